@@ -3,41 +3,82 @@
 #include <string.h>
 
 #include "models/error.h"
+#include "models/hostlist.h"
 
+/* A host list, and the slots of those of its hosts that have none of their own. */
 static const char line_pattern[] =
-    "^([^\\s:=]+)(?:(?:\\s*:\\s*|\\s+(?:slots|cpu|count)\\s*=\\s*|\\s+)(\\d{1,9}))?"
-    "(?:\\s+max[-_]slots\\s*=\\s*\\d+)?$";
+    "^(.*?[^\\s:,])(?:\\s++(?:(?:slots|cpu|count)\\s*=\\s*)?(\\d{1,9}))?"
+    "(?:\\s++max[-_]slots\\s*=\\s*\\d+)?$";
+static const char entry_pattern[] = "^((?:[^\\s:=[]++|\\[[^]]*+\\]?)++)(?:\\s*:\\s*(\\d{1,9}))?$";
+
+typedef struct {
+    GRegex *line, *entry;
+    int ppn;
+    GHashTable *seen;
+    GStrvBuilder *slots;
+    gint64 total;
+} Reader;
+
+static gint64 slots_given(const GMatchInfo *match, gint64 otherwise)
+{
+    g_autofree char *given = g_match_info_fetch(match, 2);
+    return given && *given ? g_ascii_strtoll(given, NULL, 10) : otherwise;
+}
+
+static gboolean add_hosts(Reader *reader, const char *entry, gint64 slots, GError **error)
+{
+    g_auto(GStrv) hosts = hostlist_expand(entry, error);
+    for (char **host = hosts; host && *host; host++) {
+        gint64 count = slots;
+        if (reader->ppn)
+            count = g_hash_table_add(reader->seen, g_strdup(*host)) ? reader->ppn : 0;
+        if ((reader->total += count) > HOSTFILE_MAX_SLOTS)
+            return fail_input(error, "more slots than the limit of %d", HOSTFILE_MAX_SLOTS);
+        while (count-- > 0)
+            g_strv_builder_add(reader->slots, *host);
+    }
+    return hosts != NULL;
+}
+
+static gboolean refuse_line(const char *line, GError **error)
+{
+    return fail_input(error, "'%s' is not HOST, HOST:N or HOST slots=N", line);
+}
+
+static gboolean read_line(Reader *reader, const char *line, GError **error)
+{
+    g_autoptr(GMatchInfo) whole = NULL;
+    if (!g_regex_match(reader->line, line, 0, &whole))
+        return refuse_line(line, error);
+    g_autofree char *list = g_match_info_fetch(whole, 1);
+    g_auto(GStrv) entries = hostlist_split(list);
+    for (char **entry = entries; *entry; entry++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(reader->entry, *entry, 0, &match))
+            return refuse_line(line, error);
+        g_autofree char *hosts = g_match_info_fetch(match, 1);
+        if (!add_hosts(reader, hosts, slots_given(match, slots_given(whole, 1)), error))
+            return FALSE;
+    }
+    return TRUE;
+}
 
 GStrv hostfile_parse(const char *text, const char *path, int ppn, GError **error)
 {
-    g_autoptr(GRegex) pattern = g_regex_new(line_pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) line = g_regex_new(line_pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) entry = g_regex_new(entry_pattern, 0, 0, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GStrvBuilder) slots = g_strv_builder_new();
+    Reader reader = {line, entry, ppn, seen, slots, 0};
     g_auto(GStrv) lines = g_strsplit(text, strchr(text, '\n') ? "\n" : "\r", -1);
-    gint64 total = 0;
-    for (int line = 0; lines[line]; line++) {
-        lines[line][strcspn(lines[line], "#")] = '\0';
-        if (!*g_strstrip(lines[line]))
-            continue;
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(pattern, lines[line], 0, &match)) {
-            fail_input(error, "%s:%d: '%s' is not HOST, HOST:N or HOST slots=N", path, line + 1,
-                       lines[line]);
+    for (int i = 0; lines[i]; i++) {
+        lines[i][strcspn(lines[i], "#")] = '\0';
+        if (*g_strstrip(lines[i]) && !read_line(&reader, lines[i], error)) {
+            g_prefix_error(error, "%s:%d: ", path, i + 1);
             return NULL;
         }
-        g_autofree char *host = g_match_info_fetch(match, 1), *given = g_match_info_fetch(match, 2);
-        gint64 count = given && *given ? g_ascii_strtoll(given, NULL, 10) : 1;
-        if (ppn)
-            count = g_hash_table_add(seen, g_strdup(host)) ? ppn : 0;
-        if ((total += count) > HOSTFILE_MAX_SLOTS) {
-            fail_input(error, "%s:%d: more slots than the limit of %d", path, line + 1,
-                       HOSTFILE_MAX_SLOTS);
-            return NULL;
-        }
-        while (count-- > 0)
-            g_strv_builder_add(slots, host);
     }
-    if (total == 0) {
+    if (reader.total == 0) {
         fail_input(error, "%s names no host", path);
         return NULL;
     }

@@ -1,4 +1,5 @@
-/* Hostfiles as mpirun and smpirun take them: "name", "name:4" or "name slots=4" on each line. */
+/* Hostfiles as mpirun and smpirun take them: "name", "name:4" or "name slots=4" on each line.
+ * A Slurm host list may stand for the name. */
 #pragma once
 
 #include <glib.h>

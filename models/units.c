@@ -44,10 +44,18 @@ char *units_format_size(gint64 value)
     return g_strdup_printf("%" G_GINT64_FORMAT "%s", value, suffixes[power]);
 }
 
+/* "2..8", "2-8" and "2:8" all give 2 and 8. */
+static GStrv split_range(const char *item)
+{
+    const char *mark = *item ? strpbrk(item + 1, "-:") : NULL;
+    char separator[] = {mark ? *mark : '\0', '\0'};
+    return g_strsplit(item, mark && *item != '-' && !strstr(item, "..") ? separator : "..", 2);
+}
+
 static gboolean parse_range(const char *item, gint64 min, gint64 max, gint64 ends[2],
                             GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(item, "..", 2);
+    g_auto(GStrv) parts = split_range(item);
     if (!parts[0])
         return fail_input(error, "the list has an empty entry");
     if (parts[1] && parts[1][0] == '.')
@@ -98,6 +106,26 @@ GArray *units_parse_list(const char *text, ListSteps steps, gint64 min, gint64 m
         return NULL;
     }
     return g_steal_pointer(&values);
+}
+
+char *units_unreached_ends(const char *text, const GArray *values)
+{
+    g_autoptr(GString) missing = g_string_new(NULL);
+    g_auto(GStrv) items = list_split(text);
+    for (char **item = items; *item; item++) {
+        gint64 ends[2] = {0};
+        gboolean reached = !parse_range(*item, 0, G_MAXINT64, ends, NULL) || ends[0] == ends[1];
+        for (guint i = 0; !reached && i < values->len; i++)
+            reached = g_array_index(values, gint64, i) == ends[1];
+        if (reached)
+            continue;
+        while (step_from(ends[0], ends[1], LIST_DOUBLING) <= ends[1])
+            ends[0] = step_from(ends[0], ends[1], LIST_DOUBLING);
+        g_autofree char *last = units_format_size(ends[0]), *end = units_format_size(ends[1]);
+        g_string_append_printf(missing, "%s%s stops at %s and does not reach %s",
+                               missing->len ? "; " : "", *item, last, end);
+    }
+    return missing->len ? g_strdup(missing->str) : NULL;
 }
 
 gboolean units_parse_time(const char *text, double *seconds, GError **error)

@@ -17,8 +17,12 @@ typedef enum {
     LIST_ENDS      /* A..B is A and B, for callers that choose their own points between */
 } ListSteps;
 
-/* Comma-separated sizes and ranges, as a GArray of gint64 in the order given, without repeats. */
+/* Comma-separated sizes and ranges (A..B, A-B or A:B), as a GArray of gint64 in the order given,
+ * without repeats. */
 GArray *units_parse_list(const char *text, ListSteps steps, gint64 min, gint64 max, GError **error);
+
+/* Says which ranges of `text` have an end that doubling left out of its `values`; NULL if none. */
+char *units_unreached_ends(const char *text, const GArray *values);
 
 /* "1.5us": a number and one of s, ms, us, ns, ps. Zero needs no unit. */
 gboolean units_parse_time(const char *text, double *seconds, GError **error);

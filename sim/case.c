@@ -1,5 +1,7 @@
 #include "sim/case.h"
 
+#include <string.h>
+
 #include "models/error.h"
 #include "sim/names.h"
 
@@ -69,9 +71,40 @@ Case case_from_json(JsonObject *object)
                   .blocks = json_object_get_int_member(object, "blocks")};
 }
 
+/* Other names, folded, each between blanks. */
+static const char *const collective_synonyms[COLL_N_COLLECTIVES] = {
+    [COLL_BCAST] = " broadcast ",
+    [COLL_SCAN] = " inclusivescan ",
+    [COLL_EXSCAN] = " exclusivescan ",
+};
+
+/* Only an element's size shapes a time, so each goes with our type of its size. */
+static const char *const type_synonyms[CASE_N_TYPES] = {
+    [CASE_TYPE_CHAR] = " byte bytes signedchar unsignedchar uchar character packed bool cbool "
+                       "cxxbool int8 int8t uint8 uint8t integer1 ",
+    [CASE_TYPE_SHORT] = " shortint unsignedshort ushort int16 int16t uint16 uint16t integer2 ",
+    [CASE_TYPE_INT] = " unsigned unsignedint uint integer logical wchar int32 int32t uint32 "
+                      "uint32t integer4 ",
+    [CASE_TYPE_LONG] = " unsignedlong ulong longlong longlongint unsignedlonglong aint offset "
+                       "count int64 int64t uint64 uint64t integer8 ",
+    [CASE_TYPE_FLOAT] = " real real4 float32 ",
+    [CASE_TYPE_DOUBLE] = " doubleprecision real8 float64 ",
+};
+
 static const char *without_mpi_prefix(const char *name)
 {
     return g_ascii_strncasecmp(name, "mpi_", 4) == 0 ? name + 4 : name;
+}
+
+static int find_name(const char *what, const char *typed, const char *const *names,
+                     const char *const *synonyms, GError **error)
+{
+    g_autofree char *folded = names_fold(without_mpi_prefix(typed));
+    g_autofree char *word = g_strconcat(" ", folded, " ", NULL);
+    for (int i = 0; names[i]; i++)
+        if (synonyms[i] && strstr(synonyms[i], word))
+            return i;
+    return names_find(what, without_mpi_prefix(typed), names, error);
 }
 
 gboolean case_parse_collective(const char *name, CollCollective *collective, GError **error)
@@ -79,7 +112,7 @@ gboolean case_parse_collective(const char *name, CollCollective *collective, GEr
     const char *names[COLL_N_COLLECTIVES + 1] = {0};
     for (int i = 0; i < COLL_N_COLLECTIVES; i++)
         names[i] = coll_collectives[i].name;
-    int found = names_find("collective", without_mpi_prefix(name), names, error);
+    int found = find_name("collective", name, names, collective_synonyms, error);
     *collective = MAX(found, 0);
     return found >= 0;
 }
@@ -89,7 +122,14 @@ gboolean case_parse_type(const char *name, CaseType *type, GError **error)
     const char *names[CASE_N_TYPES + 1] = {0};
     for (int i = 0; i < CASE_N_TYPES; i++)
         names[i] = case_types[i].name;
-    int found = names_find("type", without_mpi_prefix(name), names, error);
+    g_autofree char *folded = names_fold(without_mpi_prefix(name));
+    *type = CASE_TYPE_CHAR;
+    if (g_regex_match_simple("complex|^longdouble|^2|^(float|double)int$", folded, G_REGEX_RAW, 0))
+        return fail_input(error,
+                          "there is no type like '%s'; use double, with a size in bytes in place "
+                          "of a count",
+                          name);
+    int found = find_name("type", name, names, type_synonyms, error);
     *type = MAX(found, 0);
     return found >= 0;
 }

@@ -3,16 +3,20 @@
 #include "algorithms/catalog.h"
 #include "models/error.h"
 
-static char *fold(const char *name)
+char *names_fold(const char *name)
 {
-    return g_strdelimit(g_strstrip(g_ascii_strdown(name, -1)), "-", '_');
+    GString *folded = g_string_new(NULL);
+    for (; *name; name++)
+        if (*name != '-' && *name != '_' && !g_ascii_isspace(*name))
+            g_string_append_c(folded, g_ascii_tolower(*name));
+    return g_string_free(folded, FALSE);
 }
 
 int names_find(const char *what, const char *typed, const char *const *names, GError **error)
 {
-    g_autofree char *wanted = fold(typed);
+    g_autofree char *wanted = names_fold(typed);
     for (int i = 0; names[i]; i++) {
-        g_autofree char *name = fold(names[i]);
+        g_autofree char *name = names_fold(names[i]);
         if (g_str_equal(name, wanted))
             return i;
     }

@@ -7,6 +7,7 @@ enum { REDRAW_MICROSECONDS = 100000 };
 
 static gboolean progress_shown;
 static char *progress_context;
+static GString *held;
 
 void note(const char *format, ...)
 {
@@ -15,7 +16,35 @@ void note(const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     note_progress_clear();
-    fprintf(stderr, "%s\n", text);
+    if (held)
+        g_string_append_printf(held, "%s\n", text);
+    else
+        fprintf(stderr, "%s\n", text);
+}
+
+void note_once(const char *format, ...)
+{
+    static GHashTable *said;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!said)
+        said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (g_hash_table_add(said, text))
+        note("%s", text);
+}
+
+void note_hold(void)
+{
+    held = g_string_new(NULL);
+}
+
+void note_release(gboolean print)
+{
+    g_autoptr(GString) notes = g_steal_pointer(&held);
+    if (notes && print)
+        fputs(notes->str, stderr);
 }
 
 void note_progress(const char *activity, guint done, guint total)

@@ -5,6 +5,13 @@
 
 void note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* For what several steps of a command may each come upon. */
+void note_once(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Keeps notes back until note_release(), which prints or drops them. */
+void note_hold(void);
+void note_release(gboolean print);
+
 /* One line that rewrites itself; shown on a terminal only. */
 void note_progress(const char *activity, guint done, guint total);
 void note_progress_clear(void);

@@ -6,14 +6,13 @@
 #include "algorithms/catalog.h"
 #include "models/error.h"
 #include "models/files.h"
+#include "sim/cli/repeated_options.h"
 
 static GStrv command_line;
 
-/* GOption does not list its options, but its help text does. */
-static void suggest_option(GOptionContext *context, GError **error)
+static void suggest_option(const char *help, GError **error)
 {
     const char *typed = strstr((*error)->message, "--");
-    g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
     g_auto(GStrv) words = g_strsplit_set(help, " =\n,", -1);
     g_autofree char *name = typed ? g_strndup(typed, strcspn(typed, "=")) : NULL;
     const char *nearest = name ? coll_nearest_name(name, (const char **)words) : NULL;
@@ -25,10 +24,12 @@ static void suggest_option(GOptionContext *context, GError **error)
 
 gboolean command_parse(GOptionContext *context, GStrv *argv, int least, int most, GError **error)
 {
-    command_line = g_strdupv(*argv);
+    g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
+    command_line = *argv;
+    *argv = repeated_options_merge(help, command_line);
     if (!g_option_context_parse_strv(context, argv, error)) {
         if (g_error_matches(*error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION))
-            suggest_option(context, error);
+            suggest_option(help, error);
         return FALSE;
     }
     g_autoptr(GStrvBuilder) rest = g_strv_builder_new();

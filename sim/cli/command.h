@@ -14,7 +14,8 @@ typedef struct {
 
 /* Parses the options and leaves in `argv` only the other arguments, from `least` to `most` of
  * them; a negative `most` sets no limit. Declare text options as G_OPTION_ARG_FILENAME: it takes
- * the bytes as they are, in any locale. */
+ * the bytes as they are, in any locale. The values of an option shown as LIST add up; any other
+ * warns when it is repeated, unless its help says "may repeat". */
 gboolean command_parse(GOptionContext *context, GStrv *argv, int least, int most, GError **error);
 
 /* Fails if `path` cannot be written, or is a file that the command line also names elsewhere. */

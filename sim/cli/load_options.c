@@ -6,7 +6,7 @@ void load_options_add(LoadOptions *options, GOptionContext *context)
         {"load", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files,
          "A plain MPI file whose functions may be named as algorithms; may repeat", "FILE.c"},
         {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->cflags,
-         "Compiler flags for --load, such as '-Iinclude -DRADIX=4'", "FLAGS"},
+         "Compiler flags for --load, such as '-Iinclude -DRADIX=4'; may repeat", "FLAGS"},
         G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, entries, NULL);
 }

@@ -30,7 +30,8 @@ void machine_options_add(MachineOptions *options, GOptionContext *context)
         TEXT_OPTION("model", model, "A LogGP model, for --engine loggp", "JSON"),
         TEXT_OPTION("ppn", ppn, "Ranks per node (1)", "N"),
         TEXT_OPTION("placement", placement, "block (the default) or cyclic", "ORDER"),
-        TEXT_OPTION("hostfile", hostfile, "The hosts to use, as for mpirun", "FILE"),
+        TEXT_OPTION("hostfile", hostfile,
+                    "The hosts to use: a file as for mpirun, or a Slurm host list", "FILE"),
         TEXT_OPTION("network-model", network_model, "SMPI (the default), IB, CM02 or LV08", "NAME"),
         TEXT_OPTION("send-overhead", send_overhead, "CPU time to send a message (200ns)", "TIME"),
         TEXT_OPTION("receive-overhead", receive_overhead, "CPU time to receive one (200ns)",
@@ -39,7 +40,7 @@ void machine_options_add(MachineOptions *options, GOptionContext *context)
         TEXT_OPTION("copy-rate", copy_rate, "Speed of local copies (10GBps)", "RATE"),
         TEXT_OPTION("reduce-rate", reduce_rate, "Speed of local reductions (5GBps)", "RATE"),
         {"cfg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings,
-         "Any SimGrid setting; may repeat", "KEY:VALUE"},
+         "Any SimGrid setting, also as KEY=VALUE; may repeat", "KEY:VALUE"},
         TEXT_OPTION("jobs", jobs, "Simulations at a time (one for each core)", "N"),
         TEXT_OPTION("launcher", launcher, "Start each worker through this, such as 'srun -n1'",
                     "COMMAND"),
@@ -79,6 +80,25 @@ static gboolean blame(const char *option, GError **error)
     return FALSE;
 }
 
+/* A name such as n01 may be a list of one host, but hosts.txt is a file that is missing. */
+static gboolean is_host_list(const char *value)
+{
+    return !g_file_test(value, G_FILE_TEST_EXISTS) && g_utf8_validate(value, -1, NULL) &&
+           !strchr(value, '/') &&
+           g_regex_match_simple("[][,:]|^[^.]*\\d[^.]*$|\\d\\..*\\.", value, 0, 0);
+}
+
+static GStrv read_hosts(const char *value, int ppn, GError **error)
+{
+    if (!is_host_list(value)) {
+        g_autofree char *text = files_read_text(value, error);
+        return text ? hostfile_parse(text, value, ppn, error) : NULL;
+    }
+    if (!strpbrk(value, "[],:"))
+        note_once("note: there is no file %s, so --hostfile takes it for one host", value);
+    return hostfile_parse(value, "--hostfile", ppn, error);
+}
+
 static gboolean read_placement(const MachineOptions *options, Setup *setup, GError **error)
 {
     if (!command_number("--ppn", options->ppn, 1, CASE_MAX_RANKS, &setup->ppn, error))
@@ -89,11 +109,32 @@ static gboolean read_placement(const MachineOptions *options, Setup *setup, GErr
     setup->placement = MAX(placement, 0);
     if (placement < 0 || !options->hostfile)
         return placement >= 0;
-    g_autofree char *text = files_read_text(options->hostfile, error);
-    if (text)
-        setup->hosts =
-            hostfile_parse(text, options->hostfile, options->ppn ? setup->ppn : 0, error);
+    setup->hosts = read_hosts(options->hostfile, options->ppn ? setup->ppn : 0, error);
     return setup->hosts != NULL;
+}
+
+static void set_or_replace(Setup *setup, const char *key, const char *value)
+{
+    if (setup_get(setup, key))
+        note_once("warning: %s is given more than once: '%s' replaces '%s'", key, value,
+                  setup_get(setup, key));
+    setup_set(setup, key, value);
+}
+
+/* As in SimGrid, one --cfg may hold several settings between blanks or commas. */
+static gboolean read_cfg(const char *text, Setup *setup, GError **error)
+{
+    g_auto(GStrv) settings = g_strsplit_set(text, " \t\n,", -1);
+    gboolean understood = FALSE;
+    for (char **setting = settings; *setting; setting++) {
+        if (!**setting)
+            continue;
+        g_auto(GStrv) parts = g_strsplit_set(*setting, ":=", 2);
+        if (!(understood = *parts[0] && parts[1]))
+            break;
+        set_or_replace(setup, parts[0], parts[1]);
+    }
+    return understood || fail_input(error, "--cfg: '%s' is not KEY:VALUE or KEY=VALUE", text);
 }
 
 static gboolean read_overhead(const char *option, const char *text, const char *const *keys,
@@ -106,7 +147,7 @@ static gboolean read_overhead(const char *option, const char *text, const char *
         return blame(option, error);
     g_autofree char *factor = g_strdup_printf("0:%.12g:0", seconds);
     for (; *keys; keys++)
-        setup_set(setup, *keys, factor);
+        set_or_replace(setup, *keys, factor);
     return TRUE;
 }
 
@@ -117,7 +158,7 @@ static gboolean read_rate(const char *option, const char *text, const char *key,
     if (text && !units_parse_rate(text, &rate, error))
         return blame(option, error);
     if (text)
-        setup_set(setup, key, text);
+        set_or_replace(setup, key, text);
     return TRUE;
 }
 
@@ -129,25 +170,22 @@ static gboolean read_eager_limit(const char *text, Setup *setup, GError **error)
     if (!units_parse_size(text, &bytes, error))
         return blame("--eager-limit", error);
     g_autofree char *limit = g_strdup_printf("%d", (int)MIN(bytes, G_MAXINT));
-    setup_set(setup, "smpi/send-is-detached-thresh", limit);
-    setup_set(setup, "smpi/async-small-thresh", limit);
+    set_or_replace(setup, "smpi/send-is-detached-thresh", limit);
+    set_or_replace(setup, "smpi/async-small-thresh", limit);
     return TRUE;
 }
 
 static gboolean read_settings(const MachineOptions *options, Setup *setup, GError **error)
 {
     static const char *const models[] = {"SMPI", "IB", "CM02", "LV08", NULL};
-    for (char **setting = options->settings; setting && *setting; setting++) {
-        g_auto(GStrv) parts = g_strsplit(*setting, ":", 2);
-        if (g_strv_length(parts) != 2 || strpbrk(*setting, " \t\n,"))
-            return fail_input(error, "--cfg: '%s' is not one KEY:VALUE", *setting);
-        setup_set(setup, parts[0], parts[1]);
-    }
+    for (char **setting = options->settings; setting && *setting; setting++)
+        if (!read_cfg(*setting, setup, error))
+            return FALSE;
     if (options->network_model) {
         int model = names_find("network model", options->network_model, models, error);
         if (model < 0)
             return FALSE;
-        setup_set(setup, "network/model", models[model]);
+        set_or_replace(setup, "network/model", models[model]);
     }
     return read_overhead("--send-overhead", options->send_overhead,
                          (const char *[]){"smpi/os", "smpi/ois", NULL}, setup, error) &&

@@ -5,6 +5,7 @@
 
 #include "models/error.h"
 #include "sim/cli/command.h"
+#include "sim/cli/output.h"
 #include "sim/interrupt.h"
 #include "sim/names.h"
 #include "sim/note.h"
@@ -80,6 +81,11 @@ int main(int argc, char **argv)
 
     g_autoptr(GError) error = NULL;
     gboolean succeeded = dispatch(argc, argv, &error);
+    g_autoptr(GError) unwritten = NULL;
+    if (!output_close(succeeded, &unwritten)) {
+        note("collsim: %s", unwritten->message);
+        return COLLSIM_ERROR_INPUT;
+    }
     if (fflush(stdout) != 0 || ferror(stdout)) {
         if (errno != EPIPE)
             note("collsim: cannot write the output: %s", g_strerror(errno));

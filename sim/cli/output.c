@@ -6,25 +6,101 @@
 #include <string.h>
 
 #include "models/error.h"
+#include "models/files.h"
 #include "models/json.h"
+#include "sim/cli/command.h"
 #include "sim/names.h"
 
+static const char *const format_names[] = {"table", "csv", "json", NULL};
+
 static OutputFormat chosen_format;
+static gboolean format_stated;
+static char *results_path;
+
+/* While the results are gathered in memory, stdout is a stream that writes to `gathered`. */
+static FILE *real_stdout;
+static char *gathered;
+static size_t gathered_bytes;
 
 static gboolean choose_format(G_GNUC_UNUSED const char *option, const char *value,
                               G_GNUC_UNUSED gpointer data, GError **error)
 {
-    int found = names_find("format", value, (const char *[]){"table", "csv", "json", NULL}, error);
+    int found = names_find("format", value, format_names, error);
     chosen_format = MAX(found, 0);
+    format_stated = TRUE;
     return found >= 0;
+}
+
+void output_add_entries(GOptionContext *context, OutputFormat preset)
+{
+    static const GOptionEntry format[] = {{"format", 0, 0, G_OPTION_ARG_CALLBACK, choose_format,
+                                           "table (the default), csv or json", "FORMAT"},
+                                          G_OPTION_ENTRY_NULL};
+    static const GOptionEntry file[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &results_path,
+         "Write the results here; .csv, .json or .txt implies the format", "FILE"},
+        G_OPTION_ENTRY_NULL};
+    chosen_format = preset;
+    g_option_context_add_main_entries(context, format, NULL);
+    g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
+    if (!strstr(help, " --output="))
+        g_option_context_add_main_entries(context, file, NULL);
+}
+
+static gboolean open_after_parsing(G_GNUC_UNUSED GOptionContext *context,
+                                   G_GNUC_UNUSED GOptionGroup *group, G_GNUC_UNUSED gpointer data,
+                                   GError **error)
+{
+    return output_open(NULL, error);
 }
 
 void output_add_option(GOptionContext *context)
 {
-    static const GOptionEntry entries[] = {{"format", 0, 0, G_OPTION_ARG_CALLBACK, choose_format,
-                                            "table (the default), csv or json", "FORMAT"},
-                                           G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    output_add_entries(context, FORMAT_TABLE);
+    g_option_group_set_parse_hooks(g_option_context_get_main_group(context), NULL,
+                                   open_after_parsing);
+}
+
+static void infer_format(const char *path)
+{
+    static const char *const endings[] = {
+        [FORMAT_TABLE] = ".txt", [FORMAT_CSV] = ".csv", [FORMAT_JSON] = ".json"};
+    const char *dot = strrchr(path, '.');
+    for (OutputFormat format = 0; dot && format < G_N_ELEMENTS(endings); format++)
+        if (g_ascii_strcasecmp(dot, endings[format]) == 0)
+            chosen_format = format;
+}
+
+gboolean output_open(const char *path, GError **error)
+{
+    if (path)
+        results_path = g_strdup(path);
+    if (!results_path || g_str_equal(results_path, "-"))
+        return TRUE;
+    if (!command_check_output(results_path, error))
+        return FALSE;
+    if (!format_stated)
+        infer_format(results_path);
+    FILE *memory = open_memstream(&gathered, &gathered_bytes);
+    if (!memory)
+        return fail_input(error, "cannot write %s: %s", results_path, g_strerror(errno));
+    real_stdout = stdout;
+    stdout = memory;
+    return TRUE;
+}
+
+gboolean output_close(gboolean succeeded, GError **error)
+{
+    if (!real_stdout)
+        return TRUE;
+    gboolean complete = !ferror(stdout);
+    complete &= fclose(stdout) == 0;
+    stdout = g_steal_pointer(&real_stdout);
+    g_autofree char *results = g_steal_pointer(&gathered);
+    if (!complete)
+        return fail_input(error, "cannot write %s: the results do not fit in memory", results_path);
+    return (!succeeded && gathered_bytes == 0) ||
+           files_write(results_path, results, (gssize)gathered_bytes, error);
 }
 
 OutputFormat output_format(void)

@@ -1,12 +1,23 @@
-/* Results on standard output, as a table, CSV or JSON. */
+/* Results on standard output or in a file, as a table, CSV or JSON. */
 #pragma once
 
 #include <json-glib/json-glib.h>
 
 typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } OutputFormat;
 
-/* Adds --format, which output_format() then returns. */
+/* Adds --format, which output_format() then returns, and -o unless the command has its own already.
+ * Parsing then calls output_open(). */
 void output_add_option(GOptionContext *context);
+
+/* The same options for a program that calls output_open() itself. */
+void output_add_entries(GOptionContext *context, OutputFormat preset);
+
+/* Gathers all standard output from here on for `path`, or if that is NULL for the file of -o. */
+gboolean output_open(const char *path, GError **error);
+
+/* Writes that file, unless the command failed before it had any result. */
+gboolean output_close(gboolean succeeded, GError **error);
+
 OutputFormat output_format(void);
 
 /* Prints an array of objects. JSON and CSV hold every key; in CSV a nested value is JSON text. The

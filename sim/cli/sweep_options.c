@@ -1,19 +1,23 @@
 #include "sim/cli/sweep_options.h"
 
 #include "models/error.h"
+#include "sim/note.h"
+
+enum { ROUNDINGS_SHOWN = 6 };
 
 void sweep_options_add(SweepOptions *options, GOptionContext *context)
 {
-    const GOptionEntry entries[] = {{"ranks", 0, 0, G_OPTION_ARG_FILENAME, &options->ranks,
-                                     "Rank counts, such as 7,16..20", "LIST"},
-                                    {"size", 0, 0, G_OPTION_ARG_FILENAME, &options->size,
-                                     "Sizes in bytes, such as 100,1K..4M; a range doubles", "LIST"},
-                                    {"count", 0, 0, G_OPTION_ARG_FILENAME, &options->count,
-                                     "Element counts, in place of --size", "LIST"},
-                                    {"type", 0, 0, G_OPTION_ARG_FILENAME, &options->type,
-                                     "char, short, int, long, float or double (the default)",
-                                     "TYPE"},
-                                    G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {
+        {"ranks", 0, 0, G_OPTION_ARG_FILENAME, &options->ranks,
+         "Rank counts, such as 7,16..20 or 2-8", "LIST"},
+        {"size", 0, 0, G_OPTION_ARG_FILENAME, &options->size,
+         "Sizes in bytes, such as 100,1K..4M; a range doubles", "LIST"},
+        {"count", 0, 0, G_OPTION_ARG_FILENAME, &options->count,
+         "Element counts, in place of --size", "LIST"},
+        {"type", 0, 0, G_OPTION_ARG_FILENAME, &options->type,
+         "char, short, int, long, float, double (the default) or an MPI name",
+         options->takes_types ? "LIST" : "TYPE"},
+        G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, entries, NULL);
 }
 
@@ -52,6 +56,29 @@ gboolean sweep_options_type(const SweepOptions *options, CaseType *type, GError 
            fail_input(error, "--type %s has gaps, and only `check` takes it", options->type);
 }
 
+/* Sizes that round to the same count become one. */
+static GArray *round_up_to_elements(const GArray *sizes, CaseType type)
+{
+    int element = case_types[type].size, rounded = 0;
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) changes = g_string_new(NULL);
+    for (guint i = 0; i < sizes->len; i++) {
+        gint64 size = g_array_index(sizes, gint64, i), count = (size + element - 1) / element;
+        if (size % element != 0 && rounded++ < ROUNDINGS_SHOWN)
+            g_string_append_printf(changes, "%s%" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                                   changes->len ? ", " : "", size, count * element);
+        if (g_hash_table_add(seen, GSIZE_TO_POINTER(count)))
+            g_array_append_val(counts, count);
+    }
+    if (rounded > ROUNDINGS_SHOWN)
+        g_string_append_printf(changes, " and %d more", rounded - ROUNDINGS_SHOWN);
+    if (rounded)
+        note_once("note: --size is rounded up to whole elements of %s (%d bytes): %s",
+                  case_types[type].name, element, changes->str);
+    return counts;
+}
+
 GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolean ends_only,
                              GError **error)
 {
@@ -62,22 +89,16 @@ GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolea
     if (options->count)
         return parse_list("--count", options->count, ends_only ? LIST_ENDS : LIST_EVERY, 0,
                           G_MAXINT, error);
-    int element = case_types[type].size;
     g_autoptr(GArray) sizes =
         parse_list("--size", options->size, ends_only ? LIST_ENDS : LIST_DOUBLING, 0,
-                   (gint64)G_MAXINT * element, error);
-    for (guint i = 0; sizes && i < sizes->len; i++) {
-        gint64 *size = &g_array_index(sizes, gint64, i);
-        if (*size % element != 0) {
-            fail_input(error,
-                       "--size: %" G_GINT64_FORMAT " is not a multiple of a %s's %d bytes; use "
-                       "--type char or --count",
-                       *size, case_types[type].name, element);
-            return NULL;
-        }
-        *size /= element;
-    }
-    return g_steal_pointer(&sizes);
+                   (gint64)G_MAXINT * case_types[type].size, error);
+    if (!sizes)
+        return NULL;
+    g_autofree char *unreached = units_unreached_ends(options->size, sizes);
+    if (unreached)
+        note_once("note: a range of --size doubles, so %s; list the end too if you want it",
+                  unreached);
+    return round_up_to_elements(sizes, type);
 }
 
 GArray *sweep_options_cases(const SweepOptions *options, CollCollective collective, GError **error)

@@ -8,6 +8,7 @@ enum { SWEEP_MAX_CASES = 200000 };
 
 typedef struct {
     char *ranks, *size, *count, *type;
+    gboolean takes_types; /* set before sweep_options_add() if --type is a list */
 } SweepOptions;
 
 void sweep_options_add(SweepOptions *options, GOptionContext *context);
@@ -20,7 +21,8 @@ GArray *sweep_options_ranks(const SweepOptions *options, ListSteps steps, GError
 /* --type: one type, double by default. */
 gboolean sweep_options_type(const SweepOptions *options, CaseType *type, GError **error);
 
-/* --count, or --size in elements of `type`, as gint64. `ends_only` keeps ranges unexpanded. */
+/* --count, or --size rounded up to elements of `type`, as gint64. Notes what was rounded or not
+ * reached. `ends_only` keeps ranges unexpanded. */
 GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolean ends_only,
                              GError **error);
 

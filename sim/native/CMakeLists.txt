@@ -28,8 +28,8 @@ function(add_native suffix mpi)
 endfunction()
 
 # Not `sim` itself, which has an MPI of its own.
-add_library(bench_support STATIC ../case.c ../names.c ../cli/command.c ../cli/output.c
-            ../cli/sweep_options.c)
+add_library(bench_support STATIC ../case.c ../names.c ../note.c ../cli/command.c ../cli/output.c
+            ../cli/repeated_options.c ../cli/sweep_options.c)
 target_link_libraries(bench_support PUBLIC models)
 
 add_native("" MPI::MPI_C)

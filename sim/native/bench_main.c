@@ -6,6 +6,7 @@
 #include "sim/cli/output.h"
 #include "sim/native/bench_measure.h"
 #include "sim/native/session.h"
+#include "sim/note.h"
 
 typedef struct {
     const BenchOptions *options;
@@ -112,13 +113,22 @@ static void measure_pairs(Job *job, const Measurement *measurement)
         measure_pair(job, *measurement, "within-node", map->members + map->first[node]);
 }
 
+/* Only rank 0 writes, and the others may not even see its folder. */
+static gboolean open_output(const CollSession *world, GError **error)
+{
+    int opened = world->rank != 0 || output_open(NULL, error);
+    MPI_Bcast(&opened, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    return opened;
+}
+
 static gboolean bench(const BenchOptions *options, const CollSession *world, GError **error)
 {
     static const char *const columns[] = {"collective", "algorithm", "ranks",  "bytes",
                                           "time_us",    "min_us",    "max_us", "repetitions",
                                           "note",       NULL};
     g_autoptr(GArray) plan = bench_plan(options, world->ranks, error);
-    if (!plan)
+    note_release(world->rank == 0);
+    if (!plan || !open_output(world, error))
         return FALSE;
     g_autoptr(JsonArray) rows = json_array_new();
     Job job = {options, world, rows, NULL};
@@ -132,7 +142,7 @@ static gboolean bench(const BenchOptions *options, const CollSession *world, GEr
             measure(&job, measurement, world->rank < measurement->call.ranks, 0);
     }
     g_autoptr(GError) failure = job.failure;
-    if (world->rank == 0 && !output_rows(rows, columns, error))
+    if (world->rank == 0 && !(output_rows(rows, columns, error) && output_close(TRUE, error)))
         return FALSE;
     if (failure)
         *error = g_steal_pointer(&failure);
@@ -144,6 +154,7 @@ int main(int argc, char **argv)
     g_set_prgname("collsim-bench");
     g_autoptr(GError) error = NULL;
     g_auto(BenchOptions) options = {0};
+    note_hold(); /* until it is known which rank speaks for all */
     gboolean understood = bench_options_parse(&options, argv, &error);
 
     CollSession *world;

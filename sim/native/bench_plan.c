@@ -37,12 +37,8 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
                  "--size 8..1M > times.csv\n");
     g_option_context_add_main_entries(context, entries, NULL);
     sweep_options_add(&options->sweep, context);
-    output_add_option(context);
-
-    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, argv[0], "--format=csv", NULL);
-    g_strv_builder_addv(arguments, (const char **)argv + 1);
-    options->subjects = g_strv_builder_end(arguments);
+    output_add_entries(context, FORMAT_CSV);
+    options->subjects = g_strdupv(argv);
     return command_parse(context, &options->subjects, 1, -1, error) &&
            command_number("--root", root, 0, CASE_MAX_RANKS, &options->root, error) &&
            command_number("--repetitions", repetitions, 1, MAX_REPETITIONS, &options->repetitions,

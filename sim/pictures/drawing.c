@@ -6,7 +6,9 @@
 #include "models/error.h"
 #include "models/files.h"
 #include "models/json.h"
+#include "models/lists.h"
 #include "models/units.h"
+#include "sim/case.h"
 #include "sim/note.h"
 #include "sim/paths.h"
 #include "sim/pictures/results.h"
@@ -30,6 +32,20 @@ static gboolean set_list(JsonObject *request, const char *key, const char *text,
     for (guint i = 0; list && i < list->len; i++)
         json_array_add_int_element(values, g_array_index(list, gint64, i));
     return list != NULL;
+}
+
+/* Other words stay: a benchmark's results also have subjects such as pingpong. */
+static char *usual_names(const char *collectives)
+{
+    g_auto(GStrv) names = list_split(collectives);
+    for (char **name = names; name && *name; name++) {
+        CollCollective collective;
+        if (case_parse_collective(*name, &collective, NULL)) {
+            g_free(*name);
+            *name = g_strdup(coll_collectives[collective].name);
+        }
+    }
+    return names ? g_strjoinv(",", names) : NULL;
 }
 
 static gboolean set_files(JsonObject *request, char **paths, GError **error)
@@ -85,7 +101,8 @@ gboolean drawing_run(const DrawingOptions *options, JsonObject *request, char **
                      GError **error)
 {
     set_text(request, "title", options->title);
-    set_text(request, "collective", options->collectives);
+    g_autofree char *collectives = usual_names(options->collectives);
+    set_text(request, "collective", collectives);
     if (!set_list(request, "ranks", options->ranks, LIST_EVERY, error) ||
         !set_list(request, "size", options->sizes, LIST_DOUBLING, error) ||
         !set_files(request, paths, error))

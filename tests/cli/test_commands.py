@@ -89,7 +89,6 @@ def test_max_slowdown_is_a_gate(machine):
     ("--ranks 5..2", "backwards"),
     ("--ranks 2,,3", "empty entry"),
     ("--ranks 1..4000000", "limit"),
-    ("--size 12", "not a multiple"),
     ("--size -8", "not a whole number"),
     ("--size 1e30", "too large"),
     ("--size 64G", "outside the limits"),

@@ -60,8 +60,10 @@ static gboolean platform(GOptionContext *context, GStrv *argv, GError **error)
     if (!command_parse(context, argv, 0, 1, error))
         return FALSE;
     const char *topology = (*argv)[0];
-    if (described && (topology || options.output))
-        return fail_input(error, "--describe takes no topology and writes no file");
+    if (described && topology)
+        return fail_input(error, "--describe takes no topology");
+    if (described && !output_open(options.output, error))
+        return FALSE;
     if (!described && !topology)
         return fail_input(error,
                           "name a topology (crossbar, fat-tree, torus or dragonfly), or give "
