@@ -6,7 +6,7 @@
  * Cost:   log_k P rounds of k-1 messages, and all blocks once more for a pair of the fold.
  * Trace:  on 7 ranks, radix 3   fold 1>0;  {0 2 3} {4 5 6};  {0 4} {2 5} {3 6};  unfold 0>1
  */
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_allgather.h"
 
 enum { RADIX };
 

@@ -8,7 +8,7 @@
  * Trace:  on 6 ranks   fold 0>1 2>3;  1-3 4-5;  1-4 3-5;  unfold 1>0 3>2
  *         halving      fold 0>1 2>3;  3-4;  1-4 3-5;  1-3 4-5;  unfold 1>0 3>2
  */
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_allgather.h"
 
 enum { RADIX, DISTANCE, SINGLE_PHASE_RECV };
 enum { DOUBLING, HALVING };

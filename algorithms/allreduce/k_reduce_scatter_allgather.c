@@ -6,7 +6,7 @@
  * Cost:   log_k P rounds of 2k-3 steps, log_k P of k-1 messages, and whole vectors to fold.
  * Trace:  on 5 ranks, radix 3   fold 1>2, 0>2;  thirds 2-3, 2-4, 3-4;  {2 3 4};  unfold 2>1 2>0
  */
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_allgather.h"
 
 enum { RADIX, SINGLE_PHASE_RECV };
 

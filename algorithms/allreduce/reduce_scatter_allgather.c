@@ -6,7 +6,7 @@
  * Trace:  on 5 ranks   fold 0>1;  halves 1-2 3-4;  quarters 1-3 2-4;  the same backwards;
  *         unfold 1>0
  */
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_allgather.h"
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {

@@ -7,7 +7,7 @@
  * Cost:   the three inner algorithms. The formula knows no nodes and takes one rank in each.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}   reduce to 0 and 3;  allreduce {0 3 6};  bcast from 0 and 3
  */
-#include "algorithms/phases/levels.h"
+#include "algorithms/phases/hierarchy.h"
 
 enum { REDUCE, ALLREDUCE, BCAST };
 

@@ -8,8 +8,8 @@
  * Trace:  on 7 ranks, radix 3   fold 1>0;  thirds {0 2 3} {4 5 6};  sixths {0 4} {2 5} {3 6};
  *         the same backwards;  unfold 0>1
  */
-#include "algorithms/phases/knomial.h"
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
+#include "algorithms/phases/knomial_allgather.h"
 
 enum { RADIX, FINAL_COPY };
 

@@ -7,7 +7,7 @@
  * Trace:  on nodes {0 1 2} {3 4 5} {6}   barriers {0 1 2} {3 4 5};  {0 3 6};  0>2 0>1 3>5 3>4
  */
 #include "algorithms/patterns/tree.h"
-#include "algorithms/phases/levels.h"
+#include "algorithms/phases/hierarchy.h"
 
 enum { BARRIER, LOCAL };
 

@@ -6,7 +6,7 @@
  * Cost:   both inner algorithms. The formula knows no nodes and takes one rank in each.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}, root 4   4>3;  bcast {3 6 0};  bcast from 0 and from 3
  */
-#include "algorithms/phases/levels.h"
+#include "algorithms/phases/hierarchy.h"
 
 enum { BCAST, LOCAL, ROOT_NODE };
 enum { LAST, FIRST };

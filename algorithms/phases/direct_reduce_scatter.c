@@ -1,7 +1,7 @@
 #include "algorithms/phases/direct_reduce_scatter.h"
 
-#include "algorithms/phases/spread.h"
-#include "algorithms/phases/sum.h"
+#include "algorithms/phases/knomial_allgather.h"
+#include "algorithms/phases/ordered_reduction.h"
 
 void coll_run_pairwise_reduce_scatter(const CollContext *ctx, const CollChoice *choice,
                                       const CollCall *call)

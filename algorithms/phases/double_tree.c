@@ -1,7 +1,7 @@
 #include "algorithms/phases/double_tree.h"
 
 #include "algorithms/patterns/double_tree.h"
-#include "algorithms/phases/sum.h"
+#include "algorithms/phases/ordered_reduction.h"
 
 static CollRange half_of(int64_t count, int tree)
 {

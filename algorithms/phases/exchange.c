@@ -1,6 +1,6 @@
 #include "algorithms/phases/exchange.h"
 
-#include "algorithms/phases/sum.h"
+#include "algorithms/phases/ordered_reduction.h"
 
 const CollParam coll_param_single_phase_recv = {
     .name = "single_phase_recv",

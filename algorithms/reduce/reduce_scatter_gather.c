@@ -6,7 +6,7 @@
  * Cost:   2 lg Q rounds that move less than 2n, and n more to fold.
  * Trace:  on 5 ranks, root 0   fold 1>0;  halves 0-2 3-4;  quarters 0-3 2-4;  3>0 4>2;  2>0
  */
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_allgather.h"
 
 static void gather(const CollContext *ctx, const CollSpread *spread, int root, void *vector)
 {

@@ -7,7 +7,7 @@
  * Cost:   three inner calls in a row. The formula knows no nodes and takes one rank in each.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}, root 4   {0 1 2} to 0;  {0 3 6} to 3;  {3 4 5} to 4
  */
-#include "algorithms/phases/levels.h"
+#include "algorithms/phases/hierarchy.h"
 
 enum { REDUCE, LOCAL };
 

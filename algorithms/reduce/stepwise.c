@@ -8,7 +8,7 @@
  * Trace:  on 7 ranks, radix 3   1>0 2>0 4>3 5>3;  3>0 6>0
  */
 #include "algorithms/phases/exchange.h"
-#include "algorithms/phases/sum.h"
+#include "algorithms/phases/ordered_reduction.h"
 
 enum { RADIX, FIRST_COPY };
 

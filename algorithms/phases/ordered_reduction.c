@@ -1,4 +1,4 @@
-#include "algorithms/phases/sum.h"
+#include "algorithms/phases/ordered_reduction.h"
 
 /* Receiving one operand straight into the result saves copying the own one there. The own one is
  * read only, though, so it can stand to the right of the result only if the operation commutes. */

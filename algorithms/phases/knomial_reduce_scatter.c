@@ -1,6 +1,6 @@
-#include "algorithms/phases/knomial.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
 
-#include "algorithms/phases/sum.h"
+#include "algorithms/phases/ordered_reduction.h"
 
 static void reduce_round(const CollContext *ctx, CollCore core, CollKnomialGroup group,
                          const void *source, int64_t source_count, void *result)

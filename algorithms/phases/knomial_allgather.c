@@ -1,6 +1,6 @@
-#include "algorithms/phases/spread.h"
+#include "algorithms/phases/knomial_allgather.h"
 
-#include "algorithms/phases/knomial.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
 #include "algorithms/phases/own_block.h"
 
 CollSpreadRound coll_spread_round(const CollSpread *spread, int place, int64_t distance)
