@@ -1,26 +1,8 @@
-/* One call of a collective: the arguments of the MPI function, and where the ranks live. */
+/* Running an algorithm of the catalogue. */
 #pragma once
 
-#include <mpi.h>
-
+#include "algorithms/base/arguments.h"
 #include "algorithms/catalog.h"
-#include "algorithms/patterns/node_map.h"
-
-struct CollCall {
-    const void *send;  /* may be MPI_IN_PLACE; unused by bcast */
-    void *recv;        /* bcast's buffer; prefix_total's prefix; MPI_IN_PLACE at a scatter's root */
-    void *total;       /* prefix_total only */
-    int64_t count;     /* at most INT_MAX; wide so that offsets made from it cannot overflow */
-    const int *counts; /* reduce_scatter only: each rank's block, in place of `count` */
-    /* Optional: the P + 1 running sums of `counts`, from 0. Saves every rank from adding them up.
-     */
-    const int64_t *offsets;
-    MPI_Datatype type;
-    MPI_Op op;
-    int root;
-    MPI_Comm comm;
-    const CollNodeMap *node_map; /* NULL: every rank on a node of its own */
-};
 
 /* Runs the collective and returns an MPI error code. Every rank of the communicator passes the
  * same choice, and coll_choice_unmet() has no objection to it. */

@@ -2,26 +2,7 @@
 
 #include <limits.h>
 
-#include "algorithms/base/text.h"
-
-const CollCollectiveInfo coll_collectives[COLL_N_COLLECTIVES] = {
-    [COLL_ALLGATHER] = {"allgather", .has_in_place = true, .recv_per_rank = true},
-    [COLL_ALLREDUCE] = {"allreduce", .reduces = true, .has_in_place = true},
-    [COLL_ALLTOALL] = {"alltoall", .has_in_place = true, .send_per_rank = true,
-                       .recv_per_rank = true},
-    [COLL_BARRIER] = {.name = "barrier"},
-    [COLL_BCAST] = {"bcast", .rooted = true},
-    [COLL_EXSCAN] = {"exscan", .reduces = true, .has_in_place = true},
-    [COLL_GATHER] = {"gather", .rooted = true, .has_in_place = true, .recv_per_rank = true},
-    [COLL_PREFIX_TOTAL] = {"prefix_total", .reduces = true, .has_in_place = true},
-    [COLL_REDUCE] = {"reduce", .rooted = true, .reduces = true, .has_in_place = true},
-    [COLL_REDUCE_SCATTER] = {"reduce_scatter", .reduces = true, .has_in_place = true,
-                             .send_per_rank = true},
-    [COLL_REDUCE_SCATTER_BLOCK] = {"reduce_scatter_block", .reduces = true, .has_in_place = true,
-                                   .send_per_rank = true},
-    [COLL_SCAN] = {"scan", .reduces = true, .has_in_place = true},
-    [COLL_SCATTER] = {"scatter", .rooted = true, .has_in_place = true, .send_per_rank = true},
-};
+#include "algorithms/base/cost.h"
 
 #define ALGORITHM(collective, name) extern const CollAlgorithm coll_##collective##_##name;
 #include "algorithms/catalog.def"
@@ -85,3 +66,21 @@ const char *coll_choice_unmet(const CollChoice *choice, const CollShape *shape)
     unsigned first = unmet & -unmet;
     return first ? coll_restriction_text((CollRestriction)first) : NULL;
 }
+
+CollCost coll_choice_cost(const CollChoice *choice, const CollShape *shape,
+                          const CollMachine *machine)
+{
+    CollPricing pricing = {shape->ranks, shape->count, shape->element_bytes, shape->commutative,
+                           machine};
+    CollCost cost = cost_inner(&pricing, choice, shape->count);
+    /* The formulas take it that a link is free again by the time its message has arrived. */
+    bool links_keep_up = cost_gap(&pricing, 0) <= cost_message(&pricing, 0);
+    cost.exact = cost.exact && links_keep_up && shape->equal_blocks && shape->commutative;
+    return cost;
+}
+
+const char coll_cost_legend[] =
+    "P: ranks. Q: the largest power of two up to P. lg: log2. n: the bytes of --size.\n"
+    "T(m): one message of m bytes, end to end. g(m): each further one on the same link.\n"
+    "R(m), C(m): reducing and copying m bytes. k: the radix or fan-out. S segments of s bytes.\n"
+    "[...]: only if P is not a power of two. A collective's name: that inner algorithm's cost.\n";

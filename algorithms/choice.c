@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "algorithms/base/text.h"
 #include "algorithms/catalog.h"
 
 /* The shortest setting, ":a=b", has four characters. */

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "algorithms/call.h"
+#include "algorithms/base/arguments.h"
 #include "algorithms/patterns/blocks.h"
 
 /* Common to all groups in one call. */

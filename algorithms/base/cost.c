@@ -1,11 +1,5 @@
 #include "algorithms/base/cost.h"
 
-const char coll_cost_legend[] =
-    "P: ranks. Q: the largest power of two up to P. lg: log2. n: the bytes of --size.\n"
-    "T(m): one message of m bytes, end to end. g(m): each further one on the same link.\n"
-    "R(m), C(m): reducing and copying m bytes. k: the radix or fan-out. S segments of s bytes.\n"
-    "[...]: only if P is not a power of two. A collective's name: that inner algorithm's cost.\n";
-
 CollCost cost_inner(const CollPricing *p, const CollChoice *choice, int64_t count)
 {
     CollCollective collective = choice->algorithm->collective;
@@ -18,18 +12,6 @@ CollCost cost_inner(const CollPricing *p, const CollChoice *choice, int64_t coun
     CollPricing inner = *p;
     inner.count = count;
     return choice->algorithm->cost(choice, &inner);
-}
-
-CollCost coll_choice_cost(const CollChoice *choice, const CollShape *shape,
-                          const CollMachine *machine)
-{
-    CollPricing pricing = {shape->ranks, shape->count, shape->element_bytes, shape->commutative,
-                           machine};
-    CollCost cost = cost_inner(&pricing, choice, shape->count);
-    /* The formulas take it that a link is free again by the time its message has arrived. */
-    bool links_keep_up = cost_gap(&pricing, 0) <= cost_message(&pricing, 0);
-    cost.exact = cost.exact && links_keep_up && shape->equal_blocks && shape->commutative;
-    return cost;
 }
 
 double cost_halving(const CollPricing *p, int ranks, double elements)

@@ -1,7 +1,7 @@
 /* The terms that closed-form costs are written in. Lengths are in elements. */
 #pragma once
 
-#include "algorithms/catalog.h"
+#include "algorithms/base/descriptor.h"
 
 /* A call of at least two ranks and, except for a barrier, one element. */
 struct CollPricing {

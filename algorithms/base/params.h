@@ -1,7 +1,7 @@
 /* Parameters that several algorithms share. A preset is written as coll_choice_format() would. */
 #pragma once
 
-#include "algorithms/catalog.h"
+#include "algorithms/base/descriptor.h"
 
 extern const CollParam coll_param_segment;
 extern const CollParam coll_param_fanout;

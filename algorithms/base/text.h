@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "algorithms/catalog.h"
+enum { COLL_MESSAGE_SIZE = 512 };
 
 bool coll_same_name(const char *a, const char *b);
 
@@ -20,3 +20,6 @@ void coll_append(char text[COLL_MESSAGE_SIZE], const char *format, ...)
 
 /* With the largest unit that divides it. */
 void coll_append_bytes(char text[COLL_MESSAGE_SIZE], int64_t bytes);
+
+/* The entry of the NULL-terminated `names` that `typed` most resembles; NULL if none is close. */
+const char *coll_nearest_name(const char *typed, const char *const *names);
