@@ -12,20 +12,19 @@ enum { RADIX };
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollSpread spread = {
-        .core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_PAIRS),
-        .blocks = coll_call_blocks(ctx, call),
-        .dealing = COLL_DEAL_RANK_BLOCKS,
-        .order = COLL_DOWNWARDS,
-        .awaiting = COLL_AWAIT_SENDS_LAST,
-    };
-    coll_collect_blocks(ctx, spread.core, call);
-    coll_spread(ctx, &spread, call->recv);
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_PAIRS);
+    CollPartition partition = coll_partition_by_rank(fold, coll_call_blocks(ctx, call));
+    CollBatch sends = {0};
+    coll_fold_in_blocks(ctx, fold, call);
+    if (coll_is_active(fold, ctx->rank))
+        coll_knomial_allgather(ctx, &partition, call->recv, false, &sends);
+    coll_unfold(ctx, fold, call->recv, partition.blocks.total);
+    coll_wait(ctx, &sends);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    return cost_spread_blocks(p, coll_core(p->ranks, choice->values[RADIX], COLL_CORE_PAIRS));
+    return cost_knomial_allgather(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS));
 }
 
 const CollAlgorithm coll_allgather_knomial = {
@@ -34,7 +33,7 @@ const CollAlgorithm coll_allgather_knomial = {
     .summary = "swap all held so far in growing groups of k",
     .params = {[RADIX] = &coll_param_radix},
     .logarithmic = true,
-    .cost_formula = COST_SPREAD_BLOCKS,
+    .cost_formula = COST_KNOMIAL_ALLGATHER,
     .cost = cost,
     .run = run,
 };

@@ -8,6 +8,7 @@
  * Trace:  on 6 ranks   fold 0>1 2>3;  1-3 4-5;  1-4 3-5;  unfold 1>0 3>2
  *         halving      fold 0>1 2>3;  3-4;  1-4 3-5;  1-3 4-5;  unfold 1>0 3>2
  */
+#include "algorithms/phases/exchange.h"
 #include "algorithms/phases/knomial_allgather.h"
 
 enum { RADIX, DISTANCE, SINGLE_PHASE_RECV };
@@ -21,45 +22,38 @@ static const CollParam distance = {
     .words = (const char *const[]){[DOUBLING] = "doubling", [HALVING] = "halving", NULL},
 };
 
-static CollRange blocks_of(const CollSpread *spread, int place)
+static void swap_with_reversed(const CollContext *ctx, CollFold fold, const CollBlocks *blocks,
+                               void *vector)
 {
-    return coll_block_span(&spread->blocks, coll_core_first_rank(spread->core, place),
-                           coll_core_first_rank(spread->core, place + 1));
-}
-
-static void swap_with_mirror(const CollContext *ctx, const CollSpread *spread, void *vector)
-{
-    int place = coll_core_place(spread->core, ctx->rank);
-    int mirror = coll_core_mirror(spread->core, place);
-    if (mirror != place)
-        coll_swap_ranges(ctx, vector, blocks_of(spread, place), vector, blocks_of(spread, mirror),
-                         coll_core_rank(spread->core, mirror));
+    int vrank = coll_vrank(fold, ctx->rank), reversed = coll_reversed_vrank(fold, vrank);
+    if (reversed != vrank)
+        coll_swap_ranges(ctx, vector, coll_fold_blocks(fold, blocks, vrank, 1), vector,
+                         coll_fold_blocks(fold, blocks, reversed, 1),
+                         coll_real_rank(fold, reversed));
 }
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    bool halving = choice->values[DISTANCE] == HALVING;
-    CollSpread spread = {
-        .core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_RUNS),
-        .blocks = coll_call_blocks(ctx, call),
-        .dealing = COLL_DEAL_RANK_BLOCKS,
-        .from_afar = halving,
-        .awaiting =
-            choice->values[SINGLE_PHASE_RECV] ? COLL_AWAIT_EACH_ROUND : COLL_AWAIT_TWO_ROUNDS,
-    };
-    coll_collect_blocks(ctx, spread.core, call);
-    if (halving && coll_in_core(ctx, spread.core))
-        swap_with_mirror(ctx, &spread, call->recv);
-    coll_spread(ctx, &spread, call->recv);
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_RUNS);
+    CollPartition partition = coll_partition_by_rank(fold, coll_call_blocks(ctx, call));
+    partition.distance_halving = choice->values[DISTANCE] == HALVING;
+    coll_fold_in_blocks(ctx, fold, call);
+    if (coll_is_active(fold, ctx->rank)) {
+        if (partition.distance_halving)
+            swap_with_reversed(ctx, fold, &partition.blocks, call->recv);
+        coll_recexch_allgather(ctx, &partition, call->recv, !choice->values[SINGLE_PHASE_RECV]);
+    }
+    coll_unfold(ctx, fold, call->recv, partition.blocks.total);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    CollCore core = coll_core(p->ranks, choice->values[RADIX], COLL_CORE_RUNS);
-    CollCost spread = cost_spread_blocks(p, core);
-    if (choice->values[DISTANCE] == DOUBLING || core.size == core.radix)
-        return spread;
-    return cost_estimate(spread.time + cost_message(p, (double)p->count * p->ranks / core.size));
+    CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS);
+    CollCost allgather = cost_knomial_allgather(p, fold);
+    if (choice->values[DISTANCE] == DOUBLING || fold.active == fold.radix)
+        return allgather;
+    return cost_estimate(allgather.time +
+                         cost_message(p, (double)p->count * p->ranks / fold.active));
 }
 
 const CollAlgorithm coll_allgather_recexch = {
@@ -70,7 +64,7 @@ const CollAlgorithm coll_allgather_recexch = {
                [DISTANCE] = &distance,
                [SINGLE_PHASE_RECV] = &coll_param_single_phase_recv},
     .logarithmic = true,
-    .cost_formula = COST_SPREAD_BLOCKS "; T(n) more if halving",
+    .cost_formula = COST_KNOMIAL_ALLGATHER "; T(n) more if halving",
     .cost = cost,
     .run = run,
 };

@@ -20,9 +20,10 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
     (void)choice;
-    int core = coll_floor_power(p->ranks, 2);
+    int active = coll_floor_power(p->ranks, 2);
     double n = (double)p->count, time = cost_copy(p, n) + cost_doubling(p, n);
-    return core == p->ranks ? cost_exact(time) : cost_estimate(time + cost_message(p, core * n));
+    return active == p->ranks ? cost_exact(time)
+                              : cost_estimate(time + cost_message(p, active * n));
 }
 
 const CollAlgorithm coll_allgather_recursive_doubling = {

@@ -6,26 +6,29 @@
  * Cost:   log_k P rounds of 2k-3 steps, log_k P of k-1 messages, and whole vectors to fold.
  * Trace:  on 5 ranks, radix 3   fold 1>2, 0>2;  thirds 2-3, 2-4, 3-4;  {2 3 4};  unfold 2>1 2>0
  */
+#include "algorithms/phases/exchange.h"
 #include "algorithms/phases/knomial_allgather.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
 
 enum { RADIX, SINGLE_PHASE_RECV };
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollCore core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_RUNS);
-    CollBlocks blocks = {.total = call->count, .length = call->count / core.size};
-    CollSpread spread = coll_mirrored_spread(core, blocks);
-    if (!choice->values[SINGLE_PHASE_RECV])
-        spread.awaiting = COLL_AWAIT_TWO_ROUNDS;
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_RUNS);
+    CollBlocks blocks = {.total = call->count, .length = call->count / fold.active};
+    CollPartition partition = coll_partition_by_vrank(fold, blocks);
     coll_copy(ctx, call->recv, coll_input(call), call->count);
-    coll_reduce_peer_by_peer(ctx, &spread, call->recv);
-    coll_spread(ctx, &spread, call->recv);
+    coll_recexch_reduce_scatter(ctx, &partition, call->recv);
+    if (coll_is_active(fold, ctx->rank))
+        coll_recexch_allgather(ctx, &partition, call->recv, !choice->values[SINGLE_PHASE_RECV]);
+    coll_unfold(ctx, fold, call->recv, call->count);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    CollCore core = coll_core(p->ranks, choice->values[RADIX], COLL_CORE_RUNS);
-    return cost_then(cost_peer_by_peer(p, core), cost_exact(cost_core_fold(p, core, p->count)));
+    CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS);
+    return cost_then(cost_recexch_reduce_scatter(p, fold),
+                     cost_exact(cost_fold(p, fold, p->count)));
 }
 
 const CollAlgorithm coll_allreduce_k_reduce_scatter_allgather = {

@@ -12,13 +12,13 @@ enum { RADIX };
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollCore core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_PAIRS);
-    coll_exchange_between_buffers(ctx, core, coll_input(call), call->recv, call->count);
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_PAIRS);
+    coll_exchange_between_buffers(ctx, fold, coll_input(call), call->recv, call->count);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    return cost_exchange(p, coll_core(p->ranks, choice->values[RADIX], COLL_CORE_PAIRS), p->count);
+    return cost_exchange(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS), p->count);
 }
 
 const CollAlgorithm coll_allreduce_knomial = {

@@ -13,16 +13,16 @@
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     (void)choice;
-    CollFold fold = coll_fold(ctx->size, 2, COLL_EVEN_PROXIES);
+    CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_PAIRS);
     void *inbox = coll_scratch(ctx, call->count);
     coll_copy(ctx, call->recv, coll_input(call), call->count);
 
     coll_fold_by_halves(ctx, fold, call->recv, inbox, call->count);
-    if (coll_fold_role(fold, ctx->rank) != COLL_EXTRA) {
+    if (coll_is_active(fold, ctx->rank)) {
         coll_halving_reduce_scatter(ctx, fold, call->recv, inbox, call->count);
         coll_halving_allgather(ctx, fold, call->recv, call->count);
     }
-    coll_fold_out(ctx, fold, call->recv, call->count);
+    coll_unfold_blocking(ctx, fold, call->recv, call->count);
     coll_scratch_free(ctx, inbox);
 }
 

@@ -12,22 +12,22 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 {
     (void)choice;
     int64_t count = call->count;
-    CollFold fold = coll_fold(ctx->size, 2, COLL_ODD_PROXIES);
+    CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_RUNS);
     void *scratch = coll_scratch(ctx, count);
     CollOperands operands = {.mine = scratch, .theirs = call->recv};
     coll_copy(ctx, scratch, coll_input(call), count);
 
-    if (coll_fold_in(ctx, fold, operands.mine, operands.theirs, count)) {
-        int place = coll_fold_to_core(fold, ctx->rank);
-        for (int distance = 1; distance < fold.core; distance *= 2) {
-            int peer = coll_fold_from_core(fold, place ^ distance);
+    if (coll_fold_in_blocking(ctx, fold, operands.mine, operands.theirs, count)) {
+        int vrank = coll_vrank(fold, ctx->rank);
+        for (int distance = 1; distance < fold.active; distance *= 2) {
+            int peer = coll_real_rank(fold, vrank ^ distance);
             coll_sendrecv(ctx, operands.mine, count, peer, operands.theirs, count, peer);
             coll_combine(ctx, &operands, (CollRange){0, count}, peer < ctx->rank);
         }
     } else {
         operands.mine = call->recv;
     }
-    coll_fold_out(ctx, fold, operands.mine, count);
+    coll_unfold_blocking(ctx, fold, operands.mine, count);
     coll_copy(ctx, call->recv, operands.mine, count);
     coll_scratch_free(ctx, scratch);
 }

@@ -13,13 +13,13 @@ enum { RADIX };
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     coll_copy(ctx, call->recv, coll_input(call), call->count);
-    coll_exchange_in_place(ctx, coll_core(ctx->size, choice->values[RADIX], COLL_CORE_STRIDES),
+    coll_exchange_in_place(ctx, coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_STRIDES),
                            call->recv, call->count, false);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    return cost_exchange_in_place(p, coll_core(p->ranks, choice->values[RADIX], COLL_CORE_STRIDES));
+    return cost_exchange_in_place(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_STRIDES));
 }
 
 const CollAlgorithm coll_allreduce_recursive_multiplying = {

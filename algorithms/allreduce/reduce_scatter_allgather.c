@@ -7,22 +7,27 @@
  *         unfold 1>0
  */
 #include "algorithms/phases/knomial_allgather.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     (void)choice;
-    CollCore core = coll_core(ctx->size, 2, COLL_CORE_RUNS);
-    CollSpread spread = coll_mirrored_spread(core, coll_blocks_balanced(call->count, core.size));
+    CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_RUNS);
+    CollPartition partition =
+        coll_partition_by_vrank(fold, coll_blocks_balanced(call->count, fold.active));
     coll_copy(ctx, call->recv, coll_input(call), call->count);
-    coll_reduce_peer_by_peer(ctx, &spread, call->recv);
-    coll_spread(ctx, &spread, call->recv);
+    coll_recexch_reduce_scatter(ctx, &partition, call->recv);
+    if (coll_is_active(fold, ctx->rank))
+        coll_recexch_allgather(ctx, &partition, call->recv, false);
+    coll_unfold(ctx, fold, call->recv, call->count);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
     (void)choice;
-    CollCore core = coll_core(p->ranks, 2, COLL_CORE_RUNS);
-    return cost_then(cost_peer_by_peer(p, core), cost_exact(cost_core_fold(p, core, p->count)));
+    CollFold fold = coll_fold(p->ranks, 2, COLL_FOLD_RUNS);
+    return cost_then(cost_recexch_reduce_scatter(p, fold),
+                     cost_exact(cost_fold(p, fold, p->count)));
 }
 
 const CollAlgorithm coll_allreduce_reduce_scatter_allgather = {

@@ -13,8 +13,8 @@ enum { REDUCE, ALLREDUCE, BCAST };
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollLevels levels;
-    coll_levels_init(&levels, ctx, call);
+    CollHierarchy levels;
+    coll_hierarchy_init(&levels, ctx, call);
     bool leads = levels.node.rank == 0;
     CollCall inner = {
         .send = leads ? call->send : coll_input(call), .recv = call->recv, .count = call->count};

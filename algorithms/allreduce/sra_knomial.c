@@ -8,8 +8,8 @@
  * Trace:  on 7 ranks, radix 3   fold 1>0;  thirds {0 2 3} {4 5 6};  sixths {0 4} {2 5} {3 6};
  *         the same backwards;  unfold 0>1
  */
-#include "algorithms/phases/knomial_reduce_scatter.h"
 #include "algorithms/phases/knomial_allgather.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
 
 enum { RADIX, FINAL_COPY };
 
@@ -23,25 +23,29 @@ static const CollParam final_copy = {
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollCore core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_PAIRS);
-    CollSpread spread = coll_shares_spread(core, call->count);
-    const void *operand = coll_core_fold_in(ctx, core, coll_input(call), call->recv, call->count);
-    if (coll_in_core(ctx, core))
-        coll_knomial_reduce_scatter(ctx, core, operand, call->recv, call->count,
-                                    choice->values[FINAL_COPY]);
-    coll_spread(ctx, &spread, call->recv);
+    int64_t count = call->count;
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_PAIRS);
+    CollPartition shares = coll_partition_by_element(fold, count);
+    CollBatch sends = {0};
+
+    const void *own = coll_fold_in(ctx, fold, coll_input(call), call->recv, count);
+    if (coll_is_active(fold, ctx->rank)) {
+        coll_knomial_reduce_scatter(ctx, fold, own, call->recv, count, choice->values[FINAL_COPY]);
+        coll_knomial_allgather(ctx, &shares, call->recv, false, &sends);
+    }
+    coll_unfold(ctx, fold, call->recv, count);
+    coll_wait(ctx, &sends);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    int radix = (int)choice->values[RADIX];
-    int core = coll_fold(p->ranks, radix, COLL_EVEN_PROXIES).core;
-    double n = (double)p->count;
-    double time = 2 * cost_knomial_phase(p, core, radix, n) + cost_reduce(p, n - n / core) +
-                  (choice->values[FINAL_COPY] ? cost_copy(p, n / core) : 0);
-    if (core < p->ranks)
+    CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS);
+    double n = (double)p->count, share = n / fold.active;
+    double time = 2 * cost_knomial_phase(p, fold, n) + cost_reduce(p, n - share) +
+                  (choice->values[FINAL_COPY] ? cost_copy(p, share) : 0);
+    if (fold.extras > 0)
         return cost_estimate(time + 2 * cost_message(p, n) + cost_reduce(p, n));
-    return (CollCost){time, radix == 2 && p->count % core == 0};
+    return (CollCost){time, choice->values[RADIX] == 2 && p->count % fold.active == 0};
 }
 
 const CollAlgorithm coll_allreduce_sra_knomial = {

@@ -20,28 +20,28 @@ static int64_t swing(int round)
     return (round % 2 ? 1 - power : 1 + power) / 3;
 }
 
-static int peer_in(int core, int place, int round)
+static int peer_in(int active, int vrank, int round)
 {
-    return (int)((place + (place % 2 ? -swing(round) : swing(round))) & (core - 1));
+    return (int)((vrank + (vrank % 2 ? -swing(round) : swing(round))) & (active - 1));
 }
 
-/* Bit i is the half that a place keeps in round i. Swings agree in more and more low bits, so an
- * odd place, seen from its last peer, differs from its peer in round i first in bit i + 1. */
-static int halves_kept(int core, int place)
+/* Bit i is the half that a vrank keeps in round i. Swings agree in more and more low bits, so an
+ * odd vrank, seen from its last peer, differs from its peer in round i first in bit i + 1. */
+static int halves_kept(int active, int vrank)
 {
-    int last = coll_floor_log2(core) - 1;
-    int even = place % 2 ? peer_in(core, place, last) : place;
-    return even >> 1 | (place % 2) << last;
+    int last = coll_floor_log2(active) - 1;
+    int even = vrank % 2 ? peer_in(active, vrank, last) : vrank;
+    return even >> 1 | (vrank % 2) << last;
 }
 
 static void exchange(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
                      int64_t count)
 {
-    int place = coll_fold_to_core(fold, ctx->rank), rounds = coll_floor_log2(fold.core);
-    int halves = halves_kept(fold.core, place);
+    int vrank = coll_vrank(fold, ctx->rank), rounds = coll_floor_log2(fold.active);
+    int halves = halves_kept(fold.active, vrank);
     for (int step = 0; step < 2 * rounds; step++) {
         int round = step < rounds ? step : 2 * rounds - 1 - step;
-        int peer = coll_fold_from_core(fold, peer_in(fold.core, place, round));
+        int peer = coll_real_rank(fold, peer_in(fold.active, vrank, round));
         CollRange both = coll_halving_share(halves, 1 << round, count);
         bool upper = halves >> round & 1;
         CollRange ours = coll_range_half(both, upper), theirs = coll_range_half(both, !upper);
@@ -58,24 +58,24 @@ static void exchange(const CollContext *ctx, CollFold fold, void *vector, void *
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     (void)choice;
-    CollFold fold = coll_fold(ctx->size, 2, COLL_ODD_PROXIES);
+    CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_RUNS);
     void *inbox = coll_scratch(ctx, call->count);
     coll_copy(ctx, call->recv, coll_input(call), call->count);
-    if (coll_fold_in(ctx, fold, call->recv, inbox, call->count))
+    if (coll_fold_in_blocking(ctx, fold, call->recv, inbox, call->count))
         exchange(ctx, fold, call->recv, inbox, call->count);
-    coll_fold_out(ctx, fold, call->recv, call->count);
+    coll_unfold_blocking(ctx, fold, call->recv, call->count);
     coll_scratch_free(ctx, inbox);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
     (void)choice;
-    int core = coll_floor_power(p->ranks, 2);
+    int active = coll_floor_power(p->ranks, 2);
     double n = (double)p->count;
-    double time = cost_copy(p, n) + 2 * cost_halving(p, core, n) + cost_reduce(p, n - n / core);
-    if (core < p->ranks)
+    double time = cost_copy(p, n) + 2 * cost_halving(p, active, n) + cost_reduce(p, n - n / active);
+    if (active < p->ranks)
         return cost_estimate(time + 2 * cost_message(p, n) + cost_reduce(p, n));
-    return (CollCost){time, p->count % core == 0};
+    return (CollCost){time, p->count % active == 0};
 }
 
 const CollAlgorithm coll_allreduce_swing = {

@@ -14,13 +14,13 @@ static const CollParam radix = COLL_NUMBER_PARAM("radix", 8, 2, "ranks in a grou
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     (void)call;
-    CollCore core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_PAIRS);
-    coll_exchange_between_buffers(ctx, core, NULL, NULL, 0);
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_PAIRS);
+    coll_exchange_between_buffers(ctx, fold, NULL, NULL, 0);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    return cost_exchange(p, coll_core(p->ranks, choice->values[RADIX], COLL_CORE_PAIRS), 0);
+    return cost_exchange(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS), 0);
 }
 
 const CollAlgorithm coll_barrier_knomial = {

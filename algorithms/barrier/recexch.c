@@ -12,13 +12,13 @@ enum { RADIX, SINGLE_PHASE_RECV };
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     (void)call;
-    coll_exchange_in_place(ctx, coll_core(ctx->size, choice->values[RADIX], COLL_CORE_RUNS), NULL,
+    coll_exchange_in_place(ctx, coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_RUNS), NULL,
                            0, !choice->values[SINGLE_PHASE_RECV]);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    return cost_exchange(p, coll_core(p->ranks, choice->values[RADIX], COLL_CORE_RUNS), 0);
+    return cost_exchange(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS), 0);
 }
 
 const CollAlgorithm coll_barrier_recexch = {

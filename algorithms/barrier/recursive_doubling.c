@@ -11,14 +11,14 @@
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     (void)choice, (void)call;
-    int core = coll_floor_power(ctx->size, 2), partner = ctx->rank ^ core;
-    if (ctx->rank >= core) {
+    int active = coll_floor_power(ctx->size, 2), partner = ctx->rank ^ active;
+    if (ctx->rank >= active) {
         coll_exchange_signals(ctx, partner, partner);
         return;
     }
     if (partner < ctx->size)
         coll_await_signal(ctx, partner);
-    for (int distance = 1; distance < core; distance *= 2)
+    for (int distance = 1; distance < active; distance *= 2)
         coll_exchange_signals(ctx, ctx->rank ^ distance, ctx->rank ^ distance);
     if (partner < ctx->size)
         coll_signal_synchronously(ctx, partner);

@@ -25,8 +25,8 @@ static void release(const CollContext *node)
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollLevels levels;
-    coll_levels_init(&levels, ctx, call);
+    CollHierarchy levels;
+    coll_hierarchy_init(&levels, ctx, call);
     CollCall inner = {0};
     coll_run_on(&levels.node, choice->inner[LOCAL], &inner);
     if (levels.node.rank == 0)

@@ -8,31 +8,31 @@
  * Trace:  on 7 ranks, radix 3   thirds 0>2 0>3;  sixths 0>4 2>5 3>6;  the other sixths 0>4 2>5 3>6;
  *         thirds 0>2 0>3 2-3 {4 5 6};  unfold 0>1
  */
-#include "algorithms/phases/knomial_reduce_scatter.h"
 #include "algorithms/phases/knomial_allgather.h"
+#include "algorithms/phases/knomial_reduce_scatter.h"
 
 enum { RADIX };
 
-static void scatter(const CollContext *ctx, const CollSpread *spread, void *vector)
+static void scatter(const CollContext *ctx, const CollPartition *partition, void *vector)
 {
-    CollCore core = spread->core;
-    int place = coll_core_place(core, ctx->rank);
+    CollFold fold = partition->fold;
+    int vrank = coll_vrank(fold, ctx->rank);
     int64_t distance = 1;
-    if (place > 0) {
-        distance = coll_floor_power(place, core.radix);
-        CollSpreadRound round = coll_spread_round(spread, place, distance);
-        CollRange part = coll_spread_part(spread, &round, round.group.digit);
+    if (vrank > 0) {
+        distance = coll_floor_power(vrank, fold.radix);
+        CollKnomialRound round = coll_knomial_round(partition, vrank, distance);
+        CollRange part = coll_knomial_part(partition, &round, round.group.digit);
         coll_recv(ctx, coll_at(ctx, vector, part.start), part.count,
-                  coll_core_member(core, round.group, 0));
-        distance *= core.radix;
+                  coll_knomial_rank(fold, round.group, 0));
+        distance *= fold.radix;
     }
-    for (; distance < core.size; distance *= core.radix) {
-        CollSpreadRound round = coll_spread_round(spread, place, distance);
+    for (; distance < fold.active; distance *= fold.radix) {
+        CollKnomialRound round = coll_knomial_round(partition, vrank, distance);
         CollBatch sends = {0};
         for (int digit = 1; digit < round.group.members; digit++) {
-            CollRange part = coll_spread_part(spread, &round, digit);
+            CollRange part = coll_knomial_part(partition, &round, digit);
             coll_isend(ctx, &sends, coll_at(ctx, vector, part.start), part.count,
-                       coll_core_member(core, round.group, digit));
+                       coll_knomial_rank(fold, round.group, digit));
         }
         coll_wait(ctx, &sends);
     }
@@ -41,19 +41,21 @@ static void scatter(const CollContext *ctx, const CollSpread *spread, void *vect
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     CollContext rooted = coll_rooted_at(ctx, call->root);
-    CollCore core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_PAIRS);
-    CollSpread spread = coll_shares_spread(core, call->count);
-    spread.after_scatter = true;
-    if (coll_in_core(&rooted, core))
-        scatter(&rooted, &spread, call->recv);
-    coll_spread(&rooted, &spread, call->recv);
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_PAIRS);
+    CollPartition partition = coll_partition_by_element(fold, call->count);
+    CollBatch sends = {0};
+    if (coll_is_active(fold, rooted.rank)) {
+        scatter(&rooted, &partition, call->recv);
+        coll_knomial_allgather(&rooted, &partition, call->recv, true, &sends);
+    }
+    coll_unfold(&rooted, fold, call->recv, call->count);
+    coll_wait(&rooted, &sends);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    CollCore core = coll_core(p->ranks, choice->values[RADIX], COLL_CORE_PAIRS);
-    return cost_estimate(2 * cost_knomial_phase(p, core.size, core.radix, p->count) +
-                         cost_core_fold(p, core, p->count));
+    CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS);
+    return cost_estimate(2 * cost_knomial_phase(p, fold, p->count) + cost_fold(p, fold, p->count));
 }
 
 const CollAlgorithm coll_bcast_sag_knomial = {

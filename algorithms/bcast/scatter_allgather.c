@@ -32,12 +32,12 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
     (void)choice;
-    int core = coll_floor_power(p->ranks, 2);
+    int active = coll_floor_power(p->ranks, 2);
     double block = (double)p->count / p->ranks;
     double time = 2 * cost_doubling(p, block);
-    if (core < p->ranks)
-        return cost_estimate(time + cost_message(p, block * core));
-    return (CollCost){time, p->count % core == 0};
+    if (active < p->ranks)
+        return cost_estimate(time + cost_message(p, block * active));
+    return (CollCost){time, p->count % active == 0};
 }
 
 const CollAlgorithm coll_bcast_scatter_allgather = {

@@ -23,8 +23,8 @@ static const CollParam root_node = {
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollLevels levels;
-    coll_levels_init(&levels, ctx, call);
+    CollHierarchy levels;
+    coll_hierarchy_init(&levels, ctx, call);
     const CollContext *node = &levels.node;
     int home = coll_node_of(call, call->root);
     int source = coll_node_of(call, ctx->rank) == home ? coll_rank_in_node(call, call->root) : 0;

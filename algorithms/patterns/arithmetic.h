@@ -45,15 +45,6 @@ static inline int coll_floor_power(int n, int radix)
     return (int)power;
 }
 
-/* The lowest `bits` bits of `n`, back to front. */
-static inline int coll_reverse_bits(int n, int bits)
-{
-    int reversed = 0;
-    for (; bits > 0; bits--, n >>= 1)
-        reversed = reversed << 1 | (n & 1);
-    return reversed;
-}
-
 /* The position `steps` after `from` on a ring; `steps` lies between -size and size. */
 static inline int coll_ring_step(int from, int64_t steps, int size)
 {

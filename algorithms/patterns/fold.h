@@ -1,59 +1,103 @@
 /* The fold: how an exchange that needs a special number of ranks runs on any number.
  *
- * The first ranks pair up with their neighbours. In each pair the extra rank hands its data to
- * its proxy and waits for the result. The proxies and the unpaired ranks form the core, numbered
- * in rank order, so operands stay in order too. Seven ranks, core of four, even proxies:
+ * Each extra rank hands its data to a proxy and waits for the result. All other ranks are active,
+ * and are numbered by their virtual rank. The vranks of seven ranks at radix 3, active in brackets:
  *
- *   rank   0  1  2  3  4  5  6
- *   core   0  -  1  -  2  -  3
- */
+ *   rank      0   1   2   3   4   5   6
+ *   pairs    [0]  0  [1] [2] [3] [4] [5]     UCC; at radix 2, Rabenseifner's even proxies
+ *   runs      0   0  [0]  1   1  [1] [2]     MPICH's recursive exchange; at radix 2, odd proxies
+ *   strides  [0] [1] [2]  0   1   2   0      MPICH's recursive multiplying
+ *
+ * Pairs and runs keep operands in rank order. */
 #pragma once
 
-#include "algorithms/patterns/arithmetic.h"
+#include "algorithms/patterns/blocks.h"
 
-typedef enum { COLL_EVEN_PROXIES, COLL_ODD_PROXIES } CollProxies;
-typedef enum { COLL_UNPAIRED, COLL_PROXY, COLL_EXTRA } CollFoldRole;
+typedef enum { COLL_FOLD_PAIRS, COLL_FOLD_RUNS, COLL_FOLD_STRIDES } CollFoldLayout;
 
 typedef struct {
-    int core; /* ranks in it; more than half of all */
-    int pairs;
-    CollProxies proxies;
+    int active, extras; /* numbers of ranks */
+    int radix;
+    CollFoldLayout layout;
 } CollFold;
 
-/* The core is the largest multiple of the largest power of `radix` that fits: with radix 2 a
- * power of two, with radix 4 and 13 ranks 12. */
-static inline CollFold coll_fold(int ranks, int radix, CollProxies proxies)
+/* The active ranks are the largest power of `radix` that fits, or for pairs its largest multiple:
+ * 12 of 13 at radix 4. A radix above the ranks acts as their number, but leaves strides only one.
+ */
+static inline CollFold coll_fold(int ranks, int64_t radix, CollFoldLayout layout)
 {
-    int pairs = ranks % coll_floor_power(ranks, radix);
-    return (CollFold){ranks - pairs, pairs, proxies};
+    int k = (int)(layout == COLL_FOLD_STRIDES ? radix : coll_min(radix, coll_max(ranks, 2)));
+    int power = coll_floor_power(ranks, k);
+    int extras = layout == COLL_FOLD_PAIRS ? ranks % power : ranks - power;
+    return (CollFold){ranks - extras, extras, k, layout};
 }
 
-static inline CollFoldRole coll_fold_role(CollFold fold, int rank)
+/* The extra ranks that a proxy has room for. */
+static inline int coll_fold_width(CollFold fold)
 {
-    if (rank >= 2 * fold.pairs)
-        return COLL_UNPAIRED;
-    return rank % 2 == (int)fold.proxies ? COLL_PROXY : COLL_EXTRA;
+    return fold.layout == COLL_FOLD_PAIRS ? 1 : fold.radix - 1;
 }
 
-/* The other rank of a pair. */
-static inline int coll_fold_partner(int rank)
+/* Not for strides: the lowest rank of a vrank. The vrank after the last gives the ranks. */
+static inline int coll_fold_first_rank(CollFold fold, int vrank)
 {
-    return rank ^ 1;
+    return vrank + (int)coll_min((int64_t)vrank * coll_fold_width(fold), fold.extras);
 }
 
-/* The place in the core of a rank, or of its proxy. */
-static inline int coll_fold_to_core(CollFold fold, int rank)
+/* The blocks of all ranks that `vranks` vranks, from `first` on, stand for. */
+static inline CollRange coll_fold_blocks(CollFold fold, const CollBlocks *blocks, int first,
+                                         int vranks)
 {
-    return rank < 2 * fold.pairs ? rank / 2 : rank - fold.pairs;
+    return coll_block_span(blocks, coll_fold_first_rank(fold, first),
+                           coll_fold_first_rank(fold, first + vranks));
 }
 
-static inline int coll_fold_from_core(CollFold fold, int place)
+/* The vrank of a rank, or of its proxy. */
+static inline int coll_vrank(CollFold fold, int rank)
 {
-    return place < fold.pairs ? 2 * place + (int)fold.proxies : place + fold.pairs;
+    if (fold.layout == COLL_FOLD_STRIDES)
+        return rank % fold.active;
+    return (int)coll_max(rank / (coll_fold_width(fold) + 1), rank - fold.extras);
 }
 
-/* The lowest rank that a place stands for. The place after the last gives the number of ranks. */
-static inline int coll_fold_first_rank(CollFold fold, int place)
+static inline int coll_real_rank(CollFold fold, int vrank)
 {
-    return place + (int)coll_min(place, fold.pairs);
+    if (fold.layout == COLL_FOLD_STRIDES)
+        return vrank;
+    return fold.layout == COLL_FOLD_PAIRS ? coll_fold_first_rank(fold, vrank)
+                                          : coll_fold_first_rank(fold, vrank + 1) - 1;
+}
+
+static inline int coll_fold_proxy(CollFold fold, int rank)
+{
+    return coll_real_rank(fold, coll_vrank(fold, rank));
+}
+
+static inline bool coll_is_active(CollFold fold, int rank)
+{
+    return coll_fold_proxy(fold, rank) == rank;
+}
+
+/* How many extra ranks have `rank` as their proxy. */
+static inline int coll_fold_extras_of(CollFold fold, int rank)
+{
+    if (!coll_is_active(fold, rank))
+        return 0;
+    int vrank = coll_vrank(fold, rank);
+    if (fold.layout == COLL_FOLD_STRIDES)
+        return (fold.active + fold.extras - 1 - vrank) / fold.active;
+    return coll_fold_first_rank(fold, vrank + 1) - coll_fold_first_rank(fold, vrank) - 1;
+}
+
+static inline int coll_fold_most_extras(CollFold fold)
+{
+    return coll_fold_extras_of(fold, coll_real_rank(fold, 0));
+}
+
+/* A proxy's extra ranks, the nearest first, counted from 1. */
+static inline int coll_fold_extra(CollFold fold, int proxy, int nth)
+{
+    if (fold.layout == COLL_FOLD_STRIDES)
+        return proxy + nth * fold.active;
+    return fold.layout == COLL_FOLD_PAIRS ? proxy + nth : proxy - nth;
 }

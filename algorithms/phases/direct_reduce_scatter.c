@@ -43,52 +43,52 @@ static void *share_at(const CollContext *ctx, Share share, CollRange part)
     return coll_at(ctx, share.data, part.start - share.range.start);
 }
 
-static void share_out(const CollContext *ctx, const CollSpread *spread,
-                      const CollSpreadRound *round, Share share, CollRange kept, void *result)
+static void reduce_round(const CollContext *ctx, const CollPartition *partition,
+                         const CollKnomialRound *round, Share share, CollRange kept, void *result)
 {
     CollKnomialGroup group = round->group;
-    CollSum sum = coll_sum_begin(ctx, group.members, group.digit, share_at(ctx, share, kept),
-                                 result, kept.count);
+    CollOrderedReduction reduction = coll_ordered_begin(
+        ctx, group.members, group.digit, share_at(ctx, share, kept), result, kept.count);
     CollBatch batch = {0};
     for (int nth = 1; nth < group.members; nth++) {
         int digit = coll_group_peer(group, COLL_DOWNWARDS, nth);
-        int peer = coll_core_member(spread->core, group, digit);
-        CollRange given = coll_spread_part(spread, round, digit);
+        int peer = coll_knomial_rank(partition->fold, group, digit);
+        CollRange given = coll_knomial_part(partition, round, digit);
         coll_isend(ctx, &batch, share_at(ctx, share, given), given.count, peer);
-        coll_irecv(ctx, &batch, coll_sum_operand(ctx, &sum, digit), kept.count, peer);
+        coll_irecv(ctx, &batch, coll_ordered_operand(ctx, &reduction, digit), kept.count, peer);
     }
     coll_wait(ctx, &batch);
-    coll_sum_finish(ctx, &sum);
+    coll_ordered_finish(ctx, &reduction);
 }
 
-static void reduce_in_core(const CollContext *ctx, const CollSpread *spread, const CollCall *call)
+static void reduce_scatter(const CollContext *ctx, const CollPartition *partition,
+                           const CollCall *call)
 {
-    CollCore core = spread->core;
-    int64_t total = spread->blocks.total;
-    bool is_proxy = coll_own_extras(ctx, core) > 0;
+    CollFold fold = partition->fold;
+    int64_t total = partition->blocks.total;
+    bool is_proxy = coll_fold_extras_of(fold, ctx->rank) > 0;
     void *scratch = coll_scratch(ctx, is_proxy ? total : 0);
-    Share share = {coll_core_fold_in(ctx, core, coll_input(call), scratch, total), {0, total}};
+    Share share = {coll_fold_in(ctx, fold, coll_input(call), scratch, total), {0, total}};
 
-    for (int distance = coll_knomial_top_distance(core.size, core.radix); distance > 0;
-         distance /= core.radix) {
-        CollSpreadRound round =
-            coll_spread_round(spread, coll_core_place(core, ctx->rank), distance);
-        CollRange kept = coll_spread_part(spread, &round, round.group.digit);
+    for (int distance = coll_knomial_top_distance(fold); distance > 0; distance /= fold.radix) {
+        CollKnomialRound round =
+            coll_knomial_round(partition, coll_vrank(fold, ctx->rank), distance);
+        CollRange kept = coll_knomial_part(partition, &round, round.group.digit);
         void *result = share_at(ctx, share, kept);
         if (distance == 1 && !is_proxy && call->send != MPI_IN_PLACE)
             result = call->recv;
         else if (!scratch)
             result = scratch = coll_scratch(ctx, kept.count);
-        share_out(ctx, spread, &round, share, kept, result);
+        reduce_round(ctx, partition, &round, share, kept, result);
         share = (Share){result, kept};
     }
 
     CollBatch send = {0};
     if (is_proxy) {
-        CollRange extra = coll_block(&spread->blocks, ctx->rank + 1);
+        CollRange extra = coll_block(&partition->blocks, ctx->rank + 1);
         coll_isend(ctx, &send, share_at(ctx, share, extra), extra.count, ctx->rank + 1);
     }
-    coll_copy(ctx, call->recv, share.data, coll_block(&spread->blocks, ctx->rank).count);
+    coll_copy(ctx, call->recv, share.data, coll_block(&partition->blocks, ctx->rank).count);
     coll_wait(ctx, &send);
     coll_scratch_free(ctx, scratch);
 }
@@ -96,21 +96,21 @@ static void reduce_in_core(const CollContext *ctx, const CollSpread *spread, con
 void coll_run_knomial_reduce_scatter(const CollContext *ctx, const CollChoice *choice,
                                      const CollCall *call)
 {
-    CollSpread spread = {coll_core(ctx->size, choice->values[0], COLL_CORE_PAIRS),
-                         coll_call_blocks(ctx, call), .dealing = COLL_DEAL_RANK_BLOCKS};
-    if (coll_in_core(ctx, spread.core)) {
-        reduce_in_core(ctx, &spread, call);
+    CollFold fold = coll_fold(ctx->size, choice->values[0], COLL_FOLD_PAIRS);
+    CollPartition partition = coll_partition_by_rank(fold, coll_call_blocks(ctx, call));
+    if (coll_is_active(fold, ctx->rank)) {
+        reduce_scatter(ctx, &partition, call);
         return;
     }
-    coll_send(ctx, coll_input(call), spread.blocks.total, ctx->rank - 1);
-    coll_recv(ctx, call->recv, coll_block(&spread.blocks, ctx->rank).count, ctx->rank - 1);
+    coll_send(ctx, coll_input(call), partition.blocks.total, ctx->rank - 1);
+    coll_recv(ctx, call->recv, coll_block(&partition.blocks, ctx->rank).count, ctx->rank - 1);
 }
 
 CollCost cost_knomial_reduce_scatter(const CollChoice *choice, const CollPricing *p)
 {
-    CollCore core = coll_core(p->ranks, choice->values[0], COLL_CORE_PAIRS);
+    CollFold fold = coll_fold(p->ranks, choice->values[0], COLL_FOLD_PAIRS);
     double n = (double)p->count;
-    CollCost spread = cost_spread_blocks(p, core);
-    double reduced = n * p->ranks * (core.extras > 0 ? 2 : 1) - n;
-    return (CollCost){spread.time - cost_copy(p, n) + cost_reduce(p, reduced), spread.exact};
+    CollCost allgather = cost_knomial_allgather(p, fold);
+    double reduced = n * p->ranks * (fold.extras > 0 ? 2 : 1) - n;
+    return (CollCost){allgather.time - cost_copy(p, n) + cost_reduce(p, reduced), allgather.exact};
 }

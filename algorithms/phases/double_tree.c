@@ -57,13 +57,13 @@ static void climb(const CollContext *ctx, const CollTreeLinks links[2], int inne
     if (tree->n_children == 0) {
         send_half(ctx, &sends, input, half, tree->parent);
     } else {
-        CollSum sum = coll_sum_begin(ctx, 1 + tree->n_children, 0, coll_at(ctx, input, half.start),
-                                     partial, half.count);
+        CollOrderedReduction reduction = coll_ordered_begin(
+            ctx, 1 + tree->n_children, 0, coll_at(ctx, input, half.start), partial, half.count);
         for (int i = 0; i < tree->n_children; i++)
-            coll_irecv(ctx, &receives, coll_sum_operand(ctx, &sum, 1 + i), half.count,
+            coll_irecv(ctx, &receives, coll_ordered_operand(ctx, &reduction, 1 + i), half.count,
                        tree->children[i]);
         coll_wait(ctx, &receives);
-        coll_sum_finish(ctx, &sum);
+        coll_ordered_finish(ctx, &reduction);
         if (tree->parent != COLL_NO_RANK)
             coll_isend(ctx, &sends, partial, half.count, tree->parent);
     }

@@ -70,7 +70,7 @@ void coll_scatter_in_place(const CollContext *ctx, void *vector, const CollBlock
 
 double cost_doubling(const CollPricing *p, double block)
 {
-    int core = coll_floor_power(p->ranks, 2);
-    double time = cost_halving(p, core, block * core);
-    return core == p->ranks ? time : time + cost_gap(p, block * (p->ranks - core));
+    int active = coll_floor_power(p->ranks, 2);
+    double time = cost_halving(p, active, block * active);
+    return active == p->ranks ? time : time + cost_gap(p, block * (p->ranks - active));
 }

@@ -4,7 +4,7 @@
 #include "algorithms/base/algorithm.h"
 #include "algorithms/patterns/doubling.h"
 
-/* After the round at `distance`, spreads `data` from the ranks that had a partner to those of
+/* After the round at `distance`, relays `data` from the ranks that had a partner to those of
  * their group that had none. The sends join `sends`, or block if that is NULL. */
 void coll_doubling_relay(const CollContext *ctx, int distance, void *data, int64_t count,
                          CollBatch *sends);

@@ -1,7 +1,5 @@
 /* The two levels of a hierarchical algorithm: the ranks of a node, and the leaders of all nodes. A
- * node's leader is its lowest rank. Inner algorithms get no node map, as their ranks are
- * renumbered.
- */
+ * node's leader is its lowest rank. Inner algorithms get no node map: their ranks differ. */
 #pragma once
 
 #include "algorithms/base/algorithm.h"
@@ -10,7 +8,7 @@ typedef struct {
     CollContext node;
     CollContext leaders; /* only for a rank that is 0 in `node` */
     int self;            /* the one member of `node` if there is no map */
-} CollLevels;
+} CollHierarchy;
 
 static inline int coll_node_of(const CollCall *call, int rank)
 {
@@ -23,8 +21,8 @@ static inline int coll_rank_in_node(const CollCall *call, int rank)
 }
 
 /* `levels` must stay where it is. */
-static inline void coll_levels_init(CollLevels *levels, const CollContext *ctx,
-                                    const CollCall *call)
+static inline void coll_hierarchy_init(CollHierarchy *levels, const CollContext *ctx,
+                                       const CollCall *call)
 {
     const CollNodeMap *map = call->node_map;
     if (!map) {

@@ -1,14 +1,22 @@
-/* UCC's k-nomial reduce-scatter of one vector, for the ranks of a core of pairs. */
+/* The reduce-scatters of one vector in k-nomial groups, the nearest group first. */
 #pragma once
 
-#include "algorithms/base/algorithm.h"
-#include "algorithms/patterns/core.h"
+#include "algorithms/patterns/partition.h"
+#include "algorithms/phases/fold.h"
 
-/* Leaves this rank's coll_knomial_share() of the result at its place in `vector`, which may be
- * `input`. With `final_copy` the reductions run in scratch, and the share is copied from there.
- * Operands stay in rank order. */
-void coll_knomial_reduce_scatter(const CollContext *ctx, CollCore core, const void *input,
+/* As in UCC, for the active ranks: leaves this rank's coll_knomial_share() of the result at its
+ * place in `vector`, which may be `input`. With `final_copy` the reductions run in scratch, and the
+ * share is copied from there. Operands stay in rank order. */
+void coll_knomial_reduce_scatter(const CollContext *ctx, CollFold fold, const void *input,
                                  void *vector, int64_t count, bool final_copy);
 
 /* Its messages, or those of the way back. */
-double cost_knomial_phase(const CollPricing *p, int core, int radix, double elements);
+double cost_knomial_phase(const CollPricing *p, CollFold fold, double elements);
+
+/* As in MPICH, for all ranks: folds, and then meets one peer at a time. Each active rank is left
+ * with its part of `vector` reduced. The operation must commute. */
+void coll_recexch_reduce_scatter(const CollContext *ctx, const CollPartition *partition,
+                                 void *vector);
+
+/* With a copy of the input, and one way back among the active ranks. */
+CollCost cost_recexch_reduce_scatter(const CollPricing *p, CollFold fold);

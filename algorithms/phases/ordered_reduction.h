@@ -13,15 +13,16 @@ typedef struct {
     int64_t count;
     int in_result; /* the operand that starts out there */
     void *inbox;
-} CollSum;
+} CollOrderedReduction;
 
 /* `own` is only read, unless it is `result`. If it is the last operand or is not `result`, the
  * operands are grouped from the right, and so alike on every rank. */
-CollSum coll_sum_begin(const CollContext *ctx, int operands, int own_index, const void *own,
-                       void *result, int64_t count);
+CollOrderedReduction coll_ordered_begin(const CollContext *ctx, int operands, int own_index,
+                                        const void *own, void *result, int64_t count);
 
 /* Where an operand is to be received. */
-void *coll_sum_operand(const CollContext *ctx, const CollSum *sum, int index);
+void *coll_ordered_operand(const CollContext *ctx, const CollOrderedReduction *reduction,
+                           int index);
 
 /* Once all have arrived. */
-void coll_sum_finish(const CollContext *ctx, const CollSum *sum);
+void coll_ordered_finish(const CollContext *ctx, const CollOrderedReduction *reduction);

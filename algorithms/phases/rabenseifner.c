@@ -15,13 +15,13 @@ static CollRange halve_with(const CollContext *ctx, int peer, void *vector, void
 void coll_fold_by_halves(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
                          int64_t count)
 {
-    CollFoldRole role = coll_fold_role(fold, ctx->rank);
-    if (role == COLL_UNPAIRED)
+    bool is_extra = !coll_is_active(fold, ctx->rank);
+    if (!is_extra && coll_fold_extras_of(fold, ctx->rank) == 0)
         return;
-    int partner = coll_fold_partner(ctx->rank);
+    int partner = ctx->rank ^ 1;
     CollRange whole = {0, count}, upper = coll_range_half(whole, true);
     halve_with(ctx, partner, vector, inbox, whole);
-    if (role == COLL_EXTRA)
+    if (is_extra)
         coll_send(ctx, coll_at(ctx, vector, upper.start), upper.count, partner);
     else
         coll_recv(ctx, coll_at(ctx, vector, upper.start), upper.count, partner);
@@ -30,30 +30,29 @@ void coll_fold_by_halves(const CollContext *ctx, CollFold fold, void *vector, vo
 void coll_halving_reduce_scatter(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
                                  int64_t count)
 {
-    int place = coll_fold_to_core(fold, ctx->rank);
+    int vrank = coll_vrank(fold, ctx->rank);
     CollRange share = {0, count};
-    for (int distance = 1; distance < fold.core; distance *= 2)
-        share = halve_with(ctx, coll_fold_from_core(fold, place ^ distance), vector, inbox, share);
+    for (int distance = 1; distance < fold.active; distance *= 2)
+        share = halve_with(ctx, coll_real_rank(fold, vrank ^ distance), vector, inbox, share);
 }
 
 void coll_halving_allgather(const CollContext *ctx, CollFold fold, void *vector, int64_t count)
 {
-    int place = coll_fold_to_core(fold, ctx->rank);
-    for (int distance = fold.core / 2; distance > 0; distance /= 2) {
-        CollRange both = coll_halving_share(place, distance, count);
-        bool upper = place & distance;
+    int vrank = coll_vrank(fold, ctx->rank);
+    for (int distance = fold.active / 2; distance > 0; distance /= 2) {
+        CollRange both = coll_halving_share(vrank, distance, count);
+        bool upper = vrank & distance;
         coll_swap_ranges(ctx, vector, coll_range_half(both, upper), vector,
-                         coll_range_half(both, !upper),
-                         coll_fold_from_core(fold, place ^ distance));
+                         coll_range_half(both, !upper), coll_real_rank(fold, vrank ^ distance));
     }
 }
 
 CollCost cost_rabenseifner(const CollPricing *p)
 {
-    int core = coll_floor_power(p->ranks, 2);
+    int active = coll_floor_power(p->ranks, 2);
     double n = (double)p->count;
-    double time = cost_copy(p, n) + 2 * cost_halving(p, core, n) + cost_reduce(p, n - n / core);
-    if (core < p->ranks)
+    double time = cost_copy(p, n) + 2 * cost_halving(p, active, n) + cost_reduce(p, n - n / active);
+    if (active < p->ranks)
         return cost_estimate(time + 2 * cost_message(p, n / 2) + cost_reduce(p, n / 2));
-    return (CollCost){time, p->count % core == 0};
+    return (CollCost){time, p->count % active == 0};
 }

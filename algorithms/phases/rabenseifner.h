@@ -6,16 +6,16 @@
 #include "algorithms/patterns/doubling.h"
 #include "algorithms/patterns/fold.h"
 
-/* The ranks of a pair reduce one half each, and the proxy collects the other. Needs even proxies.
+/* The ranks of a pair reduce one half each, and the proxy collects the other. Needs pairs.
  * `inbox` is as long as `vector`. */
 void coll_fold_by_halves(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
                          int64_t count);
 
-/* For the ranks of the core. Each ends with coll_halving_share(place, fold.core, count). */
+/* For the active ranks. Each ends with coll_halving_share(vrank, fold.active, count). */
 void coll_halving_reduce_scatter(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
                                  int64_t count);
 
-/* The way back, after which each rank of the core has the whole vector. */
+/* The way back, after which each active rank has the whole vector. */
 void coll_halving_allgather(const CollContext *ctx, CollFold fold, void *vector, int64_t count);
 
 /* Of copying the input, folding, the reduce-scatter and one way back. */

@@ -1,5 +1,6 @@
 #include "algorithms/phases/reduce_scatter.h"
 
+#include "algorithms/patterns/knomial.h"
 #include "algorithms/phases/fold.h"
 
 void *coll_reduce_all_blocks(const CollContext *ctx, const CollChoice *reduce, const CollCall *call)
@@ -23,7 +24,7 @@ static Halving halving_new(const CollContext *ctx, const CollCall *call)
 {
     CollBlocks blocks = coll_call_blocks(ctx, call);
     return (Halving){blocks,
-                     coll_fold(ctx->size, 2, COLL_ODD_PROXIES),
+                     coll_fold(ctx->size, 2, COLL_FOLD_RUNS),
                      {coll_scratch(ctx, blocks.total), coll_scratch(ctx, blocks.total)}};
 }
 
@@ -33,11 +34,12 @@ static void halving_free(const CollContext *ctx, const Halving *h)
     coll_scratch_free(ctx, h->operands.theirs);
 }
 
-/* Returns whether this rank is in the core. */
+/* Returns whether this rank is active. */
 static bool copy_and_fold(const CollContext *ctx, const Halving *h, const CollCall *call)
 {
     coll_copy(ctx, h->operands.mine, coll_input(call), h->blocks.total);
-    return coll_fold_in(ctx, h->fold, h->operands.mine, h->operands.theirs, h->blocks.total);
+    return coll_fold_in_blocking(ctx, h->fold, h->operands.mine, h->operands.theirs,
+                                 h->blocks.total);
 }
 
 static void *block_data(const CollContext *ctx, const Halving *h, int index)
@@ -50,11 +52,11 @@ static int64_t block_length(const Halving *h, int index)
     return coll_block(&h->blocks, index).count;
 }
 
-static void halve_from_afar(const CollContext *ctx, const Halving *h)
+static void halve_distance(const CollContext *ctx, const Halving *h)
 {
-    int place = coll_fold_to_core(h->fold, ctx->rank);
-    for (int distance = h->fold.core / 2; distance > 0; distance /= 2) {
-        int peer = coll_fold_from_core(h->fold, place ^ distance), first = place & -distance;
+    int vrank = coll_vrank(h->fold, ctx->rank);
+    for (int distance = h->fold.active / 2; distance > 0; distance /= 2) {
+        int peer = coll_real_rank(h->fold, vrank ^ distance), first = vrank & -distance;
         CollRange kept = coll_fold_blocks(h->fold, &h->blocks, first, distance);
         CollRange given = coll_fold_blocks(h->fold, &h->blocks, first ^ distance, distance);
         void *inbox = coll_at(ctx, h->operands.theirs, kept.start);
@@ -73,12 +75,12 @@ void coll_run_recursive_halving(const CollContext *ctx, const CollChoice *choice
 {
     (void)choice;
     Halving h = halving_new(ctx, call);
-    int partner = coll_fold_partner(ctx->rank);
+    int partner = ctx->rank ^ 1;
     int64_t own = block_length(&h, ctx->rank);
     if (copy_and_fold(ctx, &h, call)) {
-        halve_from_afar(ctx, &h);
+        halve_distance(ctx, &h);
         coll_copy(ctx, call->recv, block_data(ctx, &h, ctx->rank), own);
-        if (coll_fold_role(h.fold, ctx->rank) == COLL_PROXY && block_length(&h, partner) > 0)
+        if (coll_fold_extras_of(h.fold, ctx->rank) > 0 && block_length(&h, partner) > 0)
             coll_send(ctx, block_data(ctx, &h, partner), block_length(&h, partner), partner);
     } else if (own > 0) {
         coll_recv(ctx, call->recv, own, partner);
@@ -86,19 +88,19 @@ void coll_run_recursive_halving(const CollContext *ctx, const CollChoice *choice
     halving_free(ctx, &h);
 }
 
-/* The place whose blocks this rank ends with, and that ends with this rank's. */
-static int mirror_place(const CollContext *ctx, const Halving *h)
+/* The vrank whose blocks this rank ends with, and that ends with this rank's. */
+static int reversed_vrank(const CollContext *ctx, const Halving *h)
 {
-    return coll_reverse_bits(coll_fold_to_core(h->fold, ctx->rank), coll_floor_log2(h->fold.core));
+    return coll_reversed_vrank(h->fold, coll_vrank(h->fold, ctx->rank));
 }
 
-static void halve_from_near(const CollContext *ctx, Halving *h)
+static void double_distance(const CollContext *ctx, Halving *h)
 {
-    int place = coll_fold_to_core(h->fold, ctx->rank), mirror = mirror_place(ctx, h);
-    for (int distance = 1, places = h->fold.core / 2; places > 0; distance *= 2, places /= 2) {
-        int peer = coll_fold_from_core(h->fold, place ^ distance), first = mirror & -places;
-        CollRange kept = coll_fold_blocks(h->fold, &h->blocks, first, places);
-        CollRange given = coll_fold_blocks(h->fold, &h->blocks, first ^ places, places);
+    int vrank = coll_vrank(h->fold, ctx->rank), reversed = reversed_vrank(ctx, h);
+    for (int distance = 1, vranks = h->fold.active / 2; vranks > 0; distance *= 2, vranks /= 2) {
+        int peer = coll_real_rank(h->fold, vrank ^ distance), first = reversed & -vranks;
+        CollRange kept = coll_fold_blocks(h->fold, &h->blocks, first, vranks);
+        CollRange given = coll_fold_blocks(h->fold, &h->blocks, first ^ vranks, vranks);
         coll_swap_ranges(ctx, h->operands.mine, given, h->operands.theirs, kept, peer);
         coll_combine(ctx, &h->operands, kept, peer < ctx->rank);
     }
@@ -108,21 +110,21 @@ void coll_run_butterfly(const CollContext *ctx, const CollChoice *choice, const 
 {
     (void)choice;
     Halving h = halving_new(ctx, call);
-    int mirror = coll_fold_from_core(h.fold, mirror_place(ctx, &h));
+    int reversed = coll_real_rank(h.fold, reversed_vrank(ctx, &h));
     int64_t own = block_length(&h, ctx->rank);
     if (copy_and_fold(ctx, &h, call)) {
-        halve_from_near(ctx, &h);
-        if (coll_fold_role(h.fold, mirror) == COLL_PROXY) {
-            int extra = coll_fold_partner(mirror);
+        double_distance(ctx, &h);
+        if (coll_fold_extras_of(h.fold, reversed) > 0) {
+            int extra = coll_fold_extra(h.fold, reversed, 1);
             coll_send(ctx, block_data(ctx, &h, extra), block_length(&h, extra), extra);
         }
-        if (mirror == ctx->rank)
-            coll_copy(ctx, call->recv, block_data(ctx, &h, mirror), own);
+        if (reversed == ctx->rank)
+            coll_copy(ctx, call->recv, block_data(ctx, &h, reversed), own);
         else
-            coll_sendrecv(ctx, block_data(ctx, &h, mirror), block_length(&h, mirror), mirror,
-                          call->recv, own, mirror);
+            coll_sendrecv(ctx, block_data(ctx, &h, reversed), block_length(&h, reversed), reversed,
+                          call->recv, own, reversed);
     } else {
-        coll_recv(ctx, call->recv, own, mirror);
+        coll_recv(ctx, call->recv, own, reversed);
     }
     halving_free(ctx, &h);
 }
@@ -130,22 +132,21 @@ void coll_run_butterfly(const CollContext *ctx, const CollChoice *choice, const 
 void coll_run_sorted_butterfly(const CollContext *ctx, const CollCall *call)
 {
     Halving h = halving_new(ctx, call);
-    int bits = coll_floor_log2(ctx->size);
     for (int index = 0; index < ctx->size; index++)
-        coll_copy(ctx, block_data(ctx, &h, coll_reverse_bits(index, bits)),
+        coll_copy(ctx, block_data(ctx, &h, coll_reversed_vrank(h.fold, index)),
                   coll_at(ctx, coll_input(call), index * call->count), call->count);
-    halve_from_near(ctx, &h);
-    coll_copy(ctx, call->recv, block_data(ctx, &h, mirror_place(ctx, &h)), call->count);
+    double_distance(ctx, &h);
+    coll_copy(ctx, call->recv, block_data(ctx, &h, reversed_vrank(ctx, &h)), call->count);
     halving_free(ctx, &h);
 }
 
 CollCost cost_recursive_halving(const CollChoice *choice, const CollPricing *p)
 {
     (void)choice;
-    int core = coll_floor_power(p->ranks, 2);
+    int active = coll_floor_power(p->ranks, 2);
     double n = (double)p->count, all = n * p->ranks;
-    double time = cost_copy(p, all + n) + cost_halving(p, core, all) + cost_reduce(p, all - n);
-    if (core == p->ranks)
+    double time = cost_copy(p, all + n) + cost_halving(p, active, all) + cost_reduce(p, all - n);
+    if (active == p->ranks)
         return cost_exact(time);
     return cost_estimate(time + cost_message(p, all) + cost_reduce(p, all) + cost_message(p, n));
 }

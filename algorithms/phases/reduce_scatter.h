@@ -16,8 +16,8 @@ CollCost cost_recursive_halving(const CollChoice *choice, const CollPricing *p);
 #define COST_RECURSIVE_HALVING                                                                     \
     "C(Pn + n) + sum(i=1..lg Q) T(Pn/2^i) + R(Pn - n) + [T(Pn) + R(Pn) + T(n)]"
 
-/* Halves the blocks at distances 1, 2, ... Q/2, which keeps operands in order. That leaves place i
- * of the core with the blocks of the place whose bits are those of i reversed. */
+/* Halves the blocks at distances 1, 2, ... Q/2, which keeps operands in order. That leaves vrank i
+ * with the blocks of the vrank whose bits are those of i reversed. */
 void coll_run_butterfly(const CollContext *ctx, const CollChoice *choice, const CollCall *call);
 CollCost cost_butterfly(const CollChoice *choice, const CollPricing *p);
 

@@ -8,15 +8,15 @@
  */
 #include "algorithms/phases/rabenseifner.h"
 
-/* `stand_in` is the rank at place 0, and `target` the root's place. */
+/* `stand_in` is the rank at vrank 0, and `target` the root's vrank. */
 static void gather(const CollContext *ctx, CollFold fold, int stand_in, int target, void *vector,
                    int64_t count)
 {
-    int place = ctx->rank == stand_in ? 0 : coll_fold_to_core(fold, ctx->rank);
-    for (int distance = fold.core / 2; distance > 0; distance /= 2) {
-        int peer = place == distance ? stand_in : coll_fold_from_core(fold, place ^ distance);
-        bool leaves = (place ^ target) & distance;
-        CollRange part = coll_halving_share(leaves ? place : place ^ distance, 2 * distance, count);
+    int vrank = ctx->rank == stand_in ? 0 : coll_vrank(fold, ctx->rank);
+    for (int distance = fold.active / 2; distance > 0; distance /= 2) {
+        int peer = vrank == distance ? stand_in : coll_real_rank(fold, vrank ^ distance);
+        bool leaves = (vrank ^ target) & distance;
+        CollRange part = coll_halving_share(leaves ? vrank : vrank ^ distance, 2 * distance, count);
         if (leaves) {
             coll_send(ctx, coll_at(ctx, vector, part.start), part.count, peer);
             return;
@@ -30,23 +30,23 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     (void)choice;
     int64_t count = call->count;
     int root = call->root;
-    CollFold fold = coll_fold(ctx->size, 2, COLL_EVEN_PROXIES);
-    bool in_core = coll_fold_role(fold, ctx->rank) != COLL_EXTRA;
+    CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_PAIRS);
+    bool is_active = coll_is_active(fold, ctx->rank);
     void *inbox = coll_scratch(ctx, count);
     void *vector = ctx->rank == root ? call->recv : coll_scratch(ctx, count);
     coll_copy(ctx, vector, coll_input(call), count);
 
     coll_fold_by_halves(ctx, fold, vector, inbox, count);
-    if (in_core)
+    if (is_active)
         coll_halving_reduce_scatter(ctx, fold, vector, inbox, count);
 
-    int64_t first_share = coll_halving_share(0, fold.core, count).count;
-    if (coll_fold_role(fold, root) != COLL_EXTRA) {
-        if (in_core)
-            gather(ctx, fold, 0, coll_fold_to_core(fold, root), vector, count);
+    int64_t first_share = coll_halving_share(0, fold.active, count).count;
+    if (coll_is_active(fold, root)) {
+        if (is_active)
+            gather(ctx, fold, 0, coll_vrank(fold, root), vector, count);
     } else if (ctx->rank == 0) {
         coll_send(ctx, vector, first_share, root);
-    } else if (ctx->rank == root || in_core) {
+    } else if (ctx->rank == root || is_active) {
         if (ctx->rank == root)
             coll_recv(ctx, vector, first_share, 0);
         gather(ctx, fold, root, 0, vector, count);

@@ -29,8 +29,8 @@ static void reduce_on(const CollContext *group, const CollChoice *choice, CollCa
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
-    CollLevels levels;
-    coll_levels_init(&levels, ctx, call);
+    CollHierarchy levels;
+    coll_hierarchy_init(&levels, ctx, call);
     int home = coll_node_of(call, call->root);
     bool at_home = coll_node_of(call, ctx->rank) == home, leads = levels.node.rank == 0;
     bool is_root = ctx->rank == call->root;

@@ -7,29 +7,27 @@
  *         4>0 5>2 6>3;  2>0 3>0
  */
 #include "algorithms/phases/knomial_reduce_scatter.h"
-#include "algorithms/phases/knomial_allgather.h"
 
 enum { RADIX };
 
-static void gather(const CollContext *ctx, const CollSpread *spread, void *vector)
+static void gather(const CollContext *ctx, const CollPartition *partition, void *vector)
 {
-    CollCore core = spread->core;
-    for (int distance = coll_knomial_top_distance(core.size, core.radix); distance > 0;
-         distance /= core.radix) {
-        CollSpreadRound round =
-            coll_spread_round(spread, coll_core_place(core, ctx->rank), distance);
+    CollFold fold = partition->fold;
+    for (int distance = coll_knomial_top_distance(fold); distance > 0; distance /= fold.radix) {
+        CollKnomialRound round =
+            coll_knomial_round(partition, coll_vrank(fold, ctx->rank), distance);
         CollKnomialGroup group = round.group;
         if (group.digit > 0) {
-            CollRange own = coll_spread_part(spread, &round, group.digit);
+            CollRange own = coll_knomial_part(partition, &round, group.digit);
             coll_send(ctx, coll_at(ctx, vector, own.start), own.count,
-                      coll_core_member(core, group, 0));
+                      coll_knomial_rank(fold, group, 0));
             return;
         }
         CollBatch receives = {0};
         for (int digit = 1; digit < group.members; digit++) {
-            CollRange part = coll_spread_part(spread, &round, digit);
+            CollRange part = coll_knomial_part(partition, &round, digit);
             coll_irecv(ctx, &receives, coll_at(ctx, vector, part.start), part.count,
-                       coll_core_member(core, group, digit));
+                       coll_knomial_rank(fold, group, digit));
         }
         coll_wait(ctx, &receives);
     }
@@ -39,29 +37,28 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 {
     int64_t count = call->count;
     CollContext rooted = coll_rooted_at(ctx, call->root);
-    CollCore core = coll_core(ctx->size, choice->values[RADIX], COLL_CORE_PAIRS);
-    CollSpread spread = coll_shares_spread(core, count);
-    bool in_core = coll_in_core(&rooted, core);
-    void *scratch = coll_scratch(ctx, in_core && rooted.rank > 0 ? count : 0);
+    CollFold fold = coll_fold(ctx->size, choice->values[RADIX], COLL_FOLD_PAIRS);
+    CollPartition partition = coll_partition_by_element(fold, count);
+    bool is_active = coll_is_active(fold, rooted.rank);
+    void *scratch = coll_scratch(ctx, is_active && rooted.rank > 0 ? count : 0);
     void *vector = rooted.rank == 0 ? call->recv : scratch;
 
-    const void *operand = coll_core_fold_in(&rooted, core, coll_input(call), vector, count);
-    if (in_core) {
-        coll_knomial_reduce_scatter(&rooted, core, operand, vector, count, false);
-        gather(&rooted, &spread, vector);
+    const void *operand = coll_fold_in(&rooted, fold, coll_input(call), vector, count);
+    if (is_active) {
+        coll_knomial_reduce_scatter(&rooted, fold, operand, vector, count, false);
+        gather(&rooted, &partition, vector);
     }
     coll_scratch_free(ctx, scratch);
 }
 
 static CollCost cost(const CollChoice *choice, const CollPricing *p)
 {
-    CollCore core = coll_core(p->ranks, choice->values[RADIX], COLL_CORE_PAIRS);
+    CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS);
     double n = (double)p->count;
-    double time =
-        2 * cost_knomial_phase(p, core.size, core.radix, n) + cost_reduce(p, n - n / core.size);
-    if (core.extras > 0)
+    double time = 2 * cost_knomial_phase(p, fold, n) + cost_reduce(p, n - n / fold.active);
+    if (fold.extras > 0)
         return cost_estimate(time + cost_message(p, n) + cost_reduce(p, n));
-    return (CollCost){time, core.radix == 2 && p->count % core.size == 0};
+    return (CollCost){time, fold.radix == 2 && p->count % fold.active == 0};
 }
 
 const CollAlgorithm coll_reduce_srg = {

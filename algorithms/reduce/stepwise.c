@@ -23,13 +23,13 @@ static const CollParam first_copy = {
 static void add_level(const CollContext *ctx, int64_t distance, int children, const void *own,
                       void *result, int64_t count)
 {
-    CollSum sum = coll_sum_begin(ctx, 1 + children, 0, own, result, count);
+    CollOrderedReduction reduction = coll_ordered_begin(ctx, 1 + children, 0, own, result, count);
     CollBatch receives = {0};
     for (int i = 1; i <= children; i++)
-        coll_irecv(ctx, &receives, coll_sum_operand(ctx, &sum, i), count,
+        coll_irecv(ctx, &receives, coll_ordered_operand(ctx, &reduction, i), count,
                    (int)(ctx->rank + i * distance));
     coll_wait(ctx, &receives);
-    coll_sum_finish(ctx, &sum);
+    coll_ordered_finish(ctx, &reduction);
 }
 
 static void climb(const CollContext *ctx, int64_t radix, const void *own, void *result,

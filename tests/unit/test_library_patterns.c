@@ -1,39 +1,39 @@
 #include <glib.h>
 
-#include "algorithms/patterns/core.h"
 #include "algorithms/patterns/double_tree.h"
+#include "algorithms/patterns/knomial.h"
 #include "algorithms/patterns/shaped_tree.h"
 
 enum { MOST_RANKS = 70, LARGEST_JOB = 1 << 22 };
 
-static void assert_core(int ranks, int radix, CollCoreLayout layout, const char *expected)
+static void assert_fold(int ranks, int radix, CollFoldLayout layout, const char *expected)
 {
-    CollCore core = coll_core(ranks, radix, layout);
+    CollFold fold = coll_fold(ranks, radix, layout);
     g_autoptr(GString) drawing = g_string_new(NULL);
     for (int rank = 0; rank < ranks; rank++)
-        g_string_append_printf(drawing, coll_core_proxy(core, rank) == rank ? "[%d]" : "%d",
-                               coll_core_place(core, rank));
+        g_string_append_printf(drawing, coll_fold_proxy(fold, rank) == rank ? "[%d]" : "%d",
+                               coll_vrank(fold, rank));
     g_assert_cmpstr(drawing->str, ==, expected);
 }
 
-static void test_core_layouts(void)
+static void test_fold_layouts(void)
 {
-    assert_core(7, 3, COLL_CORE_PAIRS, "[0]0[1][2][3][4][5]");
-    assert_core(7, 3, COLL_CORE_RUNS, "00[0]11[1][2]");
-    assert_core(6, 3, COLL_CORE_RUNS, "00[0]1[1][2]");
-    assert_core(7, 3, COLL_CORE_STRIDES, "[0][1][2]0120");
-    assert_core(3, G_MAXINT, COLL_CORE_RUNS, "[0][1][2]");
-    assert_core(3, G_MAXINT, COLL_CORE_STRIDES, "[0]00");
+    assert_fold(7, 3, COLL_FOLD_PAIRS, "[0]0[1][2][3][4][5]");
+    assert_fold(7, 3, COLL_FOLD_RUNS, "00[0]11[1][2]");
+    assert_fold(6, 3, COLL_FOLD_RUNS, "00[0]1[1][2]");
+    assert_fold(7, 3, COLL_FOLD_STRIDES, "[0][1][2]0120");
+    assert_fold(3, G_MAXINT, COLL_FOLD_RUNS, "[0][1][2]");
+    assert_fold(3, G_MAXINT, COLL_FOLD_STRIDES, "[0]00");
 }
 
-static void assert_every_rank_has_its_proxy(int ranks, CollCore core)
+static void assert_every_rank_has_its_proxy(int ranks, CollFold fold)
 {
     int served = 0;
-    for (int place = 0; place < core.size; place++) {
-        int proxy = coll_core_rank(core, place), extras = coll_core_extras_of(core, place);
-        g_assert_cmpint(coll_core_place(core, proxy), ==, place);
+    for (int vrank = 0; vrank < fold.active; vrank++) {
+        int proxy = coll_real_rank(fold, vrank), extras = coll_fold_extras_of(fold, proxy);
+        g_assert_cmpint(coll_vrank(fold, proxy), ==, vrank);
         for (int nth = 1; nth <= extras; nth++)
-            g_assert_cmpint(coll_core_proxy(core, coll_core_extra(core, proxy, nth)), ==, proxy);
+            g_assert_cmpint(coll_fold_proxy(fold, coll_fold_extra(fold, proxy, nth)), ==, proxy);
         served += 1 + extras;
     }
     g_assert_cmpint(served, ==, ranks);
@@ -49,24 +49,24 @@ static int count_subtree(const CollTree *tree, int rank)
     return size;
 }
 
-static void assert_cores_and_trees_span(int ranks, int radix)
+static void assert_folds_and_trees_span(int ranks, int radix)
 {
-    for (CollCoreLayout layout = 0; layout <= COLL_CORE_STRIDES; layout++)
-        assert_every_rank_has_its_proxy(ranks, coll_core(ranks, radix, layout));
+    for (CollFoldLayout layout = 0; layout <= COLL_FOLD_STRIDES; layout++)
+        assert_every_rank_has_its_proxy(ranks, coll_fold(ranks, radix, layout));
     for (CollTreeShape shape = 0; shape <= COLL_KNOMIAL_2; shape++) {
         CollTree tree = coll_tree_shaped(shape, ranks, radix);
         g_assert_cmpint(count_subtree(&tree, 0), ==, ranks);
     }
 }
 
-static void test_cores_and_trees_span_all_ranks(void)
+static void test_folds_and_trees_span_all_ranks(void)
 {
     for (int ranks = 2; ranks <= MOST_RANKS; ranks++) {
         for (int radix = 2; radix <= ranks + 1; radix++)
-            assert_cores_and_trees_span(ranks, radix);
-        assert_cores_and_trees_span(ranks, G_MAXINT);
+            assert_folds_and_trees_span(ranks, radix);
+        assert_folds_and_trees_span(ranks, G_MAXINT);
     }
-    assert_cores_and_trees_span(70001, 65536);
+    assert_folds_and_trees_span(70001, 65536);
 }
 
 static int count_half(int ranks, int tree, int rank)
@@ -101,8 +101,8 @@ static void test_no_rank_has_children_in_both_trees(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/core/layouts", test_core_layouts);
-    g_test_add_func("/core/span", test_cores_and_trees_span_all_ranks);
+    g_test_add_func("/fold/layouts", test_fold_layouts);
+    g_test_add_func("/fold/span", test_folds_and_trees_span_all_ranks);
     g_test_add_func("/double-tree/span", test_no_rank_has_children_in_both_trees);
     return g_test_run();
 }

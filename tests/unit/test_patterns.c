@@ -116,28 +116,28 @@ static void test_segments_round_to_nearest(void)
 
 static void assert_fold_keeps_order(CollFold fold, int ranks)
 {
-    int place = 0;
+    int vrank = 0;
     for (int rank = 0; rank < ranks; rank++) {
-        if (coll_fold_role(fold, rank) == COLL_EXTRA) {
-            g_assert_cmpint(coll_fold_role(fold, coll_fold_partner(rank)), ==, COLL_PROXY);
+        if (!coll_is_active(fold, rank)) {
+            g_assert_cmpint(coll_vrank(fold, rank), ==, vrank - (fold.layout == COLL_FOLD_PAIRS));
             continue;
         }
-        g_assert_cmpint(coll_fold_to_core(fold, rank), ==, place);
-        g_assert_cmpint(coll_fold_from_core(fold, place++), ==, rank);
+        g_assert_cmpint(coll_vrank(fold, rank), ==, vrank);
+        g_assert_cmpint(coll_real_rank(fold, vrank++), ==, rank);
     }
-    g_assert_cmpint(place, ==, fold.core);
-    g_assert_cmpint(coll_fold_first_rank(fold, fold.core), ==, ranks);
+    g_assert_cmpint(vrank, ==, fold.active);
+    g_assert_cmpint(coll_fold_first_rank(fold, fold.active), ==, ranks);
 }
 
 static void test_fold(void)
 {
-    g_assert_cmpint(coll_fold(13, 2, COLL_ODD_PROXIES).core, ==, 8);
-    g_assert_cmpint(coll_fold(13, 4, COLL_ODD_PROXIES).core, ==, 12);
-    g_assert_cmpint(coll_fold(13, 99, COLL_ODD_PROXIES).core, ==, 13);
+    g_assert_cmpint(coll_fold(13, 2, COLL_FOLD_PAIRS).active, ==, 8);
+    g_assert_cmpint(coll_fold(13, 4, COLL_FOLD_PAIRS).active, ==, 12);
+    g_assert_cmpint(coll_fold(13, 99, COLL_FOLD_PAIRS).active, ==, 13);
     for (int ranks = 1; ranks <= MOST_RANKS; ranks++) {
         for (int radix = 2; radix <= ranks + 1; radix++) {
-            assert_fold_keeps_order(coll_fold(ranks, radix, COLL_EVEN_PROXIES), ranks);
-            assert_fold_keeps_order(coll_fold(ranks, radix, COLL_ODD_PROXIES), ranks);
+            assert_fold_keeps_order(coll_fold(ranks, radix, COLL_FOLD_PAIRS), ranks);
+            assert_fold_keeps_order(coll_fold(ranks, radix, COLL_FOLD_RUNS), ranks);
         }
     }
 }
@@ -147,10 +147,11 @@ static void test_shares_cover_the_vector_once(void)
     enum { COUNT = 45 };
     for (int ranks = 1; ranks <= MOST_RANKS; ranks++) {
         for (int radix = 1; radix <= 10; radix++) { /* 1 stands for halving */
-            int core = coll_fold(ranks, MAX(radix, 2), COLL_EVEN_PROXIES).core, owners[COUNT] = {0};
-            for (int place = 0; place < core; place++) {
-                CollRange share = radix == 1 ? coll_halving_share(place, core, COUNT)
-                                             : coll_knomial_share(core, radix, place, core, COUNT);
+            CollFold fold = coll_fold(ranks, MAX(radix, 2), COLL_FOLD_PAIRS);
+            int active = fold.active, owners[COUNT] = {0};
+            for (int vrank = 0; vrank < active; vrank++) {
+                CollRange share = radix == 1 ? coll_halving_share(vrank, active, COUNT)
+                                             : coll_knomial_share(fold, vrank, active, COUNT);
                 for (int64_t i = share.start; i < share.start + share.count; i++)
                     owners[i]++;
             }
