@@ -8,7 +8,7 @@
 
 #define UNUSED_SERIES N_SERIES
 
-typedef enum { TITLE, HEADING, LABEL, N_PATTERNS } Pattern;
+typedef enum { TITLE, HEADING, N_PATTERNS } Pattern;
 
 static GRegex *regex_of(Pattern pattern)
 {
@@ -16,8 +16,6 @@ static GRegex *regex_of(Pattern pattern)
         [TITLE] = "#\\s*(?|OSU\\s+(?:MPI(?:-\\w+)?\\s+)?(.+?)\\s+Test|Benchmarking\\s+([\\w-]+))",
         [HEADING] = "#\\s*(?:Size[\\s,;\"]+(?:Avg\\s+)?(?:Latency\\s*\\(us|Bandwidth\\s*\\(MB/s)"
                     "|bytes[\\s,;\"]+#repetitions)",
-        /* What launchers put before each line when asked to say who wrote it. */
-        [LABEL] = "^\\s*(?:\\d+:\\s|\\[[\\d,]+\\](?:<stdout>:)?)",
     };
     static GRegex *compiled[N_PATTERNS];
     if (!compiled[pattern])
@@ -42,7 +40,7 @@ typedef struct {
 
 static GStrv split_words(const char *line, gboolean commas_separate)
 {
-    g_autofree char *bare = g_regex_replace_literal(regex_of(LABEL), line, -1, 0, "", 0, NULL);
+    g_autofree char *bare = g_strdup(line);
     for (char *at = bare; *at; at++)
         if (*at == ',' && !commas_separate && at > bare && g_ascii_isdigit(at[-1]) &&
             g_ascii_isdigit(at[1]))
@@ -100,12 +98,13 @@ static gboolean read_row(Measurements *measurements, const Section *section, con
     return TRUE;
 }
 
-gboolean benchmark_output_read(Measurements *measurements, char *const *lines, const char *path,
+gboolean benchmark_output_read(Measurements *measurements, char **lines, const char *path,
                                const MeasurementOptions *options, GError **error)
 {
     Section section = {.series = UNUSED_SERIES};
     g_autofree char *first_title = NULL;
     gboolean found = FALSE;
+    line_prefix_remove(lines, regex_of(HEADING));
     for (int i = 0; lines[i]; i++) {
         g_autoptr(GMatchInfo) match = NULL;
         g_autofree char *place = g_strdup_printf("%s:%d", path, i + 1);

@@ -58,5 +58,7 @@ gboolean measurements_read(Measurements *measurements, const char *path,
     g_auto(GStrv) lines = delimited_lines(text);
     if (benchmark_output_detect(lines))
         return benchmark_output_read(measurements, lines, path, options, error);
-    return measured_table_read(measurements, text, path, options, error);
+    line_prefix_remove_from_table(lines);
+    g_autofree char *table = g_strjoinv("\n", lines);
+    return measured_table_read(measurements, table, path, options, error);
 }

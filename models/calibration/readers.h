@@ -6,11 +6,17 @@
 /* Whether the lines hold a result table of the OSU or Intel MPI benchmarks. */
 gboolean benchmark_output_detect(char *const *lines);
 
-gboolean benchmark_output_read(Measurements *measurements, char *const *lines, const char *path,
+gboolean benchmark_output_read(Measurements *measurements, char **lines, const char *path,
                                const MeasurementOptions *options, GError **error);
 
 gboolean measured_table_read(Measurements *measurements, const char *text, const char *path,
                              const MeasurementOptions *options, GError **error);
+
+/* Takes from each line, in place, what stands before the latest match of `heading` on its line. */
+void line_prefix_remove(char **lines, const GRegex *heading);
+
+/* The same from the header of a table of measurements on. */
+void line_prefix_remove_from_table(char **lines);
 
 /* Files a sample under `series`, or where it belongs if it was taken within a node. */
 void measurements_add(Measurements *measurements, Series series, gboolean within_node,
