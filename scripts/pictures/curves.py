@@ -1,5 +1,6 @@
 """Time, and speed-up, against size or against ranks."""
 import math
+import statistics
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -23,9 +24,10 @@ def panels_of(runs: Sequence[Run], axis: str) -> dict[Facts, list[Run]]:
 
 
 def is_contest(runs: Sequence[Run]) -> bool:
-    """Not so for one algorithm, or for an audit's two curves."""
+    """Not so for one algorithm, for an audit's two curves, or for simulated beside measured."""
     names = {run.algorithm for run in runs}
-    return len(names) > 1 and names != {"best", "default"}
+    return (len(names) > 1 and names != {"best", "default"}
+            and not any(run.is_measured for run in runs))
 
 
 def _x_axis(axes: style.Axes, points: Sequence[Point], axis: str) -> None:
@@ -54,13 +56,29 @@ def _mark_fastest(axes: style.Axes, times: fastest.Sweep) -> None:
         axes.axvline(change.estimate, color=style.MUTED, linewidth=0.6, linestyle=":", zorder=1)
 
 
+def _draw_measured(axes: style.Axes, runs: Sequence[Run], axis: str,
+                   variants: dict[str, int]) -> None:
+    """Large hollow markers for each time, and a dotted line through their medians."""
+    for name, own in grouped(runs, lambda run: run.algorithm).items():
+        its = look(name)
+        times_at = sorted(grouped(own, lambda run: int(getattr(run, axis))).items())
+        axes.plot([x for x, _ in times_at],
+                  [statistics.median(run.time for run in at) or math.nan for _, at in times_at],
+                  color=its.colour, linestyle=":", linewidth=0.9)
+        axes.plot([getattr(run, axis) for run in own], [run.time or math.nan for run in own],
+                  color=its.colour, marker=its.marker, markersize=8 + 2 * (variants[name] % 3),
+                  markerfacecolor="none", linestyle="none",
+                  label=f"{words.shortened(name)}, measured")
+
+
 def times(panels: dict[Facts, list[Run]], axis: str, title: str = "") -> style.Figure:
     shared, own = captions(list(panels))
     everything = [run for runs in panels.values() for run in runs]
     variants = _variants(everything)
     figure, made = style.panels(len(panels), title or shared, height=4 if len(panels) == 1 else 3.3,
                                 share_y=axis == "size")
-    for axes, runs, caption in zip(made, panels.values(), own):
+    for axes, points, caption in zip(made, panels.values(), own):
+        runs = [run for run in points if not run.is_measured]
         swept = fastest.sweep(runs, axis)
         for name in dict.fromkeys(run.algorithm for run in runs):
             # A line is not drawn across cases without a time; a logarithmic axis has no 0 either.
@@ -68,9 +86,10 @@ def times(panels: dict[Facts, list[Run]], axis: str, title: str = "") -> style.F
             dense = len(ys) > MOST_MARKERS and not any(map(math.isnan, ys[1:]))
             axes.plot(list(swept), ys, markevery=0.12 if dense else None,
                       **style.line(name, variants[name]))
-        if len(swept) > 1 and is_contest(runs):
+        _draw_measured(axes, [run for run in points if run.is_measured], axis, variants)
+        if len(swept) > 1 and is_contest(points):
             _mark_fastest(axes, swept)
-        _x_axis(axes, runs, axis)
+        _x_axis(axes, points, axis)
         style.panel_title(axes, caption)
     for axes in made:
         axes.margins(y=0.1)

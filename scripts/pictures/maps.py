@@ -18,6 +18,7 @@ from .results import Map, Pair, spread
 
 MOST_ROW_LABELS = 36
 MOST_OUTLINED = 64  # rows or columns; lines between more would hide the colours
+UNMEASURED = ".."  # the hatch of a rule where it is extrapolated
 POINTS_PER_LETTER = 0.6  # of the font's size, with a little to spare
 
 
@@ -71,6 +72,10 @@ def _paint(axes: style.Axes, chart: Map, pieces: Sequence[Piece]) -> None:
     axes.add_collection(PolyCollection(
         [_rectangle(piece.start, piece.end, piece.first_row, piece.rows) for piece in pieces],
         facecolors=colours, edgecolors=colours, linewidths=0.7))
+    if chart.unmeasured:
+        axes.add_collection(PolyCollection(
+            [_rectangle(start, end, row) for row, start, end in chart.unmeasured],
+            facecolors="none", edgecolors="white", linewidths=0, hatch=UNMEASURED))
     if len(chart.bands) <= MOST_OUTLINED:
         axes.add_collection(LineCollection(regions.borders(chart.bands), colors="white",
                                            linewidths=0.9, capstyle="projecting"))
@@ -99,7 +104,9 @@ def decisions(maps: Sequence[Map], title: str = "") -> style.Figure:
         style.panel_title(axes, caption)
     style.legend(figure, [
         Patch(facecolor=look(name).colour, label=f"{number}  {words.shortened(name)}")
-        for number, name in enumerate(names, 1)])
+        for number, name in enumerate(names, 1)] + [
+        Patch(facecolor=style.MUTED, edgecolor="white", hatch=UNMEASURED,
+              label="extrapolated: not measured")] * any(each.unmeasured for each in maps))
     style.lay_out(figure)
     for axes, its in zip(made, found):
         for region in its:

@@ -12,7 +12,7 @@ MOST_PANELS = 12
 MOST_MAPS = 16
 MOST_BARS = 48
 
-TIMES = "times from run, compare, audit or a tuned table"
+TIMES = "times from run, compare, audit, validate or a tuned table"
 RATIOS = "results of compare or audit, or a table tuned with --library"
 KINDS = {"size": TIMES, "ranks": TIMES, "map": f"a decision table, or {TIMES}",
          "speedup": RATIOS, "speedup-size": RATIOS, "speedup-ranks": RATIOS,
@@ -42,6 +42,8 @@ def default_kind(results: Results) -> str:
         return "traffic"
     if any(run.parts for run in results.runs):
         return "explain"
+    if results.measured:
+        return longer_axis(results.measured)[0]
     if not results.runs:
         raise BadInput("the results have no times to draw"
                        + "; `collsim report` shows those of check" * bool(results.checks))
@@ -56,8 +58,8 @@ def some(panels: dict[Facts, Panel], most: int) -> dict[Facts, Panel]:
 
 
 def _figure(results: Results, kind: str, title: str) -> style.Figure | None:
-    if kind in ("size", "ranks") and results.runs:
-        return curves.times(some(curves.panels_of(results.runs, kind), MOST_PANELS), kind, title)
+    if kind in ("size", "ranks") and (runs := results.runs + results.measured):
+        return curves.times(some(curves.panels_of(runs, kind), MOST_PANELS), kind, title)
     if kind == "map" and (found := {each.facts: each for each in fastest.maps(results)}):
         return maps.decisions(list(some(found, MOST_MAPS).values()), title)
     if kind.startswith("speedup") and results.pairs:
@@ -82,6 +84,8 @@ def draw(results: Results, kind: str, title: str) -> style.Figure:
         raise BadInput(f"--kind {kind} needs {KINDS[kind]}")
     if sum(map(bool, (results.maps or results.runs, results.traces, results.checks))) > 1:
         words.note("the files hold results of several kinds; `collsim report` shows them all")
+    if results.measured and kind not in ("", "size", "ranks"):
+        words.note("the measured times are left out; --kind size and --kind ranks show them")
     if failed := sum(each.status == "failed" for each in results.untimed):
         words.note(f"{words.counted(failed, 'failed case')} left out")
     return figure

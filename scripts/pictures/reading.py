@@ -10,8 +10,8 @@ from .reading_traces import read_trace
 from .record import Record, parse_json
 from .results import PARTS, BadInput, Check, Fault, Pair, Results, Run, Untimed, grouped
 
-EXPECTED = ("expected a decision table, a trace, or what run, compare, audit or check print with "
-            "--format json or csv")
+EXPECTED = ("expected a decision table, a trace, or what run, compare, audit, check or validate "
+            "print with --format json or csv")
 STATUSES = ("ok", "not-applicable", "failed")
 
 
@@ -43,6 +43,12 @@ def _read_run(row: Record, facts: Facts, into: Results) -> None:
         parts = [row.number(f"{part}_us") for part in PARTS] if row.has("latency_us") else []
         into.runs.append(Run(facts, algorithm, ranks, size, row.number("time_us"),
                              _traffic(row, ranks), parts))
+
+
+def _read_validation(row: Record, facts: Facts, into: Results) -> None:
+    _read_run(row, facts, into)
+    into.measured.append(Run(facts, row.text("algorithm"), row.whole("ranks", 1),
+                             row.whole("bytes"), row.number("measured_us"), is_measured=True))
 
 
 def _add_pair(pair: Pair, row: Record, into: Results) -> None:
@@ -88,7 +94,7 @@ def _read_check(row: Record, facts: Facts, into: Results) -> None:
 # By a key that only this command prints. The first that any row has decides for the file.
 READERS: dict[str, Callable[[Record, Facts, Results], None]] = {
     "faults": _read_check, "baseline_time_us": _read_comparison, "best_algorithm": _read_audit,
-    "time_us": _read_run, "status": _read_run}
+    "measured_us": _read_validation, "time_us": _read_run, "status": _read_run}
 
 
 def _refuse_two_times(runs: list[Run], row: Record,
@@ -109,9 +115,13 @@ def _read_rows(rows: list[Record], name: str, into: Results) -> None:
     if not reader:
         raise BadInput(f"{name} has no time_us; {EXPECTED}")
     seen: dict[tuple[Facts, str, int, int], tuple[float, str]] = {}
+    fullest = max(row.whole("ppn", default=0) for row in rows)
     for row in rows:
-        before = len(into.runs)
-        reader(row, row.facts(), into)
+        before, facts = len(into.runs), row.facts()
+        # Ranks that fit one node lie alike at any higher ppn, so they continue its curves.
+        if row.has("ppn") and row.whole("ppn") >= row.whole("ranks"):
+            facts = facts.plus(ppn=str(fullest))
+        reader(row, facts, into)
         _refuse_two_times(into.runs[before:], row, seen)
 
 

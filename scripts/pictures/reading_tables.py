@@ -1,4 +1,5 @@
 """Reads a decision table, which collsim has already checked."""
+import dataclasses
 from collections.abc import Sequence
 
 from . import words
@@ -18,6 +19,8 @@ def _evidence(rule: Record) -> str:
             f"{words.counted(found.whole('ranks'), 'rank')} ({ENGINES.get(engine, engine)})")
     if found.has("runner_up") and time:
         text += f"; {found.text('runner_up')} {found.number('runner_up_us') / time - 1:+.1%}"
+    if found.has("unmeasured"):
+        text += f"; extrapolated: not measured {found.text('unmeasured')}"
     return text
 
 
@@ -41,6 +44,23 @@ def _map(rules: Sequence[Rule], low: int, high: int) -> Map:
         bands.append(Band(min_ranks, max_ranks,
                           list(zip(edges, edges[1:], (rule.algorithm for rule in row)))))
     return Map(rules[0].facts, sorted({low, high, *([1] if low == 0 < high else [])}), bands)
+
+
+def _unmeasured(chart: Map, runs: Sequence[Run]) -> list[tuple[int, float, float]]:
+    """Where the map names an algorithm beyond the sizes or ranks at which it was measured."""
+    timed = grouped(runs, lambda run: (run.algorithm, run.ranks))
+    found = []
+    for index, band in enumerate(chart.bands):
+        for start, end, name in band.stretches:
+            sweeps = [[run.size for run in sweep] for (algorithm, ranks), sweep in timed.items()
+                      if algorithm == name and band.min_ranks <= ranks <= band.max_ranks]
+            if len(sweeps) <= band.max_ranks - band.min_ranks:
+                found.append((index, start, end))
+            elif chart.sizes != [0]:
+                low, high = max(map(min, sweeps)) / 1.05, min(map(max, sweeps)) * 1.05
+                parts = (start, min(low, end)), (max(high, start), end)
+                found += [(index, left, right) for left, right in parts if max(left, 0) < right]
+    return found
 
 
 def _row(rules: Sequence[Rule], ranks: int) -> list[Rule]:
@@ -92,11 +112,14 @@ def read_table(table: Record, text: str, into: Results) -> None:
              for row in table.records("rows") for rule in row.records("rules")]
     for facts, own in grouped(rules, lambda rule: rule.facts).items():
         has_size = facts.get("collective") != "barrier"
-        into.maps.append(_map(own, *(_size_range(source, own) if has_size else (0, 0))))
+        chart = _map(own, *(_size_range(source, own) if has_size else (0, 0)))
         runs = [Run(facts.plus(engine=each.text("engine")), each.text("algorithm"),
                     each.whole("ranks"), each.whole("bytes"), each.number("time_us"))
                 for each in timings.get(facts.get("collective"), [])
                 if facts.get("type") in ("", each.text("type"))]
+        if source.has("measured") and runs:
+            chart = dataclasses.replace(chart, unmeasured=_unmeasured(chart, runs))
+        into.maps.append(chart)
         # Times from an engine that only steered the search do not compare with the deciding ones.
         engines = grouped(runs, lambda run: run.facts)
         for alike in [engines[facts]] if facts in engines else engines.values():

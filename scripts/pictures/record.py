@@ -79,11 +79,10 @@ class Record:
     def facts(self) -> Facts:
         settings = {key: value if isinstance(value, str) else json.dumps(value)
                     for key, value in self.nested("settings", dict).items() if value is not None}
-        named = {key: self.text(key).lower() for key in ("collective", "library", "type", "engine")
-                 if self.has(key)}
+        named = {key: self.text(key).lower() for key in ("collective", "library", "type", "engine",
+                                                         "placement") if self.has(key)}
         named["platform"] = self.text("platform", self.text("model", ""))
-        if self.has("root"):
-            named["root"] = str(self.whole("root"))
+        named |= {key: str(self.whole(key)) for key in ("root", "ppn") if self.has(key)}
         if str(self.values.get("in_place")).lower() == "true":
             named["in_place"] = "yes"
         return Facts(tuple({**settings, **named}.items())).plus()

@@ -26,6 +26,7 @@ class Run:
     time: float  # microseconds, as all times here
     traffic: Sequence[Sequence[int]] | None = None
     parts: Sequence[float] = ()  # in the order of PARTS
+    is_measured: bool = False  # one of the times that `validate` holds a simulation against
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Map:
     facts: Facts
     sizes: Sequence[int]  # sampled, or the ends of the tuned range
     bands: Sequence[Band]
+    unmeasured: Sequence[tuple[int, float, float]] = ()  # a band's index, and sizes from and to
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ class Check:
 @dataclass
 class Results:
     runs: list[Run] = field(default_factory=list)
+    measured: list[Run] = field(default_factory=list)
     untimed: list[Untimed] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     maps: list[Map] = field(default_factory=list)
@@ -178,8 +181,9 @@ class Results:
         for key, wanted in (("ranks", set(ranks)), ("size", set(sizes))):
             if wanted:
                 kept.runs = [run for run in kept.runs if getattr(run, key) in wanted]
+                kept.measured = [run for run in kept.measured if getattr(run, key) in wanted]
                 kept.pairs = [pair for pair in kept.pairs if getattr(pair, key) in wanted]
-                if not kept.runs:
+                if not kept.runs + kept.measured:
                     raise BadInput(f"--{key}: the results have no time there")
         return kept
 

@@ -108,14 +108,15 @@ def comparisons(results: Results) -> list[Content]:
 
 
 def times(results: Results) -> list[Content]:
-    groups = grouped(results.runs, lambda run: run.facts)
+    groups = grouped(results.runs + results.measured, lambda run: run.facts)
     content: list[Content] = []
     for (facts, runs), title in zip(groups.items(), _titles(list(groups)) if groups else ()):
         axis = "size" if len({run.size for run in runs}) > 4 else plot.longer_axis(runs)[0]
         if len({getattr(run, axis) for run in runs}) == 1:
             content += [tag("p", caption(facts.at(runs[0].ranks, runs[0].size))), table(
-                ("algorithm", ">time"), ((_named(run.algorithm), words.time(run.time))
-                                         for run in sorted(runs, key=lambda run: run.time)))]
+                ("algorithm", ">time"),
+                ((_named(run.algorithm), "measured " * run.is_measured + words.time(run.time))
+                 for run in sorted(runs, key=lambda run: run.time)))]
             continue
         panels = curves.panels_of(runs, axis)
         shown = dict(spread(list(panels.items()), MOST_CURVES))
