@@ -38,6 +38,7 @@ void table_free(Table *table)
     json_object_unref(table->source);
     g_ptr_array_unref(table->rows);
     json_array_unref(table->timings);
+    g_clear_pointer(&table->measured, g_hash_table_unref);
     g_free(table);
 }
 

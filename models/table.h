@@ -38,6 +38,7 @@ typedef struct {
     GPtrArray *rows;    /* of TableRow */
     /* Objects with collective, algorithm, engine, ranks, count, bytes, type and time_us. */
     JsonArray *timings;
+    GHashTable *measured; /* see table_index_measurements() */
 } Table;
 
 Table *table_new(void);
@@ -60,3 +61,29 @@ const TableRule *table_row_find_rule(const TableRow *row, gint64 bytes);
 
 /* How much slower the runner-up was, in percent. Negative if the rule won as a near tie. */
 double table_rule_margin(const TableRule *rule);
+
+/* How far a table can be trusted; in table_reach.c. */
+
+/* Lets the functions below look up the timings of a table that was tuned from measurements. */
+void table_index_measurements(Table *table);
+
+/* Whether the call lies outside what was tuned, or outside what `algorithm` was measured on. */
+gboolean table_extrapolates(const Table *table, const TableRow *row, const char *algorithm,
+                            int ranks, int element_bytes, gint64 bytes);
+
+/* For a table from measurements: where rule `index` of the row holds without any, such as "below
+ * 1K, above 1M". NULL if nowhere. */
+char *table_rule_unmeasured(const Table *table, const TableRow *row, guint index);
+
+/* A sentence on the rules that reach beyond the measurements; NULL if there are none. */
+char *table_unmeasured_note(const Table *table);
+
+/* The ranks a node that it was tuned at; 0 if it does not say. */
+int table_ppn(const Table *table);
+
+/* "4 ranks a node (cyclic)"; NULL if the table does not say. */
+char *table_describe_nodes(const Table *table);
+
+/* Whether so many ranks lie on their nodes otherwise than they did in tuning. `placement` may be
+ * NULL for any. */
+gboolean table_nodes_differ(const Table *table, int ranks, int ppn, const char *placement);

@@ -8,7 +8,7 @@
 #define FORMAT "collsim-table"
 enum { FORMAT_VERSION = 1 };
 
-static JsonObject *evidence_to_json(const TableRule *rule)
+static JsonObject *evidence_to_json(const TableRule *rule, const char *unmeasured)
 {
     JsonObject *object = json_object_new();
     json_object_set_int_member(object, "ranks", rule->ranks);
@@ -21,10 +21,14 @@ static JsonObject *evidence_to_json(const TableRule *rule)
     }
     json_object_set_string_member(object, "engine", rule->engine);
     json_object_set_boolean_member(object, "confirmed", rule->confirmed);
+    if (unmeasured) {
+        json_object_set_boolean_member(object, "extrapolated", TRUE);
+        json_object_set_string_member(object, "unmeasured", unmeasured);
+    }
     return object;
 }
 
-static JsonObject *row_to_json(const TableRow *row)
+static JsonObject *row_to_json(const Table *table, const TableRow *row)
 {
     JsonArray *rules = json_array_new();
     for (guint i = 0; i < row->rules->len; i++) {
@@ -34,8 +38,9 @@ static JsonObject *row_to_json(const TableRow *row)
         json_object_set_string_member(entry, "algorithm", rule->algorithm);
         if (rule->ordered_algorithm)
             json_object_set_string_member(entry, "ordered_algorithm", rule->ordered_algorithm);
+        g_autofree char *unmeasured = table_rule_unmeasured(table, row, i);
         if (rule->engine)
-            json_object_set_object_member(entry, "evidence", evidence_to_json(rule));
+            json_object_set_object_member(entry, "evidence", evidence_to_json(rule, unmeasured));
         json_array_add_object_element(rules, entry);
     }
     JsonObject *object = json_object_new();
@@ -56,7 +61,7 @@ gboolean table_save(const Table *table, const char *path, GError **error)
     json_object_set_object_member(document, "source", json_object_ref(table->source));
     JsonArray *rows = json_array_new();
     for (guint i = 0; i < table->rows->len; i++)
-        json_array_add_object_element(rows, row_to_json(table->rows->pdata[i]));
+        json_array_add_object_element(rows, row_to_json(table, table->rows->pdata[i]));
     json_object_set_array_member(document, "rows", rows);
     json_object_set_array_member(document, "timings", json_array_ref(table->timings));
     return json_write_file(path, document, error);
@@ -217,6 +222,7 @@ static gboolean read_table(JsonNode *root, Table *table, GError **error)
         (given(document, "source") && !read_source(document, table, error)) ||
         (given(document, "timings") && !read_timings(document, table, error)))
         return FALSE;
+    table_index_measurements(table);
     JsonArray *rows = json_need_objects(document, "rows", error);
     for (guint i = 0; rows && i < json_array_get_length(rows); i++) {
         if (!read_row(json_array_get_object_element(rows, i), table, error)) {

@@ -38,6 +38,7 @@ gboolean measured_call_shape(const MeasuredCall *measured, const CaseType *assum
     if (!case_parse_collective(measured->collective, &call->collective, error))
         return FALSE;
     const CollCollectiveInfo *info = &coll_collectives[call->collective];
+    call->in_place = measured->in_place && info->has_in_place;
     gboolean of_all_ranks = measured->whole_vector && (info->send_per_rank || info->recv_per_rank);
     gint64 bytes = of_all_ranks ? measured->bytes / measured->ranks : measured->bytes;
     if (!find_type(measured, bytes, assumed, &call->type, error))

@@ -4,6 +4,7 @@
 #include "models/calibration/readers.h"
 #include "models/delimited.h"
 #include "models/error.h"
+#include "models/json.h"
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 50)
 
@@ -110,28 +111,6 @@ static const char *word_in(const Delimited *table, guint row, const char *names,
     return g_intern_string(word);
 }
 
-static gboolean is_selected(const Delimited *table, guint row, GStrv selections, gboolean *selected,
-                            GError **error)
-{
-    const char *status = word_in(table, row, "status", "ok");
-    *selected = g_str_equal(status, "ok");
-    if (!*selected && !g_regex_match_simple("^(failed|not.applicable)$", status, 0, 0)) {
-        fail_input(error, "the status '%s' is not ok, not-applicable or failed", status);
-        return delimited_locate(table, row, error);
-    }
-    for (; selections && *selections; selections++) {
-        g_auto(GStrv) sides = g_strsplit(*selections, "=", 2);
-        if (g_strv_length(sides) != 2)
-            return fail_input(error, "'%s' is not COLUMN=VALUE or COLUMN!=VALUE", *selections);
-        int column = delimited_column(table, sides[0], error);
-        if (column < 0)
-            return FALSE;
-        gboolean equal = g_ascii_strcasecmp(delimited_text(table, row, column), sides[1]) == 0;
-        *selected &= equal != g_str_has_suffix(sides[0], "!");
-    }
-    return TRUE;
-}
-
 static gboolean read_sample(const Layout *layout, guint row, Sample *sample, GError **error)
 {
     gint64 bytes = 0;
@@ -164,15 +143,105 @@ static gboolean read_optional(const Delimited *table, guint row, const char *nam
     return TRUE;
 }
 
-static const char *read_conditions(const Delimited *table, guint row)
+/* `run` keeps ppn and placement in the JSON object of its column "settings". */
+static gboolean read_settings(const Delimited *table, guint row, MeasuredCall *call, GError **error)
 {
-    static const char *const names[] = {"system", "platform", "model", "ppn", "root", "in_place"};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
-        const char *value = word_in(table, row, names[i], NULL);
-        if (value)
-            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", names[i], value);
+    int column = delimited_column(table, "settings", NULL);
+    const char *text = column < 0 ? "" : delimited_text(table, row, column);
+    if (*text != '{')
+        return TRUE;
+    g_autoptr(JsonNode) node = json_parse_text(text, "column settings", error);
+    JsonObject *settings = node ? json_node_get_object(node) : NULL;
+    gint64 ppn = 0;
+    if (!settings || (json_object_has_member(settings, "ppn") &&
+                      !json_need_int(settings, "ppn", 1, G_MAXINT, &ppn, error)))
+        return delimited_locate(table, row, error);
+    call->ranks_per_node = (int)ppn;
+    call->placement = g_intern_string(json_need_string(settings, "placement", NULL));
+    return TRUE;
+}
+
+/* -1 if the word is neither true nor false. Spreadsheets translate the two. */
+static int truth_of(const char *word)
+{
+    static const char *const yes[] = {"true", "yes", "y", "1", "wahr", "vrai", "verdadero", NULL};
+    static const char *const no[] = {"false", "no", "n", "0", "falsch", "faux", "falso", "-", NULL};
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    return g_strv_contains(yes, lower) ? TRUE : (!*word || g_strv_contains(no, lower) ? FALSE : -1);
+}
+
+/* The ranks, how they lay on the nodes, and whether the call was in place. */
+static gboolean read_job(const Delimited *table, guint row, MeasuredCall *call, GError **error)
+{
+    int nodes = 0;
+    if (!read_settings(table, row, call, error) ||
+        !read_optional(table, row, "ranks", 1, &call->ranks, error) ||
+        !read_optional(table, row, "ppn|ranks_per_node|tasks_per_node|ntasks_per_node", 1,
+                       &call->ranks_per_node, error) ||
+        (!call->ranks_per_node && !read_optional(table, row, "nodes", 1, &nodes, error)))
+        return FALSE;
+    if (nodes > 0)
+        call->ranks_per_node = (call->ranks - 1) / nodes + 1;
+    call->placement = word_in(table, row, "placement", call->placement);
+    const char *in_place = word_in(table, row, "in_place", "");
+    call->in_place = truth_of(in_place);
+    if (call->in_place >= 0)
+        return TRUE;
+    fail_input(error, "in_place must be true or false, not '%s'", in_place);
+    return delimited_locate(table, row, error);
+}
+
+/* ppn, placement and in_place can be asked about even where no column has that name. */
+static gboolean has_value(const Delimited *table, guint row, const char *name, const char *value,
+                          gboolean *equal, GError **error)
+{
+    MeasuredCall job = {0};
+    if (g_regex_match_simple("^(ppn|placement|in.?place)!?$", name, G_REGEX_CASELESS, 0)) {
+        if (!read_job(table, row, &job, error))
+            return FALSE;
+        g_autofree char *ppn = g_strdup_printf("%d", MAX(job.ranks_per_node, 1));
+        if (g_ascii_strncasecmp(name, "in", 2) == 0)
+            *equal = truth_of(value) == job.in_place;
+        else if (g_ascii_strncasecmp(name, "ppn", 3) == 0)
+            *equal = g_str_equal(value, ppn);
+        else
+            *equal = g_ascii_strcasecmp(value, job.placement ? job.placement : "block") == 0;
+        return TRUE;
     }
+    int column = delimited_column(table, name, error);
+    *equal = column >= 0 && g_ascii_strcasecmp(delimited_text(table, row, column), value) == 0;
+    return column >= 0;
+}
+
+static gboolean is_selected(const Delimited *table, guint row, GStrv selections, gboolean *selected,
+                            GError **error)
+{
+    const char *status = word_in(table, row, "status", "ok");
+    *selected = g_str_equal(status, "ok");
+    if (!*selected && !g_regex_match_simple("^(failed|not.applicable)$", status, 0, 0)) {
+        fail_input(error, "the status '%s' is not ok, not-applicable or failed", status);
+        return delimited_locate(table, row, error);
+    }
+    for (; selections && *selections; selections++) {
+        g_auto(GStrv) sides = g_strsplit(*selections, "=", 2);
+        gboolean equal;
+        if (g_strv_length(sides) != 2)
+            return fail_input(error, "'%s' is not COLUMN=VALUE or COLUMN!=VALUE", *selections);
+        if (!has_value(table, row, sides[0], sides[1], &equal, error))
+            return FALSE;
+        *selected &= equal != g_str_has_suffix(sides[0], "!");
+    }
+    return TRUE;
+}
+
+static const char *read_conditions(const Delimited *table, guint row, const MeasuredCall *call)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const char **name = (const char *[]){"system", "platform", "model", NULL}; *name; name++)
+        if (word_in(table, row, *name, NULL))
+            g_string_append_printf(text, "%s=%s ", *name, word_in(table, row, *name, NULL));
+    g_string_append_printf(text, "root=%d in_place=%s", call->root,
+                           call->in_place ? "true" : "false");
     return g_intern_string(text->str);
 }
 
@@ -191,18 +260,16 @@ static gboolean add_call(Measurements *measurements, const Layout *layout, guint
         .system = word_in(table, row, "system", ""),
         .run = word_in(table, row, "run", ""),
         .engine = word_in(table, row, "engine", ""),
-        .conditions = read_conditions(table, row),
-        .ranks_per_node = 1,
         .bytes = sized ? (gint64)sample.bytes : -1,
         .whole_vector = sized && g_str_has_prefix(table->names[layout->size.index], "total"),
         .seconds = sample.time,
     };
-    if (!read_optional(table, row, "ranks", 1, &call.ranks, error) ||
-        !read_optional(table, row, "ppn", 1, &call.ranks_per_node, error) ||
+    if (!read_job(table, row, &call, error) ||
         !read_optional(table, row, "root", 0, &call.root, error) ||
         !read_optional(table, row, "count", 0, &count, error))
         return FALSE;
     call.count = count;
+    call.conditions = read_conditions(table, row, &call);
     if (!*call.collective || !call.algorithm || call.ranks == 0 || (!sized && count < 0)) {
         fail_input(error, "the time of a collective needs its name, algorithm, ranks and size");
         return delimited_locate(table, row, error);
@@ -266,5 +333,11 @@ gboolean measured_table_read(Measurements *measurements, const char *text, const
             return FALSE;
         any |= selected;
     }
-    return any || fail_input(error, "%s: no measurement is selected and has the status ok", path);
+    /* Another file may hold what was selected. */
+    if (!any && options->selections) {
+        measurements_warn(measurements, "%s: no measurement is selected and has the status ok",
+                          path);
+        return TRUE;
+    }
+    return any || fail_input(error, "%s: no measurement has the status ok", path);
 }

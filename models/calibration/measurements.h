@@ -26,8 +26,11 @@ typedef struct {
     const char *collective, *algorithm;
     const char *type;                  /* NULL if the file names none */
     const char *system, *run, *engine; /* empty if the file names none */
-    const char *conditions;            /* what the row says of how it was run, as "ppn=2 root=0" */
-    int ranks, ranks_per_node, root;
+    const char *conditions;            /* how else it was run, as "root=0 in_place=false" */
+    const char *placement;             /* NULL if the row does not say */
+    int ranks, root;
+    int ranks_per_node; /* 0 if the row does not say */
+    gboolean in_place;
     gint64 bytes, count;   /* -1 for the one that the file may lack */
     gboolean whole_vector; /* `bytes` counts all ranks' blocks, not one */
     double seconds;        /* zero for a call that had nothing to do */

@@ -43,6 +43,17 @@ JsonObject *comparison_add_case(JsonArray *rows, const MeasuredCase *entry, doub
     return row;
 }
 
+void comparison_add_conditions(JsonObject *row, const MeasuredCase *entry, gboolean briefly)
+{
+    if (!briefly || entry->ppn > 1) {
+        json_object_set_int_member(row, "ppn", entry->ppn);
+        json_object_set_string_member(row, "placement", placement_names[entry->placement]);
+    }
+    if (!briefly || entry->call.in_place)
+        json_object_set_boolean_member(row, "in_place", entry->call.in_place);
+    json_object_set_string_member(row, "type", case_types[entry->call.type].name);
+}
+
 static gboolean add_pingpong(JsonArray *rows, const GArray *measured, Series series,
                              const Platform *platform, const PoolOptions *workers, GError **error)
 {
@@ -60,8 +71,8 @@ static gboolean add_pingpong(JsonArray *rows, const GArray *measured, Series ser
     }
     if (cases->len == 0)
         return TRUE;
-    g_autoptr(GArray) times =
-        trial_times(platform, series == SERIES_WITHIN ? 2 : 1, cases, workers, error);
+    g_autoptr(GArray) times = trial_times(platform, series == SERIES_WITHIN ? 2 : 1,
+                                          PLACEMENT_BLOCK, cases, workers, error);
     for (guint i = 0; times && i < times->len; i++) {
         Sample sample = g_array_index(samples, Sample, i);
         set_times(add_row(rows, "pingpong", PINGPONG_NAMES[series], 2, (gint64)sample.bytes),

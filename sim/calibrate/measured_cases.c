@@ -5,6 +5,7 @@
 #include "models/error.h"
 #include "sim/library_case.h"
 #include "sim/measured_call.h"
+#include "sim/names.h"
 
 /* Interned. NULL, and a reason in `unknown`, if it cannot be simulated. */
 static const char *find_algorithm(const Case *call, const MeasuredCall *measured,
@@ -35,12 +36,22 @@ static gboolean check_alike(const MeasuredCall *first, const MeasuredCall *other
                           "this is from %s and line %d from %s; choose one with --select "
                           "system=NAME",
                           other->system, first->line, first->system);
-    if (other->ranks_per_node != first->ranks_per_node)
-        return fail_input(error,
-                          "this has %d ranks a node and line %d has %d; choose one with --select "
-                          "ppn=N",
-                          other->ranks_per_node, first->line, first->ranks_per_node);
     return TRUE;
+}
+
+/* `doubt` is set where the simulated job may lie on its nodes otherwise than the measured one. */
+static void place(MeasuredCase *entry, GError **doubt)
+{
+    const MeasuredCall *measured = entry->measured;
+    int found = measured->placement
+                    ? names_find("placement", measured->placement, placement_names, NULL)
+                    : PLACEMENT_BLOCK;
+    entry->ppn = MAX(measured->ranks_per_node, 1);
+    entry->placement = MAX(found, 0);
+    if (found < 0)
+        fail_input(doubt, "the placement '%s' is simulated as block", measured->placement);
+    else if (!measured->ranks_per_node && g_str_equal(measured->engine, "native"))
+        fail_input(doubt, "there is no column ppn, so one rank a node is assumed");
 }
 
 GArray *measured_cases_new(Measurements *measurements, const Library *library, GError **error)
@@ -51,12 +62,16 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
     for (const MeasuredCall *measured = all; measured < all + measurements->calls->len;
          measured++) {
         MeasuredCase entry = {.measured = measured};
-        g_autoptr(GError) unknown = NULL;
+        g_autoptr(GError) unknown = NULL, doubt = NULL;
         if (!check_alike(all, measured, error) ||
             !measured_call_shape(measured, NULL, &entry.call, error)) {
             measured_call_locate(measured, error);
             return NULL;
         }
+        place(&entry, &doubt);
+        if (doubt && g_hash_table_add(warned, (gpointer)g_intern_string(doubt->message)))
+            measurements_warn(measurements, "%s:%d, and all rows like it: %s", measured->path,
+                              measured->line, doubt->message);
         entry.call.algorithm = find_algorithm(&entry.call, measured, library, &unknown);
         if (unknown && g_hash_table_add(warned, (gpointer)g_intern_string(unknown->message)))
             measurements_warn(measurements, "%s:%d: left out, with all rows like it: %s",
@@ -70,12 +85,48 @@ GArray *measured_cases_calls(const GArray *cases)
 {
     GArray *calls = g_array_new(FALSE, FALSE, sizeof(Case));
     for (guint i = 0; i < cases->len; i++)
-        if (g_array_index(cases, MeasuredCase, i).call.algorithm)
-            g_array_append_val(calls, g_array_index(cases, MeasuredCase, i).call);
+        g_array_append_val(calls, g_array_index(cases, MeasuredCase, i).call);
     return calls;
 }
 
-int measured_cases_ranks_per_node(const GArray *cases)
+static gboolean is_simulated_with(const MeasuredCase *entry, const MeasuredCase *first)
 {
-    return g_array_index(cases, MeasuredCase, 0).measured->ranks_per_node;
+    return entry->call.algorithm && entry->ppn == first->ppn &&
+           entry->placement == first->placement;
+}
+
+GArray *measured_cases_time(const GArray *cases, MeasuredTimer timer, gconstpointer data,
+                            GError **error)
+{
+    const MeasuredCase *all = (const MeasuredCase *)cases->data;
+    g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autofree gboolean *done = g_new0(gboolean, cases->len);
+    for (guint i = 0; i < cases->len; i++)
+        g_array_append_vals(seconds, &(double){-1}, 1);
+    for (guint first = 0; first < cases->len; first++) {
+        if (done[first] || !all[first].call.algorithm)
+            continue;
+        g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(MeasuredCase));
+        for (guint i = first; i < cases->len; i++)
+            if (is_simulated_with(&all[i], &all[first]))
+                g_array_append_val(alike, all[i]);
+        g_autoptr(GArray) times = timer(alike, data, error);
+        if (!times)
+            return NULL;
+        for (guint i = first, next = 0; i < cases->len; i++) {
+            if (is_simulated_with(&all[i], &all[first])) {
+                g_array_index(seconds, double, i) = g_array_index(times, double, next++);
+                done[i] = TRUE;
+            }
+        }
+    }
+    return g_steal_pointer(&seconds);
+}
+
+int measured_cases_largest_ppn(const GArray *cases)
+{
+    int ppn = 1;
+    for (guint i = 0; i < cases->len; i++)
+        ppn = MAX(ppn, g_array_index(cases, MeasuredCase, i).ppn);
+    return ppn;
 }

@@ -2,7 +2,6 @@
 
 #include "models/loggp.h"
 #include "sim/calibrate/trial.h"
-#include "sim/timing.h"
 
 static const double NUDGE = 0.2;
 
@@ -28,12 +27,29 @@ static LoggpLink link_of(const Platform *platform, double latency, double bandwi
 /* Of a route. Beyond one switch it is a guess, which the last step on SMPI corrects. */
 static int usual_links(const Topology *topology, const GArray *sample)
 {
-    gint64 on_one_switch =
-        (gint64)topology->hosts_per_switch * measured_cases_ranks_per_node(sample);
-    for (guint i = 0; topology->kind != TOPOLOGY_CROSSBAR && i < sample->len; i++)
-        if (g_array_index(sample, MeasuredCase, i).call.ranks > on_one_switch)
+    for (guint i = 0; topology->kind != TOPOLOGY_CROSSBAR && i < sample->len; i++) {
+        const MeasuredCase *entry = &g_array_index(sample, MeasuredCase, i);
+        if (entry->call.ranks > (gint64)topology->hosts_per_switch * entry->ppn)
             return 3;
+    }
     return 2;
+}
+
+typedef struct {
+    const LoggpModel *model;
+    int jobs;
+} Machine;
+
+static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
+{
+    const Machine *machine = data;
+    g_autoptr(Setup) setup = setup_new(ENGINE_LOGGP);
+    g_autoptr(GArray) calls = measured_cases_calls(alike);
+    setup->model = loggp_model_to_json(machine->model);
+    setup->ppn = g_array_index(alike, MeasuredCase, 0).ppn;
+    setup->placement = g_array_index(alike, MeasuredCase, 0).placement;
+    /* Nobody will ask for these again. */
+    return trial_run(setup, calls, &(PoolOptions){.jobs = machine->jobs, .caching = FALSE}, error);
 }
 
 static GArray *time_sample(const CostProblem *problem, Platform platform, const Costs *costs,
@@ -55,18 +71,8 @@ static GArray *time_sample(const CostProblem *problem, Platform platform, const 
                                            : MAX(platform.serial_exchange, 1),
                     .memory = platform.memory},
     };
-    g_autoptr(Setup) setup = setup_new(ENGINE_LOGGP);
-    g_autoptr(GArray) calls = measured_cases_calls(problem->sample);
-    setup->model = loggp_model_to_json(&model);
-    setup->ppn = measured_cases_ranks_per_node(problem->sample);
-    /* Nobody will ask for these again. */
-    PoolOptions workers = {.jobs = problem->workers->jobs, .caching = FALSE};
-    return trial_run(setup, calls, &workers, error);
-}
-
-static double seconds_of(const GArray *timings, guint index)
-{
-    return g_array_index(timings, Timing, index).time_us * 1e-6;
+    return measured_cases_time(problem->sample, time_alike,
+                               &(Machine){&model, problem->workers->jobs}, error);
 }
 
 gboolean slopes_simulate(const CostProblem *problem, const Platform *platform, const Costs *costs,
@@ -74,14 +80,14 @@ gboolean slopes_simulate(const CostProblem *problem, const Platform *platform, c
 {
     g_autoptr(GArray) timings = time_sample(problem, *platform, costs, error);
     for (guint i = 0; timings && i < timings->len; i++)
-        problem->cases[i].simulated = seconds_of(timings, i);
+        problem->cases[i].simulated = g_array_index(timings, double, i);
     return timings != NULL;
 }
 
 gboolean slopes_find(const CostProblem *problem, const Platform *platform, const Costs *costs,
                      GError **error)
 {
-    gboolean shares_nodes = measured_cases_ranks_per_node(problem->sample) > 1;
+    gboolean shares_nodes = measured_cases_largest_ppn(problem->sample) > 1;
     if (!slopes_simulate(problem, platform, costs, error))
         return FALSE;
     for (Cost cost = 0; cost < N_COSTS; cost++) {
@@ -95,7 +101,8 @@ gboolean slopes_find(const CostProblem *problem, const Platform *platform, const
             return FALSE;
         for (guint i = 0; i < timings->len; i++)
             problem->cases[i].slopes.of[cost] =
-                (problem->cases[i].simulated - seconds_of(timings, i)) / (NUDGE * costs->of[cost]);
+                (problem->cases[i].simulated - g_array_index(timings, double, i)) /
+                (NUDGE * costs->of[cost]);
     }
     return TRUE;
 }

@@ -13,6 +13,7 @@ GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *wo
 {
     g_autoptr(Pool) pool = pool_new(setup, workers, error);
     g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; timings && i < timings->len; i++) {
         const Timing *timing = &g_array_index(timings, Timing, i);
         const Case *call = &g_array_index(cases, Case, i);
@@ -21,8 +22,9 @@ GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *wo
                             call->algorithm, call->ranks, timing->note);
             return NULL;
         }
+        g_array_append_vals(times, &(double){timing->time_us * 1e-6}, 1);
     }
-    return g_steal_pointer(&timings);
+    return timings ? g_steal_pointer(&times) : NULL;
 }
 
 /* Loading the hosts that no case uses would take longer than the cases. */
@@ -35,26 +37,22 @@ static char *trimmed_xml(Platform platform, int ranks_per_node, const GArray *ca
     return platform_to_xml(&platform, NULL);
 }
 
-GArray *trial_times(const Platform *platform, int ranks_per_node, const GArray *cases,
-                    const PoolOptions *workers, GError **error)
+GArray *trial_times(const Platform *platform, int ranks_per_node, Placement placement,
+                    const GArray *cases, const PoolOptions *workers, GError **error)
 {
     g_autofree char *xml = trimmed_xml(*platform, ranks_per_node, cases);
     g_autoptr(Setup) setup = setup_new(ENGINE_SMPI);
     setup->ppn = ranks_per_node;
+    setup->placement = placement;
     /* A file without a name leaves nothing behind, however collsim ends. */
     int file = memfd_create("platform", MFD_CLOEXEC);
-    g_autoptr(GArray) timings = NULL;
+    GArray *times = NULL;
     setup->platform = g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
     if (file < 0 || dprintf(file, "%s", xml) < 0)
         fail_simulation(error, "cannot hold a trial platform: %s", g_strerror(errno));
     else
-        timings = trial_run(setup, cases, workers, error);
+        times = trial_run(setup, cases, workers, error);
     if (file >= 0)
         close(file);
-    if (!timings)
-        return NULL;
-    GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < timings->len; i++)
-        g_array_append_vals(times, &(double){g_array_index(timings, Timing, i).time_us * 1e-6}, 1);
     return times;
 }

@@ -4,10 +4,10 @@
 #include "models/platform/platform.h"
 #include "sim/pool.h"
 
-/* A Timing for each Case. Fails if one does not run. */
+/* The seconds of each Case, as a GArray of double. Fails if one does not run. */
 GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *workers,
                   GError **error);
 
-/* The time of each Case on SMPI, in seconds, as a GArray of double. Fails if one does not run. */
-GArray *trial_times(const Platform *platform, int ranks_per_node, const GArray *cases,
-                    const PoolOptions *workers, GError **error);
+/* The same on SMPI. */
+GArray *trial_times(const Platform *platform, int ranks_per_node, Placement placement,
+                    const GArray *cases, const PoolOptions *workers, GError **error);

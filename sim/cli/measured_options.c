@@ -79,9 +79,12 @@ void measured_options_show_warnings(Measurements *measurements)
 
 gboolean measured_options_print(JsonArray *rows, GError **error)
 {
-    static const char *const columns[] = {"collective",  "algorithm", "ranks",         "bytes",
-                                          "measured_us", "time_us",   "error_percent", NULL};
+    static const char *const columns[] = {
+        "collective",    "algorithm", "ranks",     "bytes",    "measured_us", "time_us",
+        "error_percent", "ppn",       "placement", "in_place", NULL};
     g_autoptr(GString) summary = comparison_summary(rows);
+    static const char *const last[] = {"ppn", "placement", "in_place", "type", NULL};
+    output_put_last(last);
     if (!output_rows(rows, columns, error))
         return FALSE;
     gboolean is_table = output_format() == FORMAT_TABLE;

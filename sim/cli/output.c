@@ -199,11 +199,22 @@ static void collect_key(G_GNUC_UNUSED JsonObject *row, const char *key,
         g_ptr_array_add(keys, (gpointer)key);
 }
 
+static const char *const *last_keys;
+
+void output_put_last(const char *const *keys)
+{
+    last_keys = keys;
+}
+
 static void print_csv(JsonArray *rows)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (guint row = 0; row < json_array_get_length(rows); row++)
         json_object_foreach_member(json_array_get_object_element(rows, row), collect_key, keys);
+    guint at;
+    for (const char *const *key = last_keys; key && *key; key++)
+        if (g_ptr_array_find_with_equal_func(keys, *key, g_str_equal, &at))
+            g_ptr_array_add(keys, g_ptr_array_steal_index(keys, at));
     for (gint64 row = -1; keys->len > 0 && row < json_array_get_length(rows); row++) {
         for (guint i = 0; i < keys->len; i++) {
             JsonNode *node = row < 0 ? NULL : cell(rows, row, keys->pdata[i]);

@@ -23,3 +23,7 @@ OutputFormat output_format(void);
 /* Prints an array of objects. JSON and CSV hold every key; in CSV a nested value is JSON text. The
  * table shows those of the NULL-terminated `columns` that any row has. */
 gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error);
+
+/* CSV columns come in the order in which the rows first show them. The NULL-terminated `keys`,
+ * which must stay valid, come after all others, so that older columns keep their places. */
+void output_put_last(const char *const *keys);

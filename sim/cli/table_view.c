@@ -80,9 +80,9 @@ static gboolean has_several_types(const Table *table)
 
 gboolean table_view_print(const Table *table, GError **error)
 {
-    static const char *const columns[] = {"collective", "element_bytes", "row",
-                                          "from",       "algorithm",     "time_us",
-                                          "margin",     "evidence",      NULL};
+    static const char *const columns[] = {
+        "collective", "element_bytes", "row",      "from",       "algorithm",
+        "time_us",    "margin",        "evidence", "unmeasured", NULL};
     g_autoptr(JsonArray) rows = json_array_new();
     guint unconfirmed = 0;
     gboolean show_type = output_format() != FORMAT_TABLE || has_several_types(table);
@@ -96,6 +96,11 @@ gboolean table_view_print(const Table *table, GError **error)
                 json_object_set_int_member(object, "element_bytes", row->element_bytes);
             json_object_set_string_member(object, "algorithm", rule->algorithm);
             table_view_describe(row, rule, object);
+            g_autofree char *unmeasured = table_rule_unmeasured(table, row, j);
+            if (table->measured) {
+                json_object_set_boolean_member(object, "extrapolated", unmeasured != NULL);
+                json_object_set_string_member(object, "unmeasured", unmeasured);
+            }
             if (j > 0 && output_format() == FORMAT_TABLE) {
                 json_object_set_string_member(object, "collective", "");
                 json_object_set_string_member(object, "row", "");
@@ -104,6 +109,8 @@ gboolean table_view_print(const Table *table, GError **error)
             unconfirmed += !rule->confirmed;
         }
     }
+    static const char *const last[] = {"extrapolated", "unmeasured", NULL};
+    output_put_last(last);
     if (!output_rows(rows, columns, error))
         return FALSE;
 
@@ -117,5 +124,13 @@ gboolean table_view_print(const Table *table, GError **error)
         note("note: %u of %u rules are unconfirmed: they rest on forecasts, or on times at other "
              "rank counts",
              unconfirmed, json_array_get_length(rows));
+    g_autofree char *beyond = table_unmeasured_note(table);
+    if (beyond)
+        note("note: %s", beyond);
+    JsonArray *failed = json_need_array(table->source, "failed", NULL);
+    if (failed)
+        note("warning: %u simulations failed, and their candidates were left out there; the table "
+             "lists them in \"source\" under \"failed\"",
+             json_array_get_length(failed));
     return TRUE;
 }

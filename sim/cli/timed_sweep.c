@@ -6,6 +6,7 @@
 #include "sim/cli/command.h"
 #include "sim/cli/output.h"
 #include "sim/note.h"
+#include "sim/tune/lookup.h"
 
 void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
 {
@@ -115,6 +116,13 @@ gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective_name, const 
     for (guint i = 0; i < points->len; i++)
         if (!add_cases(sweep, g_array_index(points, Case, i), error))
             return FALSE;
+    for (guint i = 0; i < sweep->selections->len; i++) {
+        const Selection *selection = sweep->selections->pdata[i];
+        if (selection->table)
+            lookup_warn(selection->table, selection->label, points,
+                        setup_ranks_per_node(sweep->setup),
+                        placement_names[sweep->setup->placement]);
+    }
     return TRUE;
 }
 

@@ -197,6 +197,18 @@ static gboolean is_named(const TuneScope *scope, const Case *call)
     return !only;
 }
 
+/* Also fills in what the row does not say. */
+static gboolean has_nodes_of(const TuneScope *scope, Measurement *measured)
+{
+    int ranks = measured->call.ranks;
+    if (scope->ppn && (!measured->ppn || MIN(measured->ppn, scope->ppn) >= ranks))
+        measured->ppn = scope->ppn;
+    measured->placement = measured->placement ? measured->placement : scope->placement;
+    return (!scope->ppn || measured->ppn == scope->ppn) &&
+           (!scope->placement || measured->ppn <= 1 || measured->ppn >= ranks ||
+            g_str_equal(measured->placement, scope->placement));
+}
+
 /* Drops what lies outside the scope, and what a rule could not name. */
 static gboolean narrow(const TuneScope *scope, const gboolean *wanted, GArray **measurements,
                        GError **error)
@@ -210,11 +222,12 @@ static gboolean narrow(const TuneScope *scope, const gboolean *wanted, GArray **
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(Measurement));
     gboolean default_ignored = FALSE;
     for (guint i = 0; i < (*measurements)->len; i++) {
-        const Measurement *measured = &g_array_index(*measurements, Measurement, i);
+        Measurement *measured = &g_array_index(*measurements, Measurement, i);
         const Case *call = &measured->call;
         gboolean is_default = strcmp(call->algorithm, TABLE_LIBRARY_DEFAULT) == 0;
         default_ignored |= is_default && !scope->library;
         if (wanted[call->collective] && within(ranks, call->ranks) &&
+            has_nodes_of(scope, measured) &&
             (call->collective == COLL_BARRIER ||
              within(sizes, sweep->count ? call->count : case_bytes(call))) &&
             (is_default ? scope->library != NULL : is_named(scope, call)))
@@ -227,7 +240,8 @@ static gboolean narrow(const TuneScope *scope, const gboolean *wanted, GArray **
     return kept->len > 0 || fail_input(error, "no measurement lies within what was asked for");
 }
 
-GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, GError **error)
+GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonObject *source,
+                               GError **error)
 {
     gboolean wanted[COLL_N_COLLECTIVES];
     CaseType type = 0;
@@ -236,7 +250,8 @@ GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, GErro
         return NULL;
     g_autoptr(GArray) measurements = measured_read(paths, scope->selections, type, error);
     if (!measurements || !narrow(scope, wanted, &measurements, error) ||
-        !measured_check_alike(measurements, error))
+        !measured_check_alike(measurements, error) ||
+        !measured_record_nodes(measurements, source, error))
         return NULL;
     GArray *subjects = subjects_new();
     measured_group(measurements, subjects);

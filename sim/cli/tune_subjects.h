@@ -10,11 +10,17 @@ typedef struct {
     GStrv algorithms; /* the entries of --algorithm, or NULL */
     GStrv loaded;     /* those of them that are users' functions, or NULL */
     GStrv selections; /* of measurements, or NULL */
+    /* Of measurements, or 0 and NULL: keeps the rows that agree, and stands in where they do not
+     * say. */
+    int ppn;
+    const char *placement;
     const Library *library;
 } TuneScope;
 
 /* A Subject for each collective and each element size. */
 GArray *tune_subjects_to_simulate(const TuneScope *scope, GError **error);
 
-/* The same from files of measurements; the scope's options, where given, narrow them. */
-GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, GError **error);
+/* The same from files of measurements; the scope's options, where given, narrow them. Their ppn and
+ * placement go into `source`. */
+GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonObject *source,
+                               GError **error);

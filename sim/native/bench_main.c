@@ -42,6 +42,22 @@ static void describe_outcome(JsonObject *row, const BenchOutcome *outcome)
     }
 }
 
+/* How the first `ranks` ranks of the job lie on their nodes. */
+static void describe_nodes(JsonObject *row, const CollNodeMap *map, int ranks)
+{
+    int ppn = 1;
+    for (int rank = 0; rank < ranks; rank++)
+        ppn = MAX(ppn, map->local_index[rank] + 1);
+    gboolean block = TRUE, cyclic = TRUE;
+    for (int rank = 0; rank < ranks; rank++) {
+        block &= map->node_of[rank] == rank / ppn;
+        cyclic &= map->node_of[rank] == rank % ((ranks - 1) / ppn + 1);
+    }
+    json_object_set_int_member(row, "ppn", ppn);
+    json_object_set_string_member(row, "placement",
+                                  block ? "block" : (cyclic ? "cyclic" : "irregular"));
+}
+
 static void record(Job *job, const Measurement *measurement, BenchOutcome *outcome)
 {
     const Case *call = &measurement->call;
@@ -70,6 +86,8 @@ static void record(Job *job, const Measurement *measurement, BenchOutcome *outco
     describe_outcome(row, outcome);
     if (call->in_place)
         json_object_set_boolean_member(row, "in_place", TRUE);
+    if (measurement->probe == PROBE_NONE)
+        describe_nodes(row, job->world->node_map, call->ranks);
     json_array_add_object_element(job->rows, row);
 }
 
@@ -142,6 +160,8 @@ static gboolean bench(const BenchOptions *options, const CollSession *world, GEr
             measure(&job, measurement, world->rank < measurement->call.ranks, 0);
     }
     g_autoptr(GError) failure = job.failure;
+    static const char *const last[] = {"ppn", "placement", NULL};
+    output_put_last(last);
     if (world->rank == 0 && !(output_rows(rows, columns, error) && output_close(TRUE, error)))
         return FALSE;
     if (failure)

@@ -4,6 +4,7 @@
 
 #include "models/error.h"
 #include "sim/formula.h"
+#include "sim/note.h"
 #include "sim/timing.h"
 #include "sim/tune/floors.h"
 
@@ -26,6 +27,7 @@ struct Lab {
     Work *work;
     Forecaster *forecaster;
     GHashTable *trials;
+    GHashTable *have_failed; /* the algorithms that were warned of */
     GPtrArray *queues[N_STAGES], *floor_queue;
 };
 
@@ -68,6 +70,7 @@ Lab *lab_new(const Engines *engines, Limits limits, Work *work)
     lab->work = work;
     lab->forecaster = forecaster_new(lab->deciding, flat_bytes(engines->machine));
     lab->trials = g_hash_table_new_full(hash_call, same_call, NULL, g_free);
+    lab->have_failed = g_hash_table_new(NULL, NULL);
     for (int stage = 0; stage < N_STAGES; stage++)
         lab->queues[stage] = g_ptr_array_new();
     lab->floor_queue = g_ptr_array_new();
@@ -78,6 +81,7 @@ void lab_free(Lab *lab)
 {
     forecaster_free(lab->forecaster);
     g_hash_table_unref(lab->trials);
+    g_hash_table_unref(lab->have_failed);
     for (int stage = 0; stage < N_STAGES; stage++)
         g_ptr_array_unref(lab->queues[stage]);
     g_ptr_array_unref(lab->floor_queue);
@@ -206,10 +210,35 @@ static gboolean spare_dear_jam(Trial *trial, const GPtrArray *queue)
     return trial->settled;
 }
 
-static gboolean take_timing(Lab *lab, Trial *trial, Stage stage, const Timing *timing,
-                            GError **error)
+gboolean lab_fail(const Trial *trial, GError **error)
 {
     const Case *call = &trial->call;
+    return fail_simulation(error, "%s %s failed on %d ranks at a count of %" G_GINT64_FORMAT ": %s",
+                           coll_collectives[call->collective].name, call->algorithm, call->ranks,
+                           call->count, trial->failure);
+}
+
+static void record_failure(Lab *lab, const Trial *trial)
+{
+    const Case *call = &trial->call;
+    JsonObject *entry = json_object_new();
+    json_object_set_string_member(entry, "collective", coll_collectives[call->collective].name);
+    json_object_set_string_member(entry, "algorithm", call->algorithm);
+    json_object_set_int_member(entry, "ranks", call->ranks);
+    json_object_set_int_member(entry, "count", call->count);
+    json_object_set_int_member(entry, "bytes", case_bytes(call));
+    json_object_set_string_member(entry, "type", case_types[call->type].name);
+    json_object_set_string_member(entry, "note", trial->failure);
+    json_array_add_object_element(lab->work->failed, entry);
+    if (g_hash_table_add(lab->have_failed, (gpointer)call->algorithm)) {
+        g_autoptr(GError) failure = NULL;
+        lab_fail(trial, &failure);
+        note("warning: left out wherever it fails: %s", failure->message);
+    }
+}
+
+static void take_timing(Lab *lab, Trial *trial, Stage stage, const Timing *timing)
+{
     trial->stage = stage;
     lab->work->runs[stage]++;
     if (timing->status == TIMING_NOT_APPLICABLE) {
@@ -224,12 +253,10 @@ static gboolean take_timing(Lab *lab, Trial *trial, Stage stage, const Timing *t
             settle(trial, timing->time_us, stage_names[stage], TRUE);
     } else if (stage == lab->deciding) {
         /* A failure while steering is left to SMPI, which knows more of MPI. */
-        return fail_simulation(
-            error, "%s %s failed on %d ranks at a count of %" G_GINT64_FORMAT ": %s",
-            coll_collectives[call->collective].name, call->algorithm, call->ranks, call->count,
-            timing->note ? timing->note : "no reason given");
+        trial->failure = g_intern_string(timing->note ? timing->note : "no reason given");
+        settle(trial, INFINITY, stage_names[stage], TRUE);
+        record_failure(lab, trial);
     }
-    return TRUE;
 }
 
 static gboolean run_stage(Lab *lab, Stage stage, GError **error)
@@ -257,10 +284,8 @@ static gboolean run_stage(Lab *lab, Stage stage, GError **error)
 
     Pool *pool = stage == STAGE_SMPI ? lab->engines.smpi : lab->engines.loggp;
     g_autoptr(GArray) timings = timing_run(pool, cases, 0, error);
-    for (guint i = 0; timings && i < timings->len; i++) {
-        if (!take_timing(lab, admitted->pdata[i], stage, &g_array_index(timings, Timing, i), error))
-            return FALSE;
-    }
+    for (guint i = 0; timings && i < timings->len; i++)
+        take_timing(lab, admitted->pdata[i], stage, &g_array_index(timings, Timing, i));
     return timings != NULL;
 }
 

@@ -4,9 +4,10 @@
 #include "sim/pool.h"
 #include "sim/tune/forecast.h"
 
-/* Simulations and their messages, by stage. */
+/* Simulations and their messages, by stage, and those that failed. */
 typedef struct {
     gint64 runs[N_STAGES], messages[N_STAGES];
+    JsonArray *failed; /* objects with collective, algorithm, ranks, count, bytes, type and note */
 } Work;
 
 /* All NULL when the times come from measurements. */
@@ -45,6 +46,9 @@ gboolean lab_next_is_cheap(const Lab *lab, const Trial *trial);
 /* Queues the next stage of an unsettled trial; or, with lab_decide(), the deciding one. */
 void lab_advance(Lab *lab, Trial *trial);
 void lab_decide(Lab *lab, Trial *trial);
+
+/* Turns the failure of `trial` into an error, for when no other candidate is left. */
+gboolean lab_fail(const Trial *trial, GError **error);
 
 gboolean lab_has_queue(const Lab *lab);
 

@@ -6,6 +6,7 @@
 #include "models/json.h"
 #include "sim/library_case.h"
 #include "sim/names.h"
+#include "sim/note.h"
 
 static gboolean is_loaded(const Table *table, const char *name)
 {
@@ -103,10 +104,39 @@ gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GEr
     const char *named = call->op == CASE_OP_NONCOMMUTATIVE && rule->ordered_algorithm
                             ? rule->ordered_algorithm
                             : rule->algorithm;
-    *lookup = (Lookup){row, rule, named, g_intern_string(named), is_loaded(table, named)};
+    *lookup = (Lookup){row,
+                       rule,
+                       named,
+                       g_intern_string(named),
+                       is_loaded(table, named),
+                       table_extrapolates(table, row, named, call->ranks,
+                                          case_types[call->type].size, case_bytes(call))};
     if (table->library) {
         LibraryJob job = library_job_for_table(library_find(table->library), table);
         lookup->runs = library_case_resolve(&job, call, named);
     }
     return TRUE;
+}
+
+void lookup_warn(const Table *table, const char *name, const GArray *cases, int ppn,
+                 const char *placement)
+{
+    guint extrapolated = 0;
+    gboolean differ = FALSE;
+    for (guint i = 0; i < cases->len; i++) {
+        const Case *call = &g_array_index(cases, Case, i);
+        Lookup found;
+        extrapolated += lookup_choose(table, call, &found, NULL) && found.extrapolated;
+        differ |= ppn > 0 && table_nodes_differ(table, call->ranks, ppn, placement);
+    }
+    g_autofree char *tuned = table_describe_nodes(table);
+    if (differ)
+        note("warning: %s was tuned at %s but is used at %d%s%s%s, where its choices may be much "
+             "slower than the default; tune with this --ppn and --placement",
+             name, tuned, ppn, placement && ppn > 1 ? " (" : "",
+             placement && ppn > 1 ? placement : "", placement && ppn > 1 ? ")" : "");
+    if (extrapolated > 0)
+        note("note: %u of %u cases lie outside the ranks, sizes or types that were tuned, and take "
+             "the nearest rule",
+             extrapolated, cases->len);
 }

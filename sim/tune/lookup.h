@@ -15,8 +15,14 @@ typedef struct {
     /* Interned: what runs, after the table's library has had its say. NULL if collsim cannot tell,
      * or cannot simulate it. */
     const char *runs;
-    gboolean loaded; /* a function of the files that the table was tuned with */
+    gboolean loaded;       /* a function of the files that the table was tuned with */
+    gboolean extrapolated; /* the call lies outside what was tuned or measured */
 } Lookup;
 
 /* Ignores the algorithm of `call`. Fails if the table lacks its collective. */
 gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GError **error);
+
+/* Warns if the Cases lie on their nodes otherwise than the table's did, and notes how many lie
+ * outside what was tuned. A `ppn` of 0 and a NULL `placement` stand for the table's own. */
+void lookup_warn(const Table *table, const char *name, const GArray *cases, int ppn,
+                 const char *placement);

@@ -17,6 +17,8 @@ static gboolean convert(const MeasuredCall *row, CaseType type, Measurement *mea
     /* The rounding undoes that of the conversion to seconds. */
     *measured = (Measurement){.time_us = round(row->seconds * 1e12) / 1e6,
                               .engine = engine < 0 ? "measured" : engine_names[engine],
+                              .ppn = row->ranks_per_node,
+                              .placement = row->placement,
                               .conditions = row->conditions};
     if (!measured_call_shape(row, &type, call, error))
         return FALSE;
@@ -78,6 +80,48 @@ gboolean measured_check_alike(const GArray *measurements, GError **error)
                               before, each->conditions);
         g_hash_table_insert(first_of_kind, kind, (gpointer)each->conditions);
     }
+    return TRUE;
+}
+
+static const char *placement_of(const Measurement *measured)
+{
+    return measured->placement ? measured->placement : placement_names[PLACEMENT_BLOCK];
+}
+
+gboolean measured_record_nodes(const GArray *measurements, JsonObject *source, GError **error)
+{
+    const Measurement *all = (const Measurement *)measurements->data, *spread = NULL;
+    int ppn = 0;
+    gboolean in_place = TRUE;
+    for (guint i = 0; i < measurements->len; i++) {
+        ppn = MAX(ppn, all[i].ppn);
+        in_place &= all[i].call.in_place;
+    }
+    if (in_place)
+        json_object_set_boolean_member(source, "in_place", TRUE);
+    if (ppn == 0)
+        return TRUE;
+    /* Ranks that do not fill one node lie alike at any higher ppn, and in any placement. */
+    for (const Measurement *each = all; each < all + measurements->len; each++) {
+        if (MAX(each->ppn, 1) < MIN(ppn, each->call.ranks))
+            return fail_input(error,
+                              "a table holds for one number of ranks a node, but the times come "
+                              "from several (ppn=%d; ppn=%d); choose one with --ppn or --select",
+                              MAX(each->ppn, 1), ppn);
+        if (ppn == 1 || each->call.ranks <= ppn)
+            continue;
+        if (spread && !g_str_equal(placement_of(spread), placement_of(each)))
+            return fail_input(
+                error,
+                "a table holds for one placement, but the times come from several "
+                "(placement=%s; placement=%s); choose one with --placement or --select",
+                placement_of(spread), placement_of(each));
+        spread = each;
+    }
+    JsonObject *settings = json_object_new();
+    json_object_set_int_member(settings, "ppn", ppn);
+    json_object_set_string_member(settings, "placement", placement_of(spread ? spread : all));
+    json_object_set_object_member(source, "settings", settings);
     return TRUE;
 }
 

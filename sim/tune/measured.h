@@ -10,5 +10,9 @@ GArray *measured_read(char *const *paths, GStrv selections, CaseType type, GErro
 /* Fails if times that would compete were taken under different conditions. */
 gboolean measured_check_alike(const GArray *measurements, GError **error);
 
+/* Writes their ppn, placement and in_place into a table's `source`. Fails if they have more than
+ * one ppn or placement. */
+gboolean measured_record_nodes(const GArray *measurements, JsonObject *source, GError **error);
+
 /* Adds a Subject for each collective and element size. Repeats of a call count as their median. */
 void measured_group(GArray *measurements, GArray *subjects);

@@ -73,6 +73,20 @@ static void queue_point(const Sheet *sheet, const Point *point)
         nominate(sheet, point, TRUE);
 }
 
+/* Where nothing has a time, the rule would name a candidate that is known to fail there. */
+static gboolean check_none_failed(const Sheet *sheet, const Point *point, GError **error)
+{
+    for (int i = 0; i < (int)sheet->candidates->len; i++) {
+        const Trial *trial = point->cells[i].trial;
+        if (trial && trial->failure) {
+            lab_fail(trial, error);
+            g_prefix_error(error, "no other candidate is left where ");
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 gboolean race_run(Sheet *sheet, GError **error)
 {
     Lab *lab = sheet->search->lab;
@@ -86,7 +100,11 @@ gboolean race_run(Sheet *sheet, GError **error)
     }
     for (int at = (int)sheet->points->len - 1; at >= 0; at--) {
         const Point *point = sheet_point(sheet, at);
-        if (point->on_grid && sheet_best(sheet, point, FALSE) < 0)
+        if (sheet_best(sheet, point, FALSE) >= 0)
+            continue;
+        if (!check_none_failed(sheet, point, error))
+            return FALSE;
+        if (point->on_grid)
             g_ptr_array_remove_index(sheet->points, at);
     }
     return TRUE;

@@ -27,8 +27,9 @@ typedef struct {
 
     gboolean settled;   /* nothing more will be learnt, and `time_us` stands */
     gboolean confirmed; /* by the deciding engine, rather than forecast */
-    double time_us;     /* infinite if the function declined the call */
+    double time_us;     /* infinite if the function declined the call, or failed */
     const char *engine;
+    const char *failure; /* interned: why the deciding engine gave no time; or NULL */
 
     History *history; /* one for an algorithm and all its variants */
     double place[2];  /* rank count and size, on the scale of Precedent.distance */

@@ -216,6 +216,7 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
 {
     g_autoptr(GHashTable) pinned = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Tuner tuner = {options, table, .subjects_left = subjects->len, pinned, json_array_new()};
+    g_autoptr(JsonArray) failed = tuner.work.failed = json_array_new();
     record_ranges(subjects, table->source);
     json_object_set_double_member(table->source, "tolerance_percent", 100 * options->tolerance);
     json_object_set_array_member(table->source, "gains", tuner.gains);
@@ -229,5 +230,8 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
     }
     note_progress_context(NULL);
     json_object_set_object_member(table->source, "work", work_to_json(&tuner.work));
+    if (json_array_get_length(failed) > 0)
+        json_object_set_array_member(table->source, "failed", json_array_ref(failed));
+    table_index_measurements(table);
     return TRUE;
 }

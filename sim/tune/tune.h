@@ -9,6 +9,8 @@ typedef struct {
     Case call;
     double time_us;
     const char *engine;
+    int ppn;                /* 0 if the row does not say */
+    const char *placement;  /* interned; NULL if it does not say */
     const char *conditions; /* interned: what else the row says of how it was run */
     const char *default_of; /* interned: the LIBRARY of default:LIBRARY, or NULL */
 } Measurement;
@@ -36,5 +38,6 @@ typedef struct {
     int max_segments;
 } TuneOptions;
 
-/* Adds rows and timings to `table`, and to its source the ranges, the work and the gains. */
+/* Adds rows and timings to `table`, and to its source the ranges, the work, the gains and the
+ * failures. */
 gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *table, GError **error);

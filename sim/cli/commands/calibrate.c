@@ -100,9 +100,11 @@ static gboolean fit_to_collectives(const Options *options, Measurements *measure
     if (!collective_fit(sample, given, transport, &options->workers, platform, error))
         return FALSE;
     g_autoptr(GArray) times = collective_fit_times(sample, platform, &options->workers, error);
-    for (guint i = 0; times && i < times->len; i++)
-        comparison_add_case(rows, &g_array_index(sample, MeasuredCase, i),
-                            g_array_index(times, double, i));
+    for (guint i = 0; times && i < times->len; i++) {
+        const MeasuredCase *entry = &g_array_index(sample, MeasuredCase, i);
+        JsonObject *row = comparison_add_case(rows, entry, g_array_index(times, double, i));
+        comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
+    }
     return times != NULL;
 }
 

@@ -45,6 +45,20 @@ static void complete_ordered_rules(Table *table)
     }
 }
 
+/* No tuning file can tell what the table was tuned on, so the user is told. */
+static void note_reach(const Table *table, Export *result)
+{
+    g_autofree char *nodes = table_describe_nodes(table);
+    char *beyond = table_unmeasured_note(table);
+    if (nodes)
+        g_ptr_array_add(result->notes,
+                        g_strdup_printf("the table was tuned at %s; with another number its rules "
+                                        "still apply, and may be much slower than the default",
+                                        nodes));
+    if (beyond)
+        g_ptr_array_add(result->notes, beyond);
+}
+
 static gboolean print_result(const Export *result, const ExportOptions *options, GError **error)
 {
     g_ptr_array_add(result->flags, NULL);
@@ -101,6 +115,8 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     options.path = path;
     options.mpich = mpich;
     g_autoptr(Export) result = export_table(table, &options, error);
+    if (result)
+        note_reach(table, result);
     return result && files_write(output, result->text->str, (gssize)result->text->len, error) &&
            print_result(result, &options, error);
 }

@@ -135,16 +135,23 @@ static GArray *plan_from_measurements(Tuning *tuning, Table *table, GError **err
 {
     const MachineOptions *machine = &tuning->machine;
     if ((machine->platform && !is_csv(machine->platform)) || machine->model || machine->engine ||
-        tuning->load.files || tuning->budget) {
+        machine->hostfile || tuning->load.files || tuning->budget) {
         fail_input(error, "nothing is simulated when tuning from measurements; drop --platform, "
-                          "--model, --engine, --load and --budget");
+                          "--model, --engine, --hostfile, --load and --budget");
         return NULL;
     }
+    int placement = machine->placement
+                        ? names_find("placement", machine->placement, placement_names, error)
+                        : 0;
+    if (placement < 0 ||
+        !command_number("--ppn", machine->ppn, 1, CASE_MAX_RANKS, &tuning->scope.ppn, error))
+        return NULL;
+    tuning->scope.placement = machine->placement ? placement_names[placement] : NULL;
     json_object_set_array_member(table->source, "measured", json_array_from_strv(tuning->measured));
     if (tuning->scope.selections)
         json_object_set_array_member(table->source, "select",
                                      json_array_from_strv(tuning->scope.selections));
-    return tune_subjects_measured(&tuning->scope, tuning->measured, error);
+    return tune_subjects_measured(&tuning->scope, tuning->measured, table->source, error);
 }
 
 static Setup *setup_with_module(Tuning *tuning, Engine engine, GError **error)

@@ -4,27 +4,76 @@
 #include "sim/cli/machine_options.h"
 #include "sim/cli/measured_options.h"
 #include "sim/cli/output.h"
+#include "sim/note.h"
 #include "sim/timing.h"
 
-static gboolean compare(Pool *pool, const GArray *measured, JsonArray *rows, GError **error)
+typedef struct {
+    const MachineOptions *options;
+    Engine engine;
+} Machine;
+
+static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
 {
-    g_autoptr(GArray) cases = measured_cases_calls(measured);
-    g_autoptr(GArray) timings = timing_run(pool, cases, 0, error);
-    if (!timings)
-        return FALSE;
-    for (guint i = 0, next = 0; i < measured->len; i++) {
-        const MeasuredCase *entry = &g_array_index(measured, MeasuredCase, i);
-        Timing timing = {.status = TIMING_NOT_APPLICABLE};
-        if (entry->call.algorithm)
-            timing = g_array_index(timings, Timing, next++);
-        if (timing.status == TIMING_FAILED)
-            return fail_simulation(error, "%s:%d: %s", entry->measured->path, entry->measured->line,
-                                   timing.note);
-        JsonObject *row = comparison_add_case(
-            rows, entry, timing.status == TIMING_OK ? timing.time_us * 1e-6 : -1);
-        json_object_set_string_member(row, "status", timing_status_names[timing.status]);
+    const Machine *machine = data;
+    const MeasuredCase *entries = (const MeasuredCase *)alike->data;
+    g_autofree char *ppn = g_strdup_printf("%d", entries->ppn);
+    MachineOptions options = *machine->options;
+    options.ppn = options.hostfile ? options.ppn : ppn;
+    options.placement = (char *)placement_names[entries->placement];
+    g_autoptr(Setup) setup = machine_options_setup(&options, machine->engine, error);
+    g_autoptr(Pool) pool = setup ? machine_options_pool(&options, setup, error) : NULL;
+    g_autoptr(GArray) cases = measured_cases_calls(alike);
+    g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
+    g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; timings && i < timings->len; i++) {
+        const Timing *timing = &g_array_index(timings, Timing, i);
+        if (timing->status == TIMING_FAILED) {
+            fail_simulation(error, "%s:%d: %s", entries[i].measured->path,
+                            entries[i].measured->line, timing->note);
+            return NULL;
+        }
+        double time = timing->status == TIMING_OK ? timing->time_us * 1e-6 : -1;
+        g_array_append_val(seconds, time);
     }
-    return TRUE;
+    return timings ? g_steal_pointer(&seconds) : NULL;
+}
+
+static gboolean compare(const Machine *machine, const GArray *measured, JsonArray *rows,
+                        GError **error)
+{
+    g_autoptr(GArray) times = measured_cases_time(measured, time_alike, machine, error);
+    for (guint i = 0; times && i < times->len; i++) {
+        const MeasuredCase *entry = &g_array_index(measured, MeasuredCase, i);
+        double time = g_array_index(times, double, i);
+        JsonObject *row = comparison_add_case(rows, entry, time);
+        json_object_set_string_member(
+            row, "status", timing_status_names[time < 0 ? TIMING_NOT_APPLICABLE : TIMING_OK]);
+        comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
+    }
+    return times != NULL;
+}
+
+/* --ppn, --hostfile and --placement beat what the rows say. */
+static gboolean impose_nodes(const MachineOptions *machine, GArray *calls, GError **error)
+{
+    /* Only the placement is wanted, and the setup of this engine needs no fit. */
+    g_autoptr(Setup) setup = machine_options_setup(machine, ENGINE_SMPI, error);
+    guint overruled = 0;
+    for (guint i = 0; setup && i < calls->len; i++) {
+        MeasuredCall *call = &g_array_index(calls, MeasuredCall, i), said = *call;
+        if (machine->ppn || machine->hostfile)
+            call->ranks_per_node = setup_ranks_per_node(setup);
+        if (machine->placement)
+            call->placement = placement_names[setup->placement];
+        overruled += (said.ranks_per_node && MIN(said.ranks_per_node, said.ranks) !=
+                                                 MIN(call->ranks_per_node, said.ranks)) ||
+                     (said.placement && !g_str_equal(said.placement, call->placement));
+    }
+    if (overruled > 0)
+        note("warning: %u of %u rows were measured at another ppn or placement than the options "
+             "give, and are simulated as the options say; --select ppn=N keeps the rows of one ppn",
+             overruled, calls->len);
+    return setup != NULL;
 }
 
 static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
@@ -42,25 +91,20 @@ static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
         !machine_options_check_timed(&machine, engine, error) ||
         !measured_options_read(&options, *argv, FALSE, measurements, error))
         return FALSE;
+    if (measurements->calls->len == 0 && options.selections)
+        return fail_input(error, "no measurement is selected that is of a collective and ok");
     if (measurements->calls->len == 0)
         return fail_input(error, "there are no timings of collectives: a table needs the columns "
                                  "collective, algorithm, ranks, bytes and time_us");
-    for (guint i = 0; i < measurements->calls->len; i++)
-        if (!command_number("--ppn", machine.ppn, 1, CASE_MAX_RANKS,
-                            &g_array_index(measurements->calls, MeasuredCall, i).ranks_per_node,
-                            error))
-            return FALSE;
+    if (!impose_nodes(&machine, measurements->calls, error))
+        return FALSE;
     g_autoptr(GArray) measured = measured_options_cases(&options, measurements, error);
     if (!measured)
         return FALSE;
     measured_options_show_warnings(measurements);
-    if (!machine.ppn && !machine.hostfile)
-        machine.ppn = g_strdup_printf("%d", measured_cases_ranks_per_node(measured));
-
-    g_autoptr(Setup) setup = machine_options_setup(&machine, engine, error);
-    g_autoptr(Pool) pool = setup ? machine_options_pool(&machine, setup, error) : NULL;
     g_autoptr(JsonArray) rows = json_array_new();
-    return pool && compare(pool, measured, rows, error) && measured_options_print(rows, error);
+    return compare(&(Machine){&machine, engine}, measured, rows, error) &&
+           measured_options_print(rows, error);
 }
 
 const Command validate_command = {
