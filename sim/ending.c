@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/exhaustion.h"
 #include "sim/note.h"
 
 enum { LOG_TAIL_BYTES = 1 << 16, TELLING_LINES = 3 };
@@ -49,9 +50,8 @@ static gboolean is_telling(const char *line)
                         line, 0, 0);
 }
 
-char *ending_last_words(int log)
+static char *last_words(const char *said)
 {
-    g_autofree char *said = take_log(log);
     g_auto(GStrv) lines = g_strsplit(said ? said : "", "\n", -1);
     g_autoptr(GPtrArray) telling = g_ptr_array_new();
     for (char **line = lines; *line; line++)
@@ -62,8 +62,17 @@ char *ending_last_words(int log)
     return g_strjoinv(" ", (char **)telling->pdata + first);
 }
 
+char *ending_last_words(int log)
+{
+    g_autofree char *said = take_log(log);
+    return last_words(said);
+}
+
 char *ending_describe(int wait_status, int log)
 {
+    g_autofree char *all_said = take_log(log);
+    if (all_said && exhaustion_shows_in(all_said))
+        return exhaustion_describe();
     GString *text = g_string_new(NULL);
     if (WIFSIGNALED(wait_status))
         g_string_printf(text, "was killed by signal %d (%s)%s", WTERMSIG(wait_status),
@@ -71,7 +80,7 @@ char *ending_describe(int wait_status, int log)
                         WTERMSIG(wait_status) == SIGKILL ? ", perhaps for lack of memory" : "");
     else
         g_string_printf(text, "exited with status %d", WEXITSTATUS(wait_status));
-    g_autofree char *said = ending_last_words(log);
+    g_autofree char *said = last_words(all_said);
     if (*said)
         g_string_append_printf(text, ": %s", said);
     return g_string_free(text, FALSE);

@@ -12,5 +12,5 @@ void ending_forward_log(int log);
 /* The last few lines of the log that say something, as one line. Empties the log. */
 char *ending_last_words(int log);
 
-/* "was killed by signal 6 (Aborted): " and the last words. */
+/* "was killed by signal 6 (Aborted): " and the last words; or exhaustion_describe(). */
 char *ending_describe(int wait_status, int log);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 static volatile sig_atomic_t children[INTERRUPT_MAX_WORKERS];
+static volatile sig_atomic_t pending;
 
 /* Nothing needs unwinding: files are replaced whole and the cache commits each result. */
 static void stop(int signal_number)
@@ -28,6 +29,30 @@ void interrupt_install(void)
     /* A dead worker, a closed pipe and a size limit are errors of a write, and reported there. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+static void note_signal(int signal_number)
+{
+    pending = signal_number;
+}
+
+void interrupt_defer(void)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+gboolean interrupt_is_pending(void)
+{
+    return pending != 0;
+}
+
+void interrupt_resume(void)
+{
+    if (pending)
+        stop(pending);
+    interrupt_install();
 }
 
 static void replace(GPid old, GPid new)

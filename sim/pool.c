@@ -3,6 +3,8 @@
 #include "models/error.h"
 #include "models/json.h"
 #include "sim/cache.h"
+#include "sim/case.h"
+#include "sim/interrupt.h"
 #include "sim/note.h"
 #include "sim/paths.h"
 #include "sim/process.h"
@@ -15,7 +17,7 @@ typedef struct {
     guint index;
     char *line;
     gint64 memory;
-    gboolean retried;
+    gboolean cacheable, retried;
 } Job;
 
 typedef struct {
@@ -33,6 +35,7 @@ struct Pool {
     Worker *workers;
     JsonObject *description;
     Cache *cache;
+    gboolean told_of_impurity;
 };
 
 /* The state of one pool_run(). */
@@ -197,7 +200,7 @@ static void finish_job(Pool *pool, Batch *batch, Job *job, JsonObject *reply)
         g_queue_push_head(&batch->waiting, job);
         return;
     }
-    if (pool->cache && !died)
+    if (job->cacheable && !died)
         cache_store(pool->cache, job->line, reply);
     batch->replies->pdata[job->index] = json_object_ref(reply);
     batch->answered++;
@@ -225,7 +228,7 @@ static gboolean listen_to(Pool *pool, Batch *batch, Worker *worker, GError **err
 static gboolean work_through(Pool *pool, Batch *batch, const char *activity, GError **error)
 {
     g_autofree GPollFD *outputs = g_new(GPollFD, pool->jobs);
-    while (batch->answered < batch->replies->len) {
+    while (batch->answered < batch->replies->len && !interrupt_is_pending()) {
         if (!hand_out(pool, batch, error))
             return FALSE;
         for (int i = 0; i < pool->jobs; i++) {
@@ -233,7 +236,7 @@ static gboolean work_through(Pool *pool, Batch *batch, const char *activity, GEr
             outputs[i] = (GPollFD){.fd = process ? process->output : -1, .events = G_IO_IN};
         }
         g_poll(outputs, pool->jobs, REDRAW_MILLISECONDS);
-        for (int i = 0; i < pool->jobs; i++)
+        for (int i = 0; i < pool->jobs && !interrupt_is_pending(); i++)
             if (outputs[i].revents && !listen_to(pool, batch, &pool->workers[i], error))
                 return FALSE;
         if (activity)
@@ -249,6 +252,22 @@ static int compare_jobs(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer
     return (first->memory < second->memory) - (first->memory > second->memory);
 }
 
+/* No key could stand for all that loaded code may read, so it is run anew if it can read any. */
+static gboolean is_cacheable(Pool *pool, JsonObject *request)
+{
+    const char *impurity =
+        json_object_get_string_member_with_default(pool->description, "impurity", NULL);
+    if (!pool->cache || !impurity)
+        return pool->cache != NULL;
+    JsonNode *call = json_object_get_member(request, "case");
+    if (!call || !case_from_json(json_node_get_object(call)).loaded)
+        return TRUE;
+    if (!pool->told_of_impurity)
+        note("note: the results of the loaded code are not cached, as it uses %s", impurity);
+    pool->told_of_impurity = TRUE;
+    return FALSE;
+}
+
 static void release_reply(gpointer reply)
 {
     if (reply)
@@ -262,24 +281,24 @@ GPtrArray *pool_run(Pool *pool, GPtrArray *requests, const char *activity, GErro
                    .spare_memory = pool->launched ? G_MAXINT64 : resources_memory()};
     for (guint i = 0; i < requests->len; i++) {
         g_autofree char *line = json_object_to_text(requests->pdata[i], FALSE);
-        g_ptr_array_add(replies, pool->cache ? cache_find(pool->cache, line) : NULL);
+        gboolean cacheable = is_cacheable(pool, requests->pdata[i]);
+        g_ptr_array_add(replies, cacheable ? cache_find(pool->cache, line) : NULL);
         if (replies->pdata[i]) {
             batch.answered++;
             continue;
         }
         Job job = {i, g_steal_pointer(&line),
-                   json_object_get_int_member_with_default(requests->pdata[i], "memory", 0), FALSE};
+                   json_object_get_int_member_with_default(requests->pdata[i], "memory", 0),
+                   cacheable, FALSE};
         g_queue_push_tail(&batch.waiting, g_memdup2(&job, sizeof job));
     }
     g_queue_sort(&batch.waiting, compare_jobs, NULL);
-    gboolean complete = work_through(pool, &batch, activity, error);
+    gboolean sound = work_through(pool, &batch, activity, error);
     note_progress_clear();
-    if (complete)
-        return g_steal_pointer(&replies);
     g_queue_clear_full(&batch.waiting, job_free);
-    for (int i = 0; i < pool->jobs; i++)
+    for (int i = 0; i < pool->jobs && (!sound || batch.answered < replies->len); i++)
         worker_clear(&pool->workers[i]);
-    return NULL;
+    return sound ? g_steal_pointer(&replies) : NULL;
 }
 
 JsonObject *pool_ask(Pool *pool, JsonObject *request, GError **error)
@@ -287,5 +306,5 @@ JsonObject *pool_ask(Pool *pool, JsonObject *request, GError **error)
     g_autoptr(GPtrArray) requests = g_ptr_array_new();
     g_ptr_array_add(requests, request);
     g_autoptr(GPtrArray) replies = pool_run(pool, requests, NULL, error);
-    return replies ? json_object_ref(replies->pdata[0]) : NULL;
+    return replies && replies->pdata[0] ? json_object_ref(replies->pdata[0]) : NULL;
 }

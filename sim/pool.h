@@ -39,7 +39,7 @@ gboolean pool_check_ranks(const Pool *pool, int ranks, GError **error);
 gint64 pool_memory_limit(const Pool *pool);
 
 /* A reply for each request, in their order. `activity` labels the progress line. Fails when a
- * handler returns an error. */
+ * handler returns an error. After a deferred interrupt it ends early, and some replies are NULL. */
 GPtrArray *pool_run(Pool *pool, GPtrArray *requests, const char *activity, GError **error);
 
 /* One request. */

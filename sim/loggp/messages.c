@@ -4,6 +4,7 @@
 #include "sim/loggp/effects.h"
 #include "sim/loggp/processors.h"
 #include "sim/loggp/uncontended.h"
+#include "sim/worker/sparse.h"
 
 static size_t bytes_in_memory(const Request *request)
 {
@@ -41,7 +42,7 @@ static void post_send(TimedRequest *send)
     meter_count_message(processors.meter, rank, request->peer, tariff->bytes);
     if (!payload_is_hollow(processors.payload, request->buffer) &&
         payload_send(processors.payload, rank, request->buffer, tariff->bytes, request->peer))
-        send->real_bytes = g_memdup2(request->buffer, bytes_in_memory(request));
+        send->real_bytes = sparse_pack(request->buffer, bytes_in_memory(request));
 
     Ticks overhead = request->is_blocking ? tariff->send : tariff->isend;
     send->rendezvous = tariff->rendezvous || request->kind == REQUEST_SYNCHRONOUS_SEND;
@@ -117,8 +118,8 @@ static inline void retire_one(Request *request)
         uncontended_receive(send, tariff);
     processors_spend(rank, SPAN_RECEIVE, tariff->receive, bytes, send->message);
     if (G_UNLIKELY(send->real_bytes) && !payload_is_hollow(processors.payload, request->buffer))
-        memcpy(request->buffer, send->real_bytes,
-               MIN(bytes_in_memory(&send->request), bytes_in_memory(request)));
+        sparse_unpack(request->buffer, send->real_bytes,
+                      MIN(bytes_in_memory(&send->request), bytes_in_memory(request)));
 }
 
 static int by_completion(const void *a, const void *b)

@@ -35,7 +35,7 @@ static void reduce(const void *in, void *inout, int count, MPI_Datatype type, MP
 {
     int rank = runtime_rank();
     if (count > 0 && !payload_is_hollow(processors.payload, inout) &&
-        payload_reduce(processors.payload, rank, in, inout) &&
+        payload_reduce(processors.payload, rank, in, inout, (size_t)count * type->size) &&
         !arithmetic_reduce(in, inout, count, type, op))
         runtime_stop(RUN_UNSUPPORTED,
                      "reduced its own %s data with %s, which this engine lacks; use --engine smpi",

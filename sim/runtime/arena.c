@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "sim/exhaustion.h"
 #include "sim/runtime/runtime.h"
 
 #define MEGABYTE ((size_t)1 << 20)
@@ -14,7 +15,7 @@ static void map_chunk(ArenaChunk *chunk, int index)
     char *start = mmap(NULL, capacity, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
-        runtime_stop(RUN_TOO_LARGE, "ran out of memory");
+        exhaustion_exit();
     if (index >= KEPT_CHUNKS)
         madvise(start, capacity, MADV_HUGEPAGE);
     *chunk = (ArenaChunk){start, start, capacity};

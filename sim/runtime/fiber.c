@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "sim/exhaustion.h"
 #include "sim/runtime/arena.h"
 #include "sim/runtime/runtime.h"
 
@@ -26,7 +27,7 @@ void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
 
 #define STACK_BYTES ((size_t)FIBER_STACK_MEGABYTES << 20)
 /* Wide enough that one large local array does not step over it. */
-#define GUARD_BYTES ((size_t)256 << 20)
+#define MOST_GUARD_BYTES ((size_t)256 << 20)
 
 enum { CACHE_LINE = 64, FINE_CLASSES = 64, N_CLASSES = FINE_CLASSES + 32 };
 
@@ -39,6 +40,7 @@ typedef struct Copy {
 
 static struct {
     char *bottom, *top;
+    size_t guard_bytes;
     void (*body)(void);
     Fiber *occupant; /* whose frames are on the stack now; they are saved only to make room */
     void *scheduler;
@@ -51,11 +53,14 @@ static struct {
 
 static void map_stack(void)
 {
-    char *guard = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE,
+    /* In whole megabytes, and modest under a limit on addresses. */
+    fibers.guard_bytes = MIN(MOST_GUARD_BYTES, (size_t)exhaustion_address_space() >> 24 << 20);
+    char *guard = mmap(NULL, fibers.guard_bytes + STACK_BYTES, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (guard == MAP_FAILED || mprotect(guard + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE))
-        runtime_stop(RUN_TOO_LARGE, "there is no memory for a stack");
-    fibers.bottom = guard + GUARD_BYTES;
+    if (guard == MAP_FAILED ||
+        mprotect(guard + fibers.guard_bytes, STACK_BYTES, PROT_READ | PROT_WRITE))
+        exhaustion_exit();
+    fibers.bottom = guard + fibers.guard_bytes;
     fibers.top = fibers.bottom + STACK_BYTES;
 }
 
@@ -192,5 +197,5 @@ gboolean fiber_stack_holds(const void *address)
 
 gboolean fiber_guard_holds(const void *address)
 {
-    return (guintptr)fibers.bottom - 1 - (guintptr)address < GUARD_BYTES;
+    return (guintptr)fibers.bottom - 1 - (guintptr)address < fibers.guard_bytes;
 }

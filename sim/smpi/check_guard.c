@@ -1,5 +1,6 @@
 #include "sim/smpi/check_guard.h"
 
+#include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <simgrid/engine.h>
@@ -7,6 +8,7 @@
 #include <sys/time.h>
 
 #include "sim/check/site.h"
+#include "sim/exhaustion.h"
 #include "sim/smpi/simulation.h"
 
 enum { TEXT_BYTES = 4096, MOST_FRAMES = 32, PATIENCE_SECONDS = 3, SIGNAL_STACK_BYTES = 256 << 10 };
@@ -40,6 +42,9 @@ static void leave_word(const char *what)
 
 static void on_fatal_signal(int number)
 {
+    /* Whatever crashes straight after a failed allocation has crashed of that. */
+    if (errno == ENOMEM)
+        exhaustion_exit();
     leave_word(number == SIGFPE    ? "crashed on an integer division by zero or overflow"
                : number == SIGABRT ? "aborted"
                                    : "crashed on an invalid memory access");
@@ -74,6 +79,7 @@ void check_guard_start(int cpu_seconds)
         sigaction(fatal[i], &action, NULL);
     action = (struct sigaction){.sa_handler = on_cpu_second, .sa_flags = SA_ONSTACK | SA_RESTART};
     sigaction(SIGVTALRM, &action, NULL);
+    errno = 0;
     seconds_left = cpu_seconds;
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){{1, 0}, {1, 0}}, NULL);
 }

@@ -2,8 +2,10 @@
 
 #include <simgrid/actor.h>
 
+#include "sim/exhaustion.h"
 #include "sim/smpi/effects.h"
 #include "sim/smpi/recorder.h"
+#include "sim/smpi/sparse_copies.h"
 
 #define COLLSIM_DEFINES_HOOKS
 #include "sim/worker/hooks.h"
@@ -33,6 +35,14 @@ static void spend_on_allocation(const SimulatedRank *self, size_t size)
     }
 }
 
+/* Once a loaded function has blocks of its own, SMPI is handed payload at real addresses. */
+static Payload *allocator(const SimulatedRank *self)
+{
+    if (self->simulation->payload->loaded)
+        sparse_copies_enable();
+    return self->simulation->payload;
+}
+
 void local_copy(SimulatedRank *self, void *to, const void *from, gint64 bytes)
 {
     Payload *payload = self->simulation->payload;
@@ -47,7 +57,8 @@ int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, 
     SimulatedRank *self = simulation_self();
     Payload *payload = self ? self->simulation->payload : NULL;
     int code = count < 0 ? MPI_ERR_COUNT : MPI_SUCCESS;
-    if (count > 0 && (!payload || payload_reduce(payload, self->rank, in, inout)))
+    if (count > 0 &&
+        (!payload || payload_reduce(payload, self->rank, in, inout, bytes_of(count, type))))
         code = PMPI_Reduce_local(in, inout, count, type, op);
     if (count > 0 && payload) {
         payload->meter->bytes_reduced += bytes_of(count, type);
@@ -60,8 +71,8 @@ int MPI_Alloc_mem(MPI_Aint size, G_GNUC_UNUSED MPI_Info info, void *baseptr)
 {
     const SimulatedRank *self = timed_self();
     spend_on_allocation(self, size);
-    void *block = self ? payload_alloc_mem(self->simulation->payload, self->rank, size)
-                       : collsim_malloc(MAX(size, 1));
+    void *block =
+        self ? payload_alloc_mem(allocator(self), self->rank, size) : collsim_malloc(MAX(size, 1));
     *(void **)baseptr = block;
     return block ? MPI_SUCCESS : MPI_ERR_NO_MEM;
 }
@@ -76,24 +87,26 @@ void *collsim_malloc(size_t size)
 {
     const SimulatedRank *self = timed_self();
     spend_on_allocation(self, size);
-    return self ? payload_malloc(self->simulation->payload, self->rank, size, FALSE) : malloc(size);
+    return self ? payload_malloc(allocator(self), self->rank, size, FALSE)
+                : exhaustion_check(malloc(size), size);
 }
 
 void *collsim_calloc(size_t count, size_t size)
 {
     const SimulatedRank *self = timed_self();
     gsize bytes;
-    spend_on_allocation(self, count * size);
-    return self && g_size_checked_mul(&bytes, count, size)
-               ? payload_malloc(self->simulation->payload, self->rank, bytes, TRUE)
-               : calloc(count, size);
+    if (!g_size_checked_mul(&bytes, count, size))
+        return NULL;
+    spend_on_allocation(self, bytes);
+    return self ? payload_malloc(allocator(self), self->rank, bytes, TRUE)
+                : exhaustion_check(calloc(count, size), bytes);
 }
 
 void *collsim_realloc(void *block, size_t size)
 {
     const SimulatedRank *self = timed_self();
-    return self ? payload_realloc(self->simulation->payload, self->rank, block, size)
-                : realloc(block, size);
+    return self ? payload_realloc(allocator(self), self->rank, block, size)
+                : exhaustion_check(realloc(block, size), size);
 }
 
 void collsim_free(void *block)

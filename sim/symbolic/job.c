@@ -86,8 +86,7 @@ static JsonObject *check_batch(const Setup *setup, JsonObject *request, GError *
 
 JsonObject *symbolic_check_job(const Setup *setup, JsonObject *request, GError **error)
 {
-    if (!memory_prepare(error))
-        return NULL;
+    memory_prepare();
     /* A user's code may damage the process or keep state, and no other batch should feel that. */
     return setup->module ? worker_isolate(check_batch, setup, request, error)
                          : check_batch(setup, request, error);

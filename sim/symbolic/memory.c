@@ -1,10 +1,9 @@
 #include "sim/symbolic/memory.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "models/error.h"
+#include "sim/exhaustion.h"
 
 /* No processor maps these addresses. The gap is beyond the reach of a 32-bit index. */
 #define HOLLOW_START ((guintptr)0x1080 << 48)
@@ -12,7 +11,7 @@
 #define HOLLOW_GAP ((guintptr)1 << 40)
 
 #define ARENA_MOST ((gsize)1 << 43)
-enum { ARENA_LEAST = 1 << 28, LARGEST_BACKED = 1 << 26, ARENA_KEPT = 1 << 24, LOW_PAGES = 1 << 16 };
+enum { ARENA_LEAST = 1 << 24, LARGEST_BACKED = 1 << 26, ARENA_KEPT = 1 << 24, LOW_PAGES = 1 << 16 };
 enum { PAGE = 4096, ALIGNMENT = 64, LEAST_MARGIN = 256 };
 enum { REUSED_AFTER = 1 << 26, LARGEST_REUSED = PAGE };
 
@@ -30,9 +29,10 @@ static struct {
     void *freed[LARGEST_REUSED / ALIGNMENT + 1]; /* lists, by the room that a block takes */
 } arena;
 
-gboolean memory_prepare(GError **error)
+void memory_prepare(void)
 {
-    for (gsize size = ARENA_MOST; !arena.start && size >= ARENA_LEAST; size /= 2) {
+    gsize most = MIN(ARENA_MOST, (gsize)exhaustion_address_space() / 4);
+    for (gsize size = most; !arena.start && size >= ARENA_LEAST; size /= 2) {
         void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (start != MAP_FAILED) {
@@ -41,7 +41,8 @@ gboolean memory_prepare(GError **error)
             arena.size = size;
         }
     }
-    return arena.start || fail_simulation(error, "cannot reserve addresses: %s", g_strerror(errno));
+    if (!arena.start)
+        exhaustion_exit();
 }
 
 void memory_begin(int ranks)
@@ -103,6 +104,8 @@ static guintptr arena_address(gsize bytes)
         arena.freed[taken / ALIGNMENT] = *freed;
         return (guintptr)freed;
     }
+    if (bytes <= LOW_PAGES && world.call->loaded && arena.used + taken > arena.size)
+        exhaustion_exit();
     if (bytes > LARGEST_BACKED || arena.used + taken > arena.size / (bytes > LOW_PAGES ? 2 : 1))
         return 0;
     arena.used += taken;

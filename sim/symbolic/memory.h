@@ -32,7 +32,7 @@ struct Block {
 };
 
 /* FALSE if the arena cannot be reserved. */
-gboolean memory_prepare(GError **error);
+void memory_prepare(void);
 void memory_begin(int ranks);
 
 Block *memory_add_buffer(int rank, BufferRole role, gint64 elements);

@@ -1,17 +1,20 @@
 #include "sim/worker/payload.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "models/error.h"
+#include "sim/exhaustion.h"
+#include "sim/worker/sparse.h"
 
 enum {
     USER_BUFFERS = 3,
     ALIGNMENT = 1 << 16,
-    HOLLOW_FROM_BYTES = 64 << 20, /* no rank keeps this much bookkeeping */
-    SCRATCH_BUFFERS = 64          /* a loaded function's hollow scratch, in buffers of the call */
+    MAPPED_FROM_BYTES = 128 << 10,
+    PAYLOAD_FROM_BYTES = 64 << 20, /* no rank keeps this much bookkeeping */
+    SCRATCH_BUFFERS = 64,          /* a loaded function's hollow scratch, in buffers of the call */
+    FAULTS_BETWEEN_TRIMS = 1 << 13
 };
 
 /* Beyond any process's memory on 64-bit Linux, so it needs no mapping and cannot be touched. */
@@ -21,12 +24,12 @@ typedef struct Block {
     struct Block *older;
     char *address;
     size_t size;
-    gboolean is_payload;
+    gboolean is_mapping, is_scratch;
+    size_t payload_start, payload_end; /* from the first to the last byte that payload has used */
 } Block;
 
 struct PayloadRank {
     Block *newest;
-    gboolean has_real_messages;
 };
 
 static guintptr aligned(guintptr size)
@@ -36,21 +39,27 @@ static guintptr aligned(guintptr size)
 
 Payload *payload_new(Meter *meter, gboolean loaded, gint64 buffer_bytes, GError **error)
 {
-    Payload payload = {meter, loaded,      unmapped_start, unmapped_size, aligned(buffer_bytes),
-                       NULL,  buffer_bytes};
+    Payload payload = {.meter = meter,
+                       .loaded = loaded,
+                       .start = unmapped_start,
+                       .size = unmapped_size,
+                       .buffer_bytes = aligned(buffer_bytes),
+                       .largest_buffer = buffer_bytes,
+                       .spare_addresses = exhaustion_address_space() / 4};
     if (loaded) {
-        /* As much room for scratch as the address space allows, down to none. */
+        /* As much room for scratch as the address space can spare, down to none. */
         guintptr least = USER_BUFFERS * payload.buffer_bytes;
-        guintptr scratch = MAX(SCRATCH_BUFFERS * payload.buffer_bytes, (guintptr)1 << 40) * 2;
-        void *range = MAP_FAILED;
-        while (range == MAP_FAILED && scratch > 0) {
+        guintptr scratch = MAX(SCRATCH_BUFFERS * payload.buffer_bytes, (guintptr)1 << 40);
+        scratch = MIN(scratch, (guintptr)payload.spare_addresses) * 2;
+        void *range = NULL;
+        while (!range && scratch > 0) {
             scratch /= 2;
-            range = mmap(NULL, least + scratch, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+            range = sparse_map(least + scratch);
         }
-        if (range == MAP_FAILED) {
-            fail_simulation(error, "cannot reserve addresses for the buffers: %s",
-                            g_strerror(errno));
+        if (!range) {
+            g_autofree char *why = exhaustion_describe();
+            fail_simulation(error, "cannot reserve addresses for the buffers: the simulation %s",
+                            why);
             return NULL;
         }
         payload.start = (guintptr)range;
@@ -66,7 +75,7 @@ void payload_free(Payload *payload)
         while (payload->of_rank[rank].newest)
             payload_release(payload, rank, payload->of_rank[rank].newest->address);
     if (payload->loaded)
-        munmap(GSIZE_TO_POINTER(payload->start), payload->size);
+        sparse_unmap(GSIZE_TO_POINTER(payload->start));
     g_free(payload->of_rank);
     g_free(payload);
 }
@@ -76,17 +85,32 @@ void *payload_buffer(const Payload *payload, int role)
     return GSIZE_TO_POINTER(payload->start + role * payload->buffer_bytes);
 }
 
-static void mark(Payload *payload, int rank, Block *block)
+static void count_as_scratch(Payload *payload, int rank, Block *block)
 {
-    if (block && !block->is_payload) {
-        block->is_payload = TRUE;
+    if (!block->is_scratch)
         meter_count_scratch(payload->meter, rank, (gint64)block->size);
-    }
+    block->is_scratch = TRUE;
+}
+
+static void mark(Payload *payload, int rank, Block *block, const char *address, size_t size)
+{
+    if (!block)
+        return;
+    count_as_scratch(payload, rank, block);
+    size_t start = address - block->address;
+    block->payload_start = MIN(block->payload_start, start);
+    block->payload_end = MAX(block->payload_end, start + MIN(size, block->size - start));
+}
+
+static gboolean is_marked(const Block *block, const char *address, size_t size)
+{
+    size_t start = block ? address - block->address : 0;
+    return block && start < block->payload_end && start + size > block->payload_start;
 }
 
 static Block *add_block(Payload *payload, int rank, void *address, size_t size)
 {
-    Block block = {payload->of_rank[rank].newest, address, size, FALSE};
+    Block block = {payload->of_rank[rank].newest, address, size, .payload_start = size};
     return payload->of_rank[rank].newest = g_memdup2(&block, sizeof block);
 }
 
@@ -99,16 +123,59 @@ static void *allocate_hollow(Payload *payload, int rank, size_t size)
     char *address = top ? top->address + aligned(top->size) : payload_buffer(payload, USER_BUFFERS);
     if (size >= payload->size || !payload_is_hollow(payload, address + size))
         return NULL;
-    mark(payload, rank, add_block(payload, rank, address, size));
+    count_as_scratch(payload, rank, add_block(payload, rank, address, size));
     return address;
 }
 
-void *payload_malloc(Payload *payload, int rank, size_t size, gboolean zeroed)
+static Block *allocate_sparse(Payload *payload, int rank, size_t size)
 {
-    if (payload->loaded && size >= HOLLOW_FROM_BYTES)
-        return allocate_hollow(payload, rank, size);
-    void *address = zeroed ? calloc(MAX(size, 1), 1) : malloc(MAX(size, 1));
-    return address ? add_block(payload, rank, address, size)->address : NULL;
+    gboolean maps = size >= MAPPED_FROM_BYTES && (gint64)size <= payload->spare_addresses;
+    void *mapping = maps ? sparse_map(size) : NULL;
+    void *address = mapping || size >= PAYLOAD_FROM_BYTES ? mapping : malloc(MAX(size, 1));
+    if (!address)
+        return NULL;
+    Block *block = add_block(payload, rank, address, size);
+    block->is_mapping = mapping != NULL;
+    if (mapping)
+        payload->spare_addresses -= (gint64)size;
+    else
+        sparse_clear(address, size);
+    if (size >= PAYLOAD_FROM_BYTES)
+        count_as_scratch(payload, rank, block);
+    return block;
+}
+
+/* Where the addresses do not suffice for a block on each rank, large ones are hollow. */
+void *payload_malloc(Payload *payload, int rank, size_t size, G_GNUC_UNUSED gboolean zeroed)
+{
+    if (size > EXHAUSTION_MOST_BYTES)
+        return NULL;
+    const Block *block = allocate_sparse(payload, rank, size);
+    if (!block && payload->loaded && size >= PAYLOAD_FROM_BYTES)
+        return exhaustion_check(allocate_hollow(payload, rank, size), size);
+    return exhaustion_check(block ? block->address : NULL, size);
+}
+
+/* Ranks share hollow blocks, so bookkeeping in one would be lost. */
+static void require_no_bookkeeping(const Payload *payload, const void *hollow, const void *bytes,
+                                   size_t size)
+{
+    if (payload->loaded && (guintptr)hollow >= (guintptr)payload_buffer(payload, USER_BUFFERS) &&
+        !sparse_is_zero(bytes, size))
+        exhaustion_exit();
+}
+
+/* A function that clears its scratch, or loops over it, fills pages with zeros. */
+static void trim(Payload *payload, int rank, const Block *used)
+{
+    struct rusage usage;
+    if (!used || !used->is_mapping || getrusage(RUSAGE_SELF, &usage) != 0 ||
+        usage.ru_minflt - payload->faults_at_trim < FAULTS_BETWEEN_TRIMS)
+        return;
+    for (const Block *block = payload->of_rank[rank].newest; block; block = block->older)
+        if (block->is_mapping)
+            sparse_trim(block->address, block->size);
+    payload->faults_at_trim = usage.ru_minflt;
 }
 
 void *payload_alloc_mem(Payload *payload, int rank, size_t size)
@@ -125,10 +192,16 @@ void payload_release(Payload *payload, int rank, void *block)
     g_autofree Block *found = *link;
     if (found)
         *link = found->older;
-    if (found && found->is_payload)
+    if (found && found->is_scratch)
         meter_count_scratch(payload->meter, rank, -(gint64)found->size);
-    if (!payload_is_hollow(payload, block))
+    if (found && found->is_mapping) {
+        sparse_unmap(block);
+        payload->spare_addresses += (gint64)found->size;
+    } else if (!payload_is_hollow(payload, block)) {
         free(block);
+    } else if (found) {
+        require_no_bookkeeping(payload, block, block, found->size);
+    }
 }
 
 /* The real block that holds `address`, or NULL. */
@@ -148,55 +221,68 @@ void *payload_realloc(Payload *payload, int rank, void *block, size_t size)
     if (block && !old && !payload_is_hollow(payload, block))
         return realloc(block, size);
     void *grown = payload_malloc(payload, rank, size, FALSE);
-    if (grown && block) {
-        payload_copy(payload, rank, grown, block, old ? MIN(old->size, size) : size);
-        payload_release(payload, rank, block);
+    if (!grown || !block)
+        return grown;
+    Block *target = find_block(payload, rank, grown);
+    size_t kept = old ? MIN(old->size, size) : size;
+    if (old && target) {
+        sparse_move(grown, block, kept);
+        if (is_marked(old, block, kept))
+            mark(payload, rank, target, target->address + old->payload_start,
+                 old->payload_end - old->payload_start);
+    } else {
+        payload_copy(payload, rank, grown, block, kept);
     }
+    payload_release(payload, rank, block);
     return grown;
 }
 
-/* Whether the bytes at `address`, in `block` if there is one, can be what the algorithm put there.
- */
-static gboolean is_real(const Payload *payload, int rank, const void *address, const Block *block)
+gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes,
+                      G_GNUC_UNUSED int destination)
 {
-    return !payload_is_hollow(payload, address) &&
-           (!block || !block->is_payload || payload->of_rank[rank].has_real_messages);
-}
-
-gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes, int destination)
-{
-    if (bytes == 0 || !is_real(payload, rank, buffer, find_block(payload, rank, buffer)))
-        return FALSE;
-    payload->of_rank[destination].has_real_messages = TRUE;
-    return TRUE;
+    trim(payload, rank, find_block(payload, rank, buffer));
+    return bytes > 0 && !payload_is_hollow(payload, buffer);
 }
 
 void payload_receive(Payload *payload, int rank, void *buffer)
 {
-    mark(payload, rank, find_block(payload, rank, buffer));
+    Block *block = find_block(payload, rank, buffer);
+    trim(payload, rank, block);
+    mark(payload, rank, block, buffer, G_MAXSIZE);
 }
 
 gboolean payload_copy(Payload *payload, int rank, void *to, const void *from, size_t size)
 {
-    if (size == 0)
-        return FALSE;
-    Block *source = find_block(payload, rank, from), *target = find_block(payload, rank, to);
     gboolean to_hollow = payload_is_hollow(payload, to);
-    if (!to_hollow && is_real(payload, rank, from, source))
-        memmove(to, from, size);
-    else if (!to_hollow)
-        mark(payload, rank, target);
-    return to_hollow || payload_is_hollow(payload, from) || (source && source->is_payload) ||
-           (target && target->is_payload);
+    gboolean from_hollow = payload_is_hollow(payload, from);
+    if (size == 0 || (to_hollow && from_hollow))
+        return size > 0;
+    Block *source = find_block(payload, rank, from), *target = find_block(payload, rank, to);
+    trim(payload, rank, target ? target : source);
+    if (to_hollow)
+        require_no_bookkeeping(payload, to, from, size);
+    else if (from_hollow)
+        sparse_clear(to, size);
+    else
+        sparse_move(to, from, size);
+    if (from_hollow || is_marked(source, from, size))
+        mark(payload, rank, target, to, size);
+    /* In scratch, what payload has not used yet is told from bookkeeping by its size. */
+    gboolean in_scratch = (source && source->is_scratch) || (target && target->is_scratch);
+    return to_hollow || from_hollow || is_marked(source, from, size) ||
+           is_marked(target, to, size) || (in_scratch && size >= MAPPED_FROM_BYTES);
 }
 
-gboolean payload_reduce(Payload *payload, int rank, const void *in, void *inout)
+gboolean payload_reduce(Payload *payload, int rank, const void *in, void *inout, size_t size)
 {
     Block *target = find_block(payload, rank, inout);
-    if (is_real(payload, rank, in, find_block(payload, rank, in)) &&
-        is_real(payload, rank, inout, target))
-        return TRUE;
-    mark(payload, rank, target);
+    if (!payload_is_hollow(payload, in) && !payload_is_hollow(payload, inout)) {
+        gboolean of_payload = size >= MAPPED_FROM_BYTES || is_marked(target, inout, size) ||
+                              is_marked(find_block(payload, rank, in), in, size);
+        if (!of_payload || !sparse_is_zero(in, size) || !sparse_is_zero(inout, size))
+            return TRUE;
+    }
+    mark(payload, rank, target, inout, size);
     return FALSE;
 }
 

@@ -1,9 +1,9 @@
 /* Memory for a timed run: payload is never stored or moved, while bookkeeping really is.
  *
- * The user's buffers, built-ins' scratch and very large blocks are hollow: addresses in one range
- * that all ranks share. A loaded function's other blocks are real, and count as payload from their
- * first use in a receive, a reduction or a copy with payload. What is sent from anywhere else is
- * bookkeeping and arrives for real; its receiver then moves real bytes wherever it has them. */
+ * The user's buffers and built-ins' scratch are hollow: addresses in one range that all ranks
+ * share. A loaded function's own blocks are sparse (see sparse.h), and payload in them is zeros. So
+ * every copy and message between them takes effect, wherever in a block the bookkeeping lies.
+ * What a receive, a reduction or a copy of payload has used counts as payload, and is charged. */
 #pragma once
 
 #include "sim/worker/meter.h"
@@ -16,7 +16,9 @@ typedef struct {
     guintptr start, size; /* of the hollow range */
     guintptr buffer_bytes;
     PayloadRank *of_rank;
-    gint64 largest_buffer; /* `buffer_bytes` before it was rounded up */
+    gint64 largest_buffer;  /* `buffer_bytes` before it was rounded up */
+    gint64 spare_addresses; /* for blocks that are mappings */
+    long faults_at_trim;
 } Payload;
 
 /* `buffer_bytes` is the largest buffer of the call. For a `loaded` function the hollow range can be
@@ -28,7 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Payload, payload_free)
 /* The user's buffer for a BufferRole. */
 void *payload_buffer(const Payload *payload, int role);
 
-/* MPI_Alloc_mem, and malloc, calloc and realloc. NULL if there is no room. */
+/* MPI_Alloc_mem, and malloc, calloc and realloc. NULL for a size that no machine has; a
+ * lack of memory on this one ends the process. */
 void *payload_alloc_mem(Payload *payload, int rank, size_t size);
 void *payload_malloc(Payload *payload, int rank, size_t size, gboolean zeroed);
 void *payload_realloc(Payload *payload, int rank, void *block, size_t size);
@@ -41,8 +44,8 @@ static inline gboolean payload_is_hollow(const Payload *payload, const void *add
     return (guintptr)address - payload->start < payload->size;
 }
 
-/* Whether a send from `buffer` carries real bytes, which the engine must then deliver unless the
- * receive buffer is hollow. */
+/* Whether a send from `buffer` may carry bookkeeping. The engine must then deliver it, sparsely,
+ * unless the receive buffer is hollow. */
 gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes,
                       int destination);
 
@@ -53,7 +56,7 @@ void payload_receive(Payload *payload, int rank, void *buffer);
 gboolean payload_copy(Payload *payload, int rank, void *to, const void *from, size_t size);
 
 /* Whether MPI_Reduce_local has real operands, on which the engine should compute. */
-gboolean payload_reduce(Payload *payload, int rank, const void *in, void *inout);
+gboolean payload_reduce(Payload *payload, int rank, const void *in, void *inout, size_t size);
 
 /* A caveat for the result if a loaded function used its buffers' contents directly, or NULL. */
 const char *payload_caveat(const Payload *payload);

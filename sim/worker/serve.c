@@ -12,7 +12,9 @@
 #include "models/error.h"
 #include "models/json.h"
 #include "sim/ending.h"
+#include "sim/exhaustion.h"
 #include "sim/worker/fingerprint.h"
+#include "sim/worker/purity.h"
 
 static JsonObject *read_object(FILE *stream)
 {
@@ -49,6 +51,9 @@ static JsonObject *describe(WorkerPrepare prepare, const Setup *setup, GError **
     g_autofree char *fingerprint = fingerprint_worker(
         setup->module, json_object_get_string_member_with_default(description, "inputs", NULL));
     json_object_set_string_member(description, "fingerprint", fingerprint);
+    g_autofree char *impurity = setup->module ? purity_find_breach(setup->module) : NULL;
+    if (impurity)
+        json_object_set_string_member(description, "impurity", impurity);
     return description;
 }
 
@@ -72,6 +77,7 @@ int worker_serve(WorkerPrepare prepare, const JobKind *kinds)
     if (!requests || !replies || !freopen("/dev/null", "r", stdin))
         return COLLSIM_ERROR_SIMULATION;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    exhaustion_watch();
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
 
@@ -127,6 +133,8 @@ JsonObject *worker_isolate(JobHandler handle, const Setup *setup, JsonObject *re
         g_autofree char *how = ending_describe(status, log);
         reply = json_object_new();
         json_object_set_string_member(reply, "died", how);
+        json_object_set_boolean_member(reply, "killed",
+                                       WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
     }
     ending_forward_log(log);
     close(log);

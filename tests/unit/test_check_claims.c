@@ -98,7 +98,7 @@ static void test_placement(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_assert_true(memory_prepare(NULL));
+    memory_prepare();
     g_test_add_func("/check/commutativity-is-needed", test_commutativity_is_needed_where_declared);
     g_test_add_func("/check/false-claim-of-logarithmic-cost", test_false_claim_of_logarithmic_cost);
     g_test_add_func("/check/placement", test_placement);
