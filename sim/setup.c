@@ -12,7 +12,7 @@ Setup *setup_new(Engine engine)
 {
     Setup *setup = g_new0(Setup, 1);
     setup->engine = engine;
-    setup->ppn = 1;
+    setup->nodes = setup->ppn = 1;
     return setup;
 }
 
@@ -73,6 +73,7 @@ JsonObject *setup_to_json(const Setup *setup)
     set_path(object, "platform", setup->platform);
     if (setup->model)
         json_object_set_object_member(object, "model", json_object_ref(setup->model));
+    json_object_set_int_member(object, "nodes", setup->nodes);
     json_object_set_int_member(object, "ppn", setup->ppn);
     json_object_set_int_member(object, "placement", setup->placement);
     json_object_set_array_member(object, "hosts", json_array_from_strv(setup->hosts));
@@ -88,6 +89,7 @@ Setup *setup_from_json(JsonObject *object)
         g_uri_unescape_string(json_object_get_string_member(object, "platform"), NULL);
     if (json_object_has_member(object, "model"))
         setup->model = json_object_ref(json_object_get_object_member(object, "model"));
+    setup->nodes = (int)json_object_get_int_member(object, "nodes");
     setup->ppn = (int)json_object_get_int_member(object, "ppn");
     setup->placement = json_object_get_int_member(object, "placement");
     setup->hosts = json_array_to_strv(json_object_get_array_member(object, "hosts"));

@@ -14,6 +14,7 @@ extern const char *const placement_names[N_PLACEMENTS + 1];
 typedef struct {
     Engine engine;
     char *platform;    /* path of a SimGrid XML file, or NULL */
+    int nodes;         /* smpi without a platform: how many nodes to make up */
     JsonObject *model; /* loggp: the model's document */
     int ppn;           /* ranks per node */
     Placement placement;

@@ -1,6 +1,8 @@
 #include "sim/check/batches.h"
 
 #include "models/error.h"
+#include "sim/exhaustion.h"
+#include "sim/interrupt.h"
 
 /* In messages of a quadratic algorithm: enough that a request's own cost vanishes, and little
  * enough that the workers finish together. */
@@ -92,10 +94,12 @@ static gboolean take_reply(Pool *pool, const Batch *batch, JsonObject *reply, GE
     for (int i = 0; i < 2 && !findings_stopped(total); i++) {
         g_autoptr(JsonObject) request = request_for(pool, &halves[i]);
         g_autoptr(JsonObject) answer = pool_ask(pool, request, error);
-        if (!answer || !take_reply(pool, &halves[i], answer, error))
+        if (!answer)
+            return *error == NULL; /* as after an interrupt */
+        if (!take_reply(pool, &halves[i], answer, error))
             return FALSE;
     }
-    if (!findings_stopped(total)) {
+    if (!findings_stopped(total) && !exhaustion_is_described(died) && !interrupt_is_pending()) {
         /* It took the trials together: an earlier one did the damage. */
         total->first[FAULT_CRASH] = (Finding){g_strdup(died), batch->start + batch->length - 1};
         total->failed++;
@@ -116,7 +120,8 @@ gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *ac
 
     g_autoptr(GPtrArray) replies = pool_run(pool, requests, activity, error);
     for (guint i = 0; replies && i < replies->len; i++)
-        if (!take_reply(pool, &g_array_index(batches, Batch, i), replies->pdata[i], error))
+        if (replies->pdata[i] &&
+            !take_reply(pool, &g_array_index(batches, Batch, i), replies->pdata[i], error))
             return FALSE;
     return replies != NULL;
 }

@@ -14,7 +14,7 @@ TrialList trial_list_new(void);
 void trial_list_clear(TrialList *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrialList, trial_list_clear)
 
-/* Fills in the findings of each list. Trials after a crash may be left out. */
+/* Fills in the findings of each list. Trials after a crash or an interrupt may be left out. */
 gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *activity,
                      GError **error);
 

@@ -1,5 +1,7 @@
 #include "sim/check/findings.h"
 
+#include "sim/exhaustion.h"
+
 const char *const finding_names[N_FINDINGS] = {
     [FAULT_CRASH] = "crash",
     [FAULT_BAD_ARGUMENT] = "bad-argument",
@@ -19,12 +21,15 @@ const char *const finding_names[N_FINDINGS] = {
     [WARNING_UNWRITTEN_SENT] = "unwritten-sent",
     [WARNING_NOT_LOGARITHMIC] = "not-logarithmic",
     [FINDING_UNDECIDED] = "undecided",
+    [FINDING_OUT_OF_MEMORY] = "out-of-memory",
 };
 
 void findings_clear(Findings *findings)
 {
     for (int kind = 0; kind < N_FINDINGS; kind++)
         g_free(findings->first[kind].message);
+    if (findings->outcomes)
+        g_string_free(findings->outcomes, TRUE);
     *findings = (Findings){0};
 }
 
@@ -49,25 +54,43 @@ gboolean findings_trial_failed(const Findings *findings)
     return (findings->current & ((1U << N_FAULTS) - 1)) != 0;
 }
 
+static void set_outcome(Findings *findings, guint trial, TrialOutcome outcome)
+{
+    if (!findings->outcomes)
+        findings->outcomes = g_string_new(NULL);
+    while (findings->outcomes->len <= trial)
+        g_string_append_c(findings->outcomes, TRIAL_NOT_JUDGED);
+    findings->outcomes->str[trial] = (char)outcome;
+}
+
+TrialOutcome findings_outcome(const Findings *findings, guint trial)
+{
+    const GString *outcomes = findings->outcomes;
+    return outcomes && trial < outcomes->len ? outcomes->str[trial] : TRIAL_NOT_JUDGED;
+}
+
 gboolean findings_end_trial(Findings *findings, gboolean declined)
 {
     gboolean failed = findings_trial_failed(findings);
+    if (failed || findings->current >> FINDING_UNDECIDED == 0)
+        set_outcome(findings, findings->ran, declined && !failed ? TRIAL_DECLINED : TRIAL_JUDGED);
     findings->ran++;
     findings->failed += failed;
-    findings->declined += declined && !failed;
     findings->current = 0;
     return !findings_stopped(findings);
 }
 
 gboolean findings_stopped(const Findings *findings)
 {
-    return findings->first[FAULT_CRASH].message || findings->first[FINDING_UNDECIDED].message;
+    return findings->first[FAULT_CRASH].message || findings->first[FINDING_UNDECIDED].message ||
+           findings->first[FINDING_OUT_OF_MEMORY].message;
 }
 
 void findings_merge(Findings *findings, const Findings *later, guint offset)
 {
     findings->ran += later->ran;
-    findings->declined += later->declined;
+    for (guint i = 0; later->outcomes && i < later->outcomes->len; i++)
+        set_outcome(findings, offset + i, findings_outcome(later, i));
     findings->failed += later->failed;
     for (int kind = 0; kind < N_FINDINGS; kind++)
         if (!findings->first[kind].message && later->first[kind].message)
@@ -79,7 +102,8 @@ JsonObject *findings_to_json(const Findings *findings)
 {
     JsonObject *reply = json_object_new();
     json_object_set_int_member(reply, "ran", findings->ran);
-    json_object_set_int_member(reply, "declined", findings->declined);
+    json_object_set_string_member(reply, "outcomes",
+                                  findings->outcomes ? findings->outcomes->str : "");
     json_object_set_int_member(reply, "failed", findings->failed);
     for (int kind = 0; kind < N_FINDINGS; kind++) {
         if (!findings->first[kind].message)
@@ -92,15 +116,21 @@ JsonObject *findings_to_json(const Findings *findings)
     return reply;
 }
 
+static Findings findings_of_death(const char *how)
+{
+    Findings findings = {0};
+    FINDINGS_ADD(&findings, exhaustion_is_described(how) ? FINDING_OUT_OF_MEMORY : FAULT_CRASH,
+                 "%s", how);
+    findings_end_trial(&findings, FALSE);
+    return findings;
+}
+
 Findings findings_from_json(JsonObject *reply)
 {
     if (json_object_has_member(reply, "died"))
-        return (Findings){.ran = 1,
-                          .failed = 1,
-                          .first[FAULT_CRASH].message =
-                              g_strdup(json_object_get_string_member(reply, "died"))};
+        return findings_of_death(json_object_get_string_member(reply, "died"));
     Findings findings = {.ran = json_object_get_int_member(reply, "ran"),
-                         .declined = json_object_get_int_member(reply, "declined"),
+                         .outcomes = g_string_new(json_object_get_string_member(reply, "outcomes")),
                          .failed = json_object_get_int_member(reply, "failed")};
     for (int kind = 0; kind < N_FINDINGS; kind++) {
         if (!json_object_has_member(reply, finding_names[kind]))

@@ -24,6 +24,7 @@ typedef enum {
     WARNING_UNWRITTEN_SENT,
     WARNING_NOT_LOGARITHMIC,
     FINDING_UNDECIDED, /* the engine cannot judge this code */
+    FINDING_OUT_OF_MEMORY,
     N_FINDINGS
 } FindingKind;
 
@@ -39,9 +40,13 @@ typedef struct {
     guint trial;   /* its index in the batch */
 } Finding;
 
+/* What became of a trial. The values are the letters that stand for them in a reply. */
+typedef enum { TRIAL_NOT_JUDGED = '-', TRIAL_JUDGED = 'j', TRIAL_DECLINED = 'd' } TrialOutcome;
+
 typedef struct {
-    guint ran, declined, failed; /* trials; `ran` is also the index of the current one */
-    unsigned current;            /* a bit for each kind found in the current trial */
+    GString *outcomes; /* a TrialOutcome for each trial, or NULL before the first */
+    guint ran, failed; /* trials; `ran` is also the index of the current one */
+    unsigned current;  /* a bit for each kind found in the current trial */
     Finding first[N_FINDINGS];
 } Findings;
 
@@ -65,10 +70,12 @@ gboolean findings_end_trial(Findings *findings, gboolean declined);
 /* Whether the last trial was one after which a batch stops. */
 gboolean findings_stopped(const Findings *findings);
 
+TrialOutcome findings_outcome(const Findings *findings, guint trial);
+
 /* Adds those of a later batch, whose first trial has the index `offset`. */
 void findings_merge(Findings *findings, const Findings *later, guint offset);
 
 JsonObject *findings_to_json(const Findings *findings);
 
-/* A reply that says how a worker died is one trial that crashed. */
+/* A reply that says how a worker died is one trial that crashed, or ran out of memory. */
 Findings findings_from_json(JsonObject *reply);

@@ -103,7 +103,7 @@ static void measure_space(Space *space)
     const Subject *subject = space->subject;
     const CollCollectiveInfo *info = &coll_collectives[subject->collective];
     gboolean has_data = subject->collective != COLL_BARRIER;
-    gboolean placed = !subject->loaded || plan->ppn > 1;
+    gboolean placed = !subject->loaded || plan->ppn > 1 || plan->has_hostfile;
 
     space->in_place_values = info->has_in_place && plan->in_place == PLAN_ANY ? 2 : 1;
     space->op_values = info->reduces && plan->op == PLAN_ANY ? CASE_N_OPS : 1;
@@ -158,7 +158,7 @@ static Trial trial_at(const Space *space, gint64 count, const guint at[N_DIMENSI
     }
     Trial trial = {call, fixed_or(plan->ppn, swept_ppn[at[NODES] % space->ppn_values]),
                    fixed_or(plan->placement, at[NODES] / space->ppn_values)};
-    if (trial.ppn == 1)
+    if (trial.ppn == 1 && !plan->has_hostfile)
         trial.placement = PLACEMENT_BLOCK;
     return trial;
 }

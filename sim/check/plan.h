@@ -11,6 +11,7 @@ typedef struct {
     GArray *ranks; /* of gint64, rising; never NULL */
     GArray *counts, *roots;
     int type, op, in_place, blocks, ppn, placement;
+    gboolean has_hostfile; /* whose slots then share the nodes, whatever `ppn` is */
     gboolean default_parameters;
     gboolean dense; /* every small count, for an engine that is fast enough */
 } Plan;

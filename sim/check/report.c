@@ -61,8 +61,10 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Tria
         json_object_set_string_member(entry, "blocks", case_blocks_names[call->blocks]);
         g_string_append_printf(command, " --blocks %s", case_blocks_names[call->blocks]);
     }
-    if (!call->loaded || trial->ppn > 1)
+    if ((!call->loaded && !context->plan->has_hostfile) || trial->ppn > 1)
         g_string_append_printf(command, " --ppn %d", trial->ppn);
+    if (context->plan->has_hostfile && trial->ppn == 1 && trial->placement != PLACEMENT_BLOCK)
+        g_string_append_printf(command, " --placement %s", placement_names[trial->placement]);
     if (trial->ppn > 1) {
         json_object_set_int_member(entry, "ppn", trial->ppn);
         json_object_set_string_member(entry, "placement", placement_names[trial->placement]);
@@ -108,8 +110,10 @@ static JsonArray *list_faults(const Verdict *verdict, const ReportContext *conte
         for (FindingKind kind = 0; kind < N_FAULTS; kind++) {
             const Evidence *smallest = &verdict->smallest[kind];
             const Case *call = &smallest->trial.call;
-            if (!smallest->message || (!shrunk && is_listed(context->plan->ranks, call->ranks) &&
-                                       is_listed(context->plan->counts, call->count)))
+            gboolean was_asked_for = smallest->message &&
+                                     is_listed(context->plan->ranks, call->ranks) &&
+                                     is_listed(context->plan->counts, call->count);
+            if (shrunk ? !smallest->message : !verdict->first[kind].message || was_asked_for)
                 continue;
             JsonObject *entry =
                 entry_for(verdict, kind, shrunk ? smallest : &verdict->first[kind], context);
@@ -120,11 +124,26 @@ static JsonArray *list_faults(const Verdict *verdict, const ReportContext *conte
     return faults;
 }
 
+static char *explain_exhaustion(const Evidence *evidence)
+{
+    return g_strdup_printf(
+        "the check stopped at %d ranks and count %" G_GINT64_FORMAT ", where collsim %s",
+        evidence->trial.call.ranks, evidence->trial.call.count, evidence->message);
+}
+
 static char *explain_undecided(const Verdict *verdict, const ReportContext *context)
 {
+    static const char *const declined_above[] = {
+        [DEPTH_NONE] = "it declined every case, so nothing was checked",
+        [DEPTH_ONE_RANK] = "it declined every case with more than one rank, so no communication "
+                           "was checked",
+        [DEPTH_NO_DATA] = "on more than one rank it declined every count above 0, so no "
+                          "movement of data was checked"};
     const Evidence *evidence = &verdict->first[FINDING_UNDECIDED];
+    if (!evidence->message && verdict->first[FINDING_OUT_OF_MEMORY].message)
+        return explain_exhaustion(&verdict->first[FINDING_OUT_OF_MEMORY]);
     if (!evidence->message)
-        return g_strdup("it declined every case, so nothing was checked");
+        return g_strdup(declined_above[verdict->deepest_judged]);
     g_autoptr(JsonObject) entry = entry_for(verdict, FINDING_UNDECIDED, evidence, context);
     g_autoptr(GString) command = start_command(&verdict->subject, verdict->subject.name, context);
     return g_strdup_printf("%s. The symbolic engine cannot judge that. With real data, and with "
@@ -156,7 +175,13 @@ JsonObject *report_row(const Verdict *verdict, const ReportContext *context)
     json_object_set_array_member(row, "warnings", warnings);
     if (status == VERDICT_UNDECIDED)
         take_string(row, "reason", explain_undecided(verdict, context));
+    else if (verdict->interrupted)
+        json_object_set_string_member(row, "reason", "the check was interrupted before its end");
+    else if (verdict->first[FINDING_OUT_OF_MEMORY].message)
+        take_string(row, "note", explain_exhaustion(&verdict->first[FINDING_OUT_OF_MEMORY]));
     else if (verdict->cases == 0)
         json_object_set_string_member(row, "note", "it applies to none of these cases");
+    if (verdict->interrupted)
+        json_object_set_boolean_member(row, "incomplete", TRUE);
     return row;
 }

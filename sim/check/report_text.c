@@ -101,14 +101,15 @@ static void append_testcase(GString *xml, JsonObject *row, Tally *tally)
         append_xml(xml, "", details, "</failure>\n");
         *details = '\0';
         tally->failures++;
-    } else if (g_str_equal(status, verdict_status_names[VERDICT_UNDECIDED])) {
+    } else if (!g_str_equal(status, verdict_status_names[VERDICT_PASS])) {
         append_xml(xml, "      <error message=\"", text_of(row, "reason"), "\"/>\n");
         tally->errors++;
     } else if (number_of(row, "cases") == 0) {
         append_xml(xml, "      <skipped message=\"", text_of(row, "note"), "\"/>\n");
         tally->skipped++;
     }
-    append_xml(xml, "      <system-out>covered ", text_of(row, "covered"), "\n");
+    append_xml(xml, "      <system-out>covered ", text_of(row, "covered"),
+               json_object_has_member(row, "incomplete") ? "\nincomplete: interrupted\n" : "\n");
     append_xml(xml, "", details, "</system-out>\n    </testcase>\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/lists.h"
 #include "sim/check/batches.h"
+#include "sim/interrupt.h"
 
 /* Faults are sparse in both numbers, so small ones are all tried. Above them it halves. */
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 /* Adopts the first of the trials that shows the fault. Clears the list. */
 static gboolean adopt_first(Search *search, TrialList *list)
 {
-    gboolean ran = !search->error && list->trials->len > 0 &&
+    gboolean ran = !search->error && !interrupt_is_pending() && list->trials->len > 0 &&
                    batches_run(search->pool, list, 1, "shrinking", &search->error);
     const Finding *found = &list->findings.first[search->kind];
     gboolean adopted = ran && found->message;
@@ -139,6 +140,8 @@ gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Evidence *
     simplify(&search);
     if (!trial_equal(&before, &smallest->trial) && before.call.ranks <= search.effort.dense_ranks)
         shrink_size(&search);
+    if (interrupt_is_pending())
+        g_clear_pointer(&smallest->message, g_free);
     if (search.error)
         g_propagate_error(error, search.error);
     return search.error == NULL;

@@ -2,6 +2,7 @@
 
 #include "sim/check/batches.h"
 #include "sim/check/shrink.h"
+#include "sim/interrupt.h"
 
 /* The sweep goes in waves of rising rank counts. A failure is the same at any larger size, so it
  * is followed only as far as other kinds of fault are cheap to find. */
@@ -24,6 +25,7 @@ static guint end_of_wave(const Plan *plan, guint start)
 static gboolean is_settled(const Verdict *verdict, int ranks)
 {
     return verdict->first[FAULT_CRASH].message || verdict->first[FINDING_UNDECIDED].message ||
+           verdict->first[FINDING_OUT_OF_MEMORY].message ||
            (verdict->failed > 0 && ranks >= MOST_RANKS_AFTER_FAILURE);
 }
 
@@ -45,7 +47,8 @@ static gboolean run_wave(Pool *pool, const Plan *plan, GArray *verdicts, guint s
         return FALSE;
     for (guint v = 0; v < verdicts->len; v++) {
         const TrialList *list = &g_array_index(lists, TrialList, v);
-        verdict_add(&g_array_index(verdicts, Verdict, v), list->trials, &list->findings);
+        verdict_add(&g_array_index(verdicts, Verdict, v), pool_setup(pool), list->trials,
+                    &list->findings);
     }
     return TRUE;
 }
@@ -67,7 +70,8 @@ gboolean check_sweep(Pool *pool, const Plan *plan, GArray *verdicts, GError **er
     for (guint v = 0; v < verdicts->len; v++)
         if (!check_largest(pool, plan, &g_array_index(verdicts, Verdict, v).subject, error))
             return FALSE;
-    for (guint start = 0; start < plan->ranks->len; start = end_of_wave(plan, start))
+    for (guint start = 0; start < plan->ranks->len && !interrupt_is_pending();
+         start = end_of_wave(plan, start))
         if (!run_wave(pool, plan, verdicts, start, end_of_wave(plan, start), error))
             return FALSE;
 
@@ -78,5 +82,7 @@ gboolean check_sweep(Pool *pool, const Plan *plan, GArray *verdicts, GError **er
                 !shrink(pool, plan, kind, &verdict->first[kind], &verdict->smallest[kind], error))
                 return FALSE;
     }
+    for (guint v = 0; v < verdicts->len; v++)
+        g_array_index(verdicts, Verdict, v).interrupted = interrupt_is_pending();
     return TRUE;
 }

@@ -4,5 +4,5 @@
 #include "sim/check/verdict.h"
 #include "sim/pool.h"
 
-/* Fills in each Verdict of `verdicts`. */
+/* Fills in each Verdict of `verdicts`; after a deferred interrupt, with what it has. */
 gboolean check_sweep(Pool *pool, const Plan *plan, GArray *verdicts, GError **error);

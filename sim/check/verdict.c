@@ -1,11 +1,12 @@
 #include "sim/check/verdict.h"
 
-const char *const verdict_status_names[] = {"pass", "fail", "undecided"};
+const char *const verdict_status_names[] = {"pass", "fail", "undecided", "incomplete"};
 
 Verdict verdict_new(Subject subject)
 {
     return (Verdict){.subject = subject,
                      .coverage = {.least_count = G_MAXINT64,
+                                  .least_root = G_MAXINT,
                                   .algorithms = g_hash_table_new(g_direct_hash, g_direct_equal)}};
 }
 
@@ -18,7 +19,23 @@ void verdict_clear(Verdict *verdict)
         g_free(verdict->smallest[kind].message);
 }
 
-static void cover(Coverage *coverage, const Trial *trial)
+/* The most ranks that shared a node, which may be fewer than there was room for. */
+static int fullest_node(const Trial *trial, const Setup *setup)
+{
+    int ranks = trial->call.ranks, most = 0;
+    if (trial->ppn == 1 && !setup->hosts)
+        return 1;
+    Setup placed = trial_setup(trial, setup);
+    g_autoptr(CollNodeMap) nodes = setup_place(&placed, ranks);
+    g_autofree int *on_node = g_new0(int, ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+        int count = ++on_node[nodes->node_of[rank]];
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+static void cover(Coverage *coverage, const Setup *setup, const Trial *trial)
 {
     const Case *call = &trial->call;
     if (coverage->n_ranks == 0)
@@ -31,19 +48,40 @@ static void cover(Coverage *coverage, const Trial *trial)
     coverage->ops |= 1U << call->op;
     coverage->in_place |= 1U << call->in_place;
     coverage->blocks |= 1U << call->blocks;
-    coverage->placements |= 1U << trial->placement;
+    coverage->least_root = MIN(coverage->least_root, call->root);
     coverage->most_root = MAX(coverage->most_root, call->root);
-    coverage->most_ppn = MAX(coverage->most_ppn, trial->ppn);
+    unsigned placement = 1U << trial->placement;
+    if (setup->hosts || trial->ppn > coverage->most_ppn || !(coverage->placements & placement)) {
+        int ppn = fullest_node(trial, setup);
+        coverage->placements |= ppn > 1 ? placement : 0;
+        coverage->most_ppn = MAX(coverage->most_ppn, ppn);
+    }
     g_hash_table_add(coverage->algorithms, (gpointer)call->algorithm);
 }
 
-void verdict_add(Verdict *verdict, const GArray *trials, const Findings *findings)
+static Depth depth_of(const Case *call)
 {
-    verdict->cases += findings->ran - findings->declined;
+    if (call->ranks == 1)
+        return DEPTH_ONE_RANK;
+    return call->count == 0 && call->collective != COLL_BARRIER ? DEPTH_NO_DATA : DEPTH_FULL;
+}
+
+void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
+                 const Findings *findings)
+{
     verdict->failed += findings->failed;
-    verdict->declined += findings->declined;
-    for (guint i = 0; i < MIN(trials->len, findings->ran); i++)
-        cover(&verdict->coverage, &g_array_index(trials, Trial, i));
+    for (guint i = 0; i < trials->len; i++) {
+        const Trial *trial = &g_array_index(trials, Trial, i);
+        TrialOutcome outcome = findings_outcome(findings, i);
+        if (outcome == TRIAL_JUDGED) {
+            verdict->cases++;
+            verdict->deepest_judged = MAX(verdict->deepest_judged, depth_of(&trial->call));
+            cover(&verdict->coverage, setup, trial);
+        } else if (outcome == TRIAL_DECLINED) {
+            verdict->declined++;
+            verdict->deepest_declined = MAX(verdict->deepest_declined, depth_of(&trial->call));
+        }
+    }
     for (int kind = 0; kind < N_FINDINGS; kind++) {
         const Finding *found = &findings->first[kind];
         if (found->message && !verdict->first[kind].message)
@@ -54,11 +92,16 @@ void verdict_add(Verdict *verdict, const GArray *trials, const Findings *finding
 
 VerdictStatus verdict_status(const Verdict *verdict, gboolean strict)
 {
-    if (verdict->first[FINDING_UNDECIDED].message || (verdict->cases == 0 && verdict->declined > 0))
+    if (verdict->first[FINDING_UNDECIDED].message)
         return VERDICT_UNDECIDED;
     for (int kind = 0; kind < (strict ? FINDING_UNDECIDED : N_FAULTS); kind++)
         if (verdict->first[kind].message)
             return VERDICT_FAIL;
+    if (verdict->interrupted)
+        return VERDICT_INCOMPLETE;
+    if (verdict->first[FINDING_OUT_OF_MEMORY].message ||
+        verdict->deepest_declined > verdict->deepest_judged)
+        return VERDICT_UNDECIDED;
     return VERDICT_PASS;
 }
 
@@ -104,7 +147,9 @@ char *verdict_describe_coverage(const Verdict *verdict)
     if (info->has_in_place)
         append_set(text, coverage->in_place, (const char *[]){"separate buffers", "in place", NULL},
                    "");
-    if (info->rooted)
+    if (info->rooted && coverage->least_root > 0)
+        append_range(text, "; roots", coverage->least_root, coverage->most_root);
+    else if (info->rooted)
         g_string_append_printf(text, "; roots up to %d", coverage->most_root);
     if (collective == COLL_REDUCE_SCATTER)
         append_set(text, coverage->blocks, case_blocks_names, " blocks");

@@ -9,26 +9,31 @@ typedef struct {
     Trial trial;
 } Evidence;
 
-/* What the trials had in them. Sets have a bit for each value. */
+/* What the judged trials had in them. Sets have a bit for each value. */
 typedef struct {
     int least_ranks, most_ranks;
     guint n_ranks;
     gint64 least_count, most_count;
     unsigned types, ops, in_place, blocks, placements;
-    int most_root, most_ppn;
+    int least_root, most_root, most_ppn;
     GHashTable *algorithms; /* interned names with their parameters */
 } Coverage;
+
+/* How much of an algorithm a trial can show. */
+typedef enum { DEPTH_NONE, DEPTH_ONE_RANK, DEPTH_NO_DATA, DEPTH_FULL } Depth;
 
 typedef struct {
     Subject subject;
     gint64 cases; /* run and judged */
     gint64 failed, declined, not_applicable;
+    Depth deepest_judged, deepest_declined;
+    gboolean interrupted;
     Coverage coverage;
-    Evidence first[N_FINDINGS]; /* in the order of the sweep */
-    Evidence smallest[N_FAULTS];
+    Evidence first[N_FINDINGS];  /* in the order of the sweep */
+    Evidence smallest[N_FAULTS]; /* absent if an interrupt came first */
 } Verdict;
 
-typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED } VerdictStatus;
+typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED, VERDICT_INCOMPLETE } VerdictStatus;
 
 extern const char *const verdict_status_names[];
 
@@ -36,7 +41,8 @@ Verdict verdict_new(Subject subject);
 void verdict_clear(Verdict *verdict);
 
 /* Takes in what was found on `trials`, which come by rising rank count. */
-void verdict_add(Verdict *verdict, const GArray *trials, const Findings *findings);
+void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
+                 const Findings *findings);
 
 /* With `strict`, warnings fail. */
 VerdictStatus verdict_status(const Verdict *verdict, gboolean strict);

@@ -80,6 +80,7 @@ gboolean check_options_plan(const CheckOptions *options, const Setup *setup, Pla
     plan->type = sweep.type || sweep.size ? (int)type : PLAN_ANY;
     plan->ppn = options->machine.ppn || setup->hosts ? setup->ppn : PLAN_ANY;
     plan->placement = options->machine.placement ? (int)setup->placement : PLAN_ANY;
+    plan->has_hostfile = setup->hosts != NULL;
     plan->default_parameters = options->default_parameters;
     plan->dense = setup->engine == ENGINE_SYMBOLIC;
     return read_word("operation", options->op, case_op_names, &plan->op, error) &&

@@ -7,6 +7,7 @@
 
 #include "sim/check/trial.h"
 #include "sim/check/values.h"
+#include "sim/exhaustion.h"
 #include "sim/smpi/check_buffers.h"
 #include "sim/smpi/check_guard.h"
 #include "sim/smpi/simulation.h"
@@ -190,7 +191,8 @@ JsonObject *check_job(const Setup *setup, JsonObject *request, GError **error)
         g_autoptr(JsonObject) reply = worker_isolate(check_trial, setup, request, error);
         if (!reply || json_object_get_boolean_member_with_default(reply, "killed", FALSE))
             return g_steal_pointer(&reply);
-        if (*last_words)
+        const char *died = json_object_get_string_member_with_default(reply, "died", "");
+        if (*last_words && !exhaustion_is_described(died))
             json_object_set_string_member(reply, "died", last_words);
         g_auto(Findings) findings = findings_from_json(reply);
         findings_merge(&all, &findings, i);

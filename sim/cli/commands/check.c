@@ -9,6 +9,7 @@
 #include "sim/cli/check_options.h"
 #include "sim/cli/command.h"
 #include "sim/cli/output.h"
+#include "sim/interrupt.h"
 #include "sim/note.h"
 #include "sim/paths.h"
 #include "sim/tune/lookup.h"
@@ -104,8 +105,9 @@ static GArray *choose_subjects(const CheckOptions *options, const char *collecti
 
 static gboolean print_rows(JsonArray *rows, GError **error)
 {
-    static const char *const columns[] = {"collective", "algorithm", "status",  "cases",
-                                          "failed",     "declined",  "covered", NULL};
+    static const char *const columns[] = {"collective", "algorithm", "status",
+                                          "incomplete", "cases",     "failed",
+                                          "declined",   "covered",   NULL};
     if (!output_rows(rows, columns, error))
         return FALSE;
     for (guint i = 0; i < json_array_get_length(rows); i++) {
@@ -132,7 +134,7 @@ static gboolean report(const CheckOptions *options, const Plan *plan, const Setu
     ReportContext context = {plan, setup->engine, options->strict, shared_words,
                              .programs = {worker, setup->module}};
     g_autoptr(JsonArray) rows = json_array_new();
-    guint with_status[VERDICT_UNDECIDED + 1] = {0};
+    guint with_status[VERDICT_INCOMPLETE + 1] = {0};
     for (guint i = 0; i < verdicts->len; i++) {
         const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
         json_array_add_object_element(rows, report_row(verdict, &context));
@@ -169,13 +171,19 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     g_auto(Plan) plan = {0};
     if (!setup || !check_options_plan(&options, setup, &plan, error))
         return FALSE;
+    setup->nodes = (int)g_array_index(plan.ranks, gint64, plan.ranks->len - 1);
     g_autoptr(GArray) verdicts = choose_subjects(&options, (*argv)[0], setup, error);
 
     /* A verdict is asked for to be earned anew, and what the code prints is part of it. */
     options.machine.no_cache = TRUE;
     g_autoptr(Pool) pool = verdicts ? machine_options_pool(&options.machine, setup, error) : NULL;
-    return pool && check_sweep(pool, &plan, verdicts, error) &&
-           report(&options, &plan, setup, verdicts, error);
+    if (!pool)
+        return FALSE;
+    interrupt_defer();
+    gboolean passed = check_sweep(pool, &plan, verdicts, error) &&
+                      report(&options, &plan, setup, verdicts, error);
+    interrupt_resume();
+    return passed;
 }
 
 const Command check_command = {
