@@ -32,6 +32,9 @@ gboolean rules_report(Rules *rules, FindingKind kind, int line, const char *form
 gboolean rules_read_classic(Rules *rules, const char *text, gsize length);
 gboolean rules_read_json(Rules *rules, const char *text);
 
+/* NULL, with a finding, if Open MPI's parser refuses the text. */
+JsonNode *open_mpi_json_parse(Rules *rules, const char *text);
+
 /* Reports rules that load but abort, give wrong results or do something unexpected. */
 void rules_lint_block(Rules *rules, const RulesBlock *block);
 
