@@ -18,7 +18,8 @@ typedef struct {
 /* Ends with NULL. */
 extern const char *const library_names[];
 
-/* NULL unless `name` is one of library_names. */
+/* Takes one of library_names, or a release as people write it: "Open MPI 4.1.4", "ompi-v5.0.3".
+ * NULL if it is none of these. */
 const Library *library_find(const char *name);
 
 typedef struct {
@@ -44,10 +45,20 @@ const char *library_job_parameter(const Library *library, const char *collective
 /* FALSE if the file must give all sizes one algorithm at a rank count. */
 gboolean library_rules_see_size(const Library *library, const char *collective);
 
-/* Whether an export can name `algorithm` and still give right results with a non-commutative
- * operation, as long as the rules of its inner calls are safe too. Only Open MPI has unsafe ones:
- * MPICH's file carries guards, and UCC leaves users' operations to MPI. */
-gboolean library_is_safe(const Library *library, const char *collective, const char *algorithm);
+/* Legal calls that a library's default gets right, and that some of its algorithms do not. */
+typedef enum {
+    HAZARD_NONCOMMUTATIVE = 1 << 0,
+    HAZARD_MIXED_TYPES = 1 << 1, /* the same data is described with different datatypes */
+    HAZARD_ALL = HAZARD_NONCOMMUTATIVE | HAZARD_MIXED_TYPES
+} Hazards;
+
+/* The hazards that the user has ruled out, by --assume-commutative and --assume-uniform-types. */
+Hazards hazards_assumed(gboolean commutative, gboolean uniform_types);
+
+/* The calls that go wrong if a tuning file names `algorithm` for up to `ranks` ranks, while the
+ * rules of its inner calls are safe. */
+Hazards library_hazards(const Library *library, const char *collective, const char *algorithm,
+                        int ranks);
 
 /* A library under a tuning file. With only `library` set, it runs on its defaults. */
 typedef struct {

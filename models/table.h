@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     char *library; /* tuned for what this library version really runs; or NULL */
-    gboolean assume_commutative;
+    gboolean assume_commutative, assume_uniform_types;
     JsonObject *source; /* what it was made from: platform, settings, ranges */
     GPtrArray *rows;    /* of TableRow */
     /* Objects with collective, algorithm, engine, ranks, count, bytes, type and time_us. */

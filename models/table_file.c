@@ -58,6 +58,9 @@ gboolean table_save(const Table *table, const char *path, GError **error)
     if (table->library)
         json_object_set_string_member(document, "library", table->library);
     json_object_set_boolean_member(document, "assume_commutative", table->assume_commutative);
+    /* Releases that do not know the key can read a table without it. */
+    if (table->assume_uniform_types)
+        json_object_set_boolean_member(document, "assume_uniform_types", TRUE);
     json_object_set_object_member(document, "source", json_object_ref(table->source));
     JsonArray *rows = json_array_new();
     for (guint i = 0; i < table->rows->len; i++)
@@ -212,13 +215,23 @@ static gboolean read_source(JsonObject *document, Table *table, GError **error)
 
 static gboolean read_table(JsonNode *root, Table *table, GError **error)
 {
-    static const char *const keys[] = {"format", "format_version", "library", "assume_commutative",
-                                       "source", "rows",           "timings", NULL};
+    static const char *const keys[] = {"format",
+                                       "format_version",
+                                       "library",
+                                       "assume_commutative",
+                                       "assume_uniform_types",
+                                       "source",
+                                       "rows",
+                                       "timings",
+                                       NULL};
     JsonObject *document = json_document_open(root, FORMAT, FORMAT_VERSION, error);
     if (!document || !json_check_keys(document, keys, error) ||
         !read_optional_name(document, "library", &table->library, error) ||
         (given(document, "assume_commutative") &&
          !json_need_boolean(document, "assume_commutative", &table->assume_commutative, error)) ||
+        (given(document, "assume_uniform_types") &&
+         !json_need_boolean(document, "assume_uniform_types", &table->assume_uniform_types,
+                            error)) ||
         (given(document, "source") && !read_source(document, table, error)) ||
         (given(document, "timings") && !read_timings(document, table, error)))
         return FALSE;

@@ -43,6 +43,8 @@ typedef struct {
     gint64 min, max;
     const char *const *words; /* if the value is a word: those allowed, ending with NULL */
     gboolean per_job; /* all rules share one value; it must be an algorithm's first parameter */
+    gboolean
+        cuts_elements; /* each rank rounds it to its own datatype, so only 0 suits mixed ones */
 } LibraryParam;
 
 #define LIBRARY_CALL_FAILS ""
@@ -54,6 +56,8 @@ typedef struct {
     /* The library's name of another algorithm, TABLE_LIBRARY_DEFAULT or one of the above. */
     const char *instead;
 } LibraryRedirect;
+
+#define NEEDS_UNIFORM_TYPES .uniform_from = 2
 
 /* A call that a composite makes, which the library decides anew. */
 typedef struct {
@@ -72,6 +76,7 @@ typedef struct {
     int id;
     int since, until;  /* the versions that have it; 0 sets no limit */
     gboolean reorders; /* gives wrong results with a non-commutative operation, in silence */
+    int uniform_from;  /* from this many ranks it fails with mixed datatypes; 0 if it never does */
     const LibraryParam *params[5];
     const char *constants; /* further "key=value" words that the file must give, or NULL */
     LibraryRedirect redirects[4];

@@ -32,13 +32,31 @@ void export_flag(Export *export, const char *before, const char *value)
     g_ptr_array_add(export->flags, g_strconcat(before, word, NULL));
 }
 
+static void add_once(GPtrArray *names, const char *name)
+{
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (char *)name);
+}
+
 GPtrArray *export_collectives(const Table *table)
 {
     GPtrArray *names = g_ptr_array_new();
-    for (guint i = 0; i < table->rows->len; i++) {
-        const TableRow *row = table->rows->pdata[i];
-        if (!g_ptr_array_find_with_equal_func(names, row->collective, g_str_equal, NULL))
-            g_ptr_array_add(names, row->collective);
+    for (guint i = 0; i < table->rows->len; i++)
+        add_once(names, ((const TableRow *)table->rows->pdata[i])->collective);
+    return names;
+}
+
+GPtrArray *export_steered_collectives(const Table *plan, const Library *library)
+{
+    GPtrArray *names = export_collectives(plan);
+    for (guint i = 0; i < plan->rows->len; i++) {
+        const TableRow *row = plan->rows->pdata[i];
+        for (guint j = 0; j < row->rules->len; j++) {
+            const LibraryAlgorithm *algorithm =
+                library_algorithm_for(library, row->collective, row_rule(row, j)->algorithm);
+            for (int k = 0; algorithm && algorithm->inner[k].collective; k++)
+                add_once(names, algorithm->inner[k].collective);
+        }
     }
     return names;
 }

@@ -6,7 +6,7 @@
 typedef struct {
     const Library *library; /* NULL for C */
     const char *path;       /* where the library will find the file */
-    gboolean assume_commutative;
+    gboolean assume_commutative, assume_uniform_types;
     gboolean extrapolate; /* also decide for rank counts outside the tuned range */
     const char *mpich;    /* MPICH's base tree: see mpich_tree_find() */
 } ExportOptions;

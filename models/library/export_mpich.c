@@ -158,6 +158,19 @@ static gboolean overlay(JsonObject *root, const Library *library, const GPtrArra
     return TRUE;
 }
 
+/* The device layer decides first, and would apply the file only to steps of its own. */
+static void bypass_device(const Table *plan, const Library *library, Export *export)
+{
+    g_autoptr(GPtrArray) collectives = export_steered_collectives(plan, library);
+    for (guint i = 0; i < collectives->len; i++) {
+        g_autofree char *name = g_ascii_strup(collectives->pdata[i], -1);
+        g_autofree char *variable = g_strdup_printf("MPIR_CVAR_%s_DEVICE_COLLECTIVE=", name);
+        export_flag(export, variable, "0");
+        export_note(export, "the collectives that the flags name bypass the device layer at every "
+                            "rank count, and so its shared-memory algorithms; the others keep it");
+    }
+}
+
 gboolean export_mpich(const Table *plan, const ExportOptions *options, Export *export,
                       GError **error)
 {
@@ -173,8 +186,6 @@ gboolean export_mpich(const Table *plan, const ExportOptions *options, Export *e
     g_autofree char *json = json_object_to_text(root, TRUE);
     g_string_append_printf(export->text, "%s\n", g_strchomp(json));
     export_flag(export, "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=", options->path);
-    export_flag(export, "MPIR_CVAR_DEVICE_COLLECTIVES=", "none");
-    export_note(export, "MPIR_CVAR_DEVICE_COLLECTIVES=none turns off the device layer's own "
-                        "collectives, shared-memory ones included, for every collective");
+    bypass_device(plan, options->library, export);
     return TRUE;
 }

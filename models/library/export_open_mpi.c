@@ -6,6 +6,8 @@
 
 enum { DEFAULT_RADIX = 4 };
 
+#define HAN_MODULE_TUNED "3"
+
 typedef struct {
     int id;
     gint64 faninout, segment;
@@ -114,20 +116,44 @@ static void write_classic(GString *text, const Table *plan, const Library *libra
     }
 }
 
-static void note_hazards(const Table *plan, const Library *library, Export *export)
+static void note_in_place(const Table *plan, Export *export)
 {
     for (guint i = 0; i < plan->rows->len; i++) {
         const TableRow *row = plan->rows->pdata[i];
-        if (row->rules->len > 1 &&
-            (g_str_equal(row->collective, "allgather") || g_str_equal(row->collective, "alltoall")))
-            export_note(export, "%s: an in-place call with a send count of 0 gets the first rule",
-                        row->collective);
-        for (guint j = 0; g_str_equal(row->collective, "bcast") && j < row->rules->len; j++) {
-            if (rule_numbers(library, row, row_rule(row, j)).segment)
-                export_note(export, "bcast: segments are whole elements, so all ranks of a call "
-                                    "must pass datatypes of one size");
-        }
+        if (row->rules->len > 1 && g_str_equal(row->collective, "allgather"))
+            export_note(export, "allgather: an in-place call with a send count of 0 gets the first "
+                                "rule, so all ranks must agree on the send size that MPI ignores");
     }
+}
+
+static gboolean han_serves(const Library *library, const char *collective)
+{
+    static const char *const served[] = {"allgather", "allreduce", "barrier", "bcast",
+                                         "gather",    "reduce",    "scatter", NULL};
+    return library->version >= 50 &&
+           (g_strv_contains(served, collective) ||
+            (library->version >= 60 && g_str_equal(collective, "alltoall")));
+}
+
+/* Across nodes han outranks tuned, and a test on one node would not show it. A list of components
+ * would also remove those that stage GPU buffers or survive failures, so han itself is asked to
+ * hand over. */
+static void steer_han(const Table *plan, const Library *library, Export *export)
+{
+    g_autoptr(GPtrArray) collectives = export_steered_collectives(plan, library);
+    for (guint i = 0; i < collectives->len; i++) {
+        if (!han_serves(library, collectives->pdata[i]))
+            continue;
+        g_autofree char *flag = g_strdup_printf(
+            "--mca coll_han_%s_dynamic_global_communicator_module ", (char *)collectives->pdata[i]);
+        export_flag(export, flag, HAN_MODULE_TUNED);
+        export_note(export, "han hands the collectives that the flags name to tuned, at every rank "
+                            "count; it keeps the others, whose steps within and between nodes also "
+                            "follow the rules");
+    }
+    export_note(export,
+                "a component that a site ranks above tuned, such as hcoll or ucc, keeps its "
+                "collectives; --mca coll_NAME_priority 0 gives them to the rules");
 }
 
 void export_open_mpi(const Table *plan, const ExportOptions *options, Export *export)
@@ -140,8 +166,7 @@ void export_open_mpi(const Table *plan, const ExportOptions *options, Export *ex
 
     export_flag(export, "--mca coll_tuned_use_dynamic_rules ", "1");
     export_flag(export, "--mca coll_tuned_dynamic_rules_filename ", options->path);
-    /* Across nodes han outranks tuned, and a test on one node would not show it. */
-    export_flag(export, "--mca coll ", "tuned,basic,libnbc,self");
+    steer_han(plan, library, export);
     int radix = library_job_for_table(library, plan).bcast_radix;
     if (radix && radix != DEFAULT_RADIX) {
         g_autofree char *value = g_strdup_printf("%d", radix);
@@ -151,5 +176,5 @@ void export_open_mpi(const Table *plan, const ExportOptions *options, Export *ex
                     "applies where the default chooses knomial",
                     radix);
     }
-    note_hazards(plan, library, export);
+    note_in_place(plan, export);
 }

@@ -183,6 +183,27 @@ static void write_job_radices(const Table *plan, const Library *library, Export 
     }
 }
 
+/* Open MPI hands UCC only these collectives, so its other components keep the rest. */
+static void enable_for_plan(const Table *plan, Export *export)
+{
+    static const char *const typed_by_rank[] = {"allgather", "alltoall", "bcast", "gather", NULL};
+    g_autoptr(GPtrArray) collectives = export_collectives(plan);
+    if (collectives->len == 0)
+        return;
+    g_ptr_array_add(collectives, NULL);
+    g_autofree char *list = g_strjoinv(",", (GStrv)collectives->pdata);
+    export_flag(export, "--mca coll_ucc_enable ", "1");
+    export_flag(export, "--mca coll_ucc_priority ", "100");
+    export_flag(export, "--mca coll_ucc_cts ", list);
+    for (GStrv name = (GStrv)collectives->pdata; *name; name++) {
+        if (g_strv_contains(typed_by_rank, *name))
+            export_note(export,
+                        "%s: UCC HANGS for mixed datatypes with or without the file, if only some "
+                        "ranks pass a derived one; for such a program, take %s out of coll_ucc_cts",
+                        *name, *name);
+    }
+}
+
 void export_ucc(const Table *plan, const ExportOptions *options, Export *export)
 {
     const Library *library = options->library;
@@ -197,8 +218,7 @@ void export_ucc(const Table *plan, const ExportOptions *options, Export *export)
         if (*body)
             g_string_append_printf(export->text, "\n[team_size=%d-%d]\n%s", first, last, body);
     }
-    export_flag(export, "--mca coll_ucc_enable ", "1");
-    export_flag(export, "--mca coll_ucc_priority ", "100");
+    enable_for_plan(plan, export);
     export_flag(export, "-x UCC_CONFIG_FILE=", options->path);
     if (shortened)
         restore_in_environment(plan, library, export);

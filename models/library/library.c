@@ -12,13 +12,34 @@ static const Library libraries[] = {
     {"ucc-1.8", "UCC 1.8", LIBRARY_UCC, 18, TRUE},
 };
 
+/* A library's name, its series, and whatever tells the releases of one series apart. */
+#define RELEASE                                                                                    \
+    "^\\s*(?:(open[-_ ]?mpi|ompi)|(mpich)|ucc)[-_/@: "                                             \
+    "]*v?(\\d{1,2})[._](\\d)(?:[-._a-z][-+.\\w]*)?\\s*$"
+
+static const Library *find_release(const char *name)
+{
+    g_autoptr(GRegex) release = g_regex_new(RELEASE, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(release, name, 0, &match))
+        return NULL;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    LibraryFamily family = *parts[1] ? LIBRARY_OPEN_MPI : *parts[2] ? LIBRARY_MPICH : LIBRARY_UCC;
+    gint64 version = 10 * g_ascii_strtoll(parts[3], NULL, 10) + g_ascii_digit_value(*parts[4]);
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
+        if (libraries[i].family == family && libraries[i].version == version)
+            return &libraries[i];
+    }
+    return NULL;
+}
+
 const Library *library_find(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         if (g_strcmp0(libraries[i].name, name) == 0)
             return &libraries[i];
     }
-    return NULL;
+    return name ? find_release(name) : NULL;
 }
 
 GStrv library_candidates(const Library *library, const char *collective)
@@ -55,8 +76,22 @@ gboolean library_rules_see_size(const Library *library, const char *collective)
     return library_size_key(library, collective) != SIZE_UNUSABLE;
 }
 
-gboolean library_is_safe(const Library *library, const char *collective, const char *algorithm)
+Hazards hazards_assumed(gboolean commutative, gboolean uniform_types)
+{
+    return (commutative ? HAZARD_NONCOMMUTATIVE : 0) | (uniform_types ? HAZARD_MIXED_TYPES : 0);
+}
+
+/* Only Open MPI reorders: MPICH's file carries guards, and UCC leaves users' operations to MPI. No
+ * library's file can test datatypes. */
+Hazards library_hazards(const Library *library, const char *collective, const char *algorithm,
+                        int ranks)
 {
     const LibraryAlgorithm *found = library_algorithm_for(library, collective, algorithm);
-    return !found || !found->reorders;
+    if (!found)
+        return 0;
+    gboolean mixed = found->uniform_from && ranks >= found->uniform_from;
+    for (const LibraryParam *const *param = found->params; *param; param++)
+        mixed |= (*param)->cuts_elements &&
+                 library_algorithm_number(found, (*param)->key, algorithm, 0) > 0;
+    return (found->reorders ? HAZARD_NONCOMMUTATIVE : 0) | (mixed ? HAZARD_MIXED_TYPES : 0);
 }

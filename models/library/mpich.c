@@ -27,10 +27,10 @@ static const LibraryAlgorithm algorithms[] = {
     {RENAMED("allgather", "k_brucks", "bruck"), .since = 50, .params = {&radix}},
     {NAMED("allgather", "recursive_doubling"), .redirects = {GUARD(WHEN_NOT_POWER_OF_TWO)}},
     {NAMED("allgather", "ring")},
-    {RENAMED("allgather", "recexch_doubling", "recexch"), .since = 50,
+    {RENAMED("allgather", "recexch_doubling", "recexch"), .since = 50, NEEDS_UNIFORM_TYPES,
      .params = {&radix, &single_phase}},
     {RENAMED("allgather", "recexch_halving", "recexch:distance=halving"), .since = 50,
-     .params = {&radix, &single_phase}},
+     NEEDS_UNIFORM_TYPES, .params = {&radix, &single_phase}},
 
     {NAMED("allreduce", "recursive_doubling")},
     {NAMED("allreduce", "reduce_scatter_allgather"), .akin = "rabenseifner", HALVING},
@@ -46,7 +46,8 @@ static const LibraryAlgorithm algorithms[] = {
      .constants = "buffer_per_child=0", COMMUTATIVE},
 
     {RENAMED("alltoall", "brucks", "modified_bruck"), NOT_IN_PLACE},
-    {NAMED("alltoall", "k_brucks"), .since = 50, .params = {&radix}, NOT_IN_PLACE},
+    {NAMED("alltoall", "k_brucks"), .since = 50, .params = {&radix}, NOT_IN_PLACE,
+     NEEDS_UNIFORM_TYPES},
     {RENAMED("alltoall", "pairwise", "pairwise_xor"), .akin = "pairwise", NOT_IN_PLACE},
     {NAMED("alltoall", "scattered"), .akin = "linear", NOT_IN_PLACE},
     /* It reads the receive buffer alone, which makes it no choice for other calls. */

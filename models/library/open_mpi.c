@@ -3,6 +3,9 @@
 #include "models/library/open_mpi.h"
 
 static const LibraryParam segment = {"segment", "seg_size", "0", .max = G_MAXINT};
+/* Only in a reduction must all ranks pass one datatype. */
+static const LibraryParam data_segment = {"segment", "seg_size", "0", .max = G_MAXINT,
+                                          .cuts_elements = TRUE};
 static const LibraryParam chains = {"fanout", "faninout", "4", .min = 1, .max = 32};
 static const LibraryParam bruck_radix = {"radix", "faninout", "2", .min = 2, .max = 1024};
 static const LibraryParam tree_radix = {"radix", "faninout", "4", .min = 2, .max = 1024};
@@ -14,7 +17,8 @@ static const LibraryParam job_radix = {"radix",     OPEN_MPI_RADIX_VARIABLE, "4"
 #define TWO_RANKS_ONLY .redirects = {{WHEN_OVER_TWO_RANKS, LIBRARY_CALL_FAILS}}
 
 static const LibraryAlgorithm algorithms[] = {
-    {NAMED("allgather", 1, "linear"),
+    /* From 16 ranks the default of its broadcast may split by elements. */
+    {NAMED("allgather", 1, "linear"), .uniform_from = 16,
      .inner = {{.collective = "gather"}, {"bcast", .all_blocks = TRUE}}},
     {NAMED("allgather", 2, "bruck"), .until = 50},
     {"allgather", "bruck-k-fanout", "bruck", .id = 2, .since = 60, .params = {&bruck_radix}},
@@ -22,7 +26,7 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("allgather", 4, "ring")},
     {NAMED("allgather", 5, "neighbor"), .redirects = {{WHEN_ODD_RANKS, "ring"}}},
     {NAMED("allgather", 6, "two_proc"), TWO_RANKS_ONLY},
-    {NAMED("allgather", 7, "sparbit"), .since = 50},
+    {NAMED("allgather", 7, "sparbit"), .since = 50, NEEDS_UNIFORM_TYPES},
     {NAMED("allgather", 8, "direct-messaging"), .since = 60},
 
     {NAMED("allreduce", 1, "basic_linear")},
@@ -43,7 +47,8 @@ static const LibraryAlgorithm algorithms[] = {
 
     {NAMED("alltoall", 1, "linear")},
     {NAMED("alltoall", 2, "pairwise")},
-    {NAMED("alltoall", 3, "modified_bruck")},
+    {NAMED("alltoall", 3, "modified_bruck"), .until = 41, NEEDS_UNIFORM_TYPES},
+    {NAMED("alltoall", 3, "modified_bruck"), .since = 50},
     {NAMED("alltoall", 4, "linear_sync")},
     {NAMED("alltoall", 5, "two_proc"), TWO_RANKS_ONLY},
 
@@ -55,16 +60,16 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("barrier", 6, "tree")},
 
     {NAMED("bcast", 1, "basic_linear")},
-    {NAMED("bcast", 2, "chain"), .params = {&chains, &segment}},
-    {NAMED("bcast", 3, "pipeline"), .params = {&segment}},
-    {NAMED("bcast", 4, "split_binary_tree"), .params = {&segment},
+    {NAMED("bcast", 2, "chain"), .params = {&chains, &data_segment}},
+    {NAMED("bcast", 3, "pipeline"), .params = {&data_segment}},
+    {NAMED("bcast", 4, "split_binary_tree"), NEEDS_UNIFORM_TYPES, .params = {&data_segment},
      .redirects = {{WHEN_HALF_BELOW_SEGMENT, "pipeline"}}},
-    {NAMED("bcast", 5, "binary_tree"), .params = {&segment}},
-    {NAMED("bcast", 6, "binomial"), .params = {&segment}},
-    {NAMED("bcast", 7, "knomial"), .params = {&job_radix, &segment}},
-    {NAMED("bcast", 8, "scatter_allgather"),
+    {NAMED("bcast", 5, "binary_tree"), .params = {&data_segment}},
+    {NAMED("bcast", 6, "binomial"), .params = {&data_segment}},
+    {NAMED("bcast", 7, "knomial"), .params = {&job_radix, &data_segment}},
+    {NAMED("bcast", 8, "scatter_allgather"), NEEDS_UNIFORM_TYPES,
      .redirects = {{WHEN_COUNT_BELOW_RANKS, "basic_linear"}}},
-    {NAMED("bcast", 9, "scatter_allgather_ring"),
+    {NAMED("bcast", 9, "scatter_allgather_ring"), NEEDS_UNIFORM_TYPES,
      .redirects = {{WHEN_COUNT_BELOW_RANKS, "basic_linear"}}},
 
     {NAMED("exscan", 1, "linear")},
@@ -72,7 +77,7 @@ static const LibraryAlgorithm algorithms[] = {
 
     {NAMED("gather", 1, "basic_linear")},
     {NAMED("gather", 2, "binomial")},
-    {NAMED("gather", 3, "linear_sync"), .params = {&segment}},
+    {NAMED("gather", 3, "linear_sync"), .params = {&data_segment}},
 
     {NAMED("reduce", 1, "linear")},
     {NAMED("reduce", 2, "chain"), .reorders = TRUE, .params = {&chains, &segment}},

@@ -20,6 +20,7 @@ typedef struct {
     Export *export;
     Table *plan;
     int ppn;
+    Hazards assumed;
     GArray *samples;
     GArray *losses;
 } Planner;
@@ -46,8 +47,12 @@ static void note_loss(const Planner *planner, const char *collective, const Loss
     static const char *const reasons[N_OBSTACLES] = {
         [OBSTACLE_INEXPRESSIBLE] = "cannot be asked for",
         [OBSTACLE_FAILS] = "would abort at some of the row's rank counts in",
-        [OBSTACLE_UNSAFE] = "would give wrong results for a non-commutative operation with",
+        [OBSTACLE_REORDERS] = "would give wrong results for a non-commutative operation with",
+        [OBSTACLE_MIXED_TYPES] = "would hang or fail for mixed datatypes with",
         [OBSTACLE_SHARED_VALUE] = "takes one radix for all rules, which is not that of"};
+    static const char *const remedies[N_OBSTACLES] = {
+        [OBSTACLE_REORDERS] = "; --assume-commutative would keep it",
+        [OBSTACLE_MIXED_TYPES] = "; --assume-uniform-types would keep it"};
     char ratio[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(ratio, sizeof ratio, "%.2f", loss->worst);
     g_autofree char *cost =
@@ -56,7 +61,7 @@ static void note_loss(const Planner *planner, const char *collective, const Loss
             : g_strdup("it is replaced, at a cost that the table has no timings for");
     export_note(planner->export, "%s: %s %s %s; %s%s", collective, planner->options->library->title,
                 reasons[loss->obstacle], loss->algorithm, cost,
-                loss->obstacle == OBSTACLE_UNSAFE ? "; --assume-commutative would keep it" : "");
+                remedies[loss->obstacle] ? remedies[loss->obstacle] : "");
 }
 
 /* The value that most rules of `rows` give the parameter that they must share. */
@@ -129,10 +134,23 @@ static void plan_rule(Planner *planner, const RowExport *from, guint index, Tabl
         ordered = NULL;
     substitute_append(to, rule->min_bytes, rule->algorithm, ordered);
     note_redirects(planner, row, rule);
-    if (!library_is_safe(from->library, row->collective, rule->algorithm))
+}
+
+static void note_assumptions(const Planner *planner, const TableRow *row)
+{
+    Hazards hazards = 0;
+    for (guint i = 0; i < row->rules->len; i++)
+        hazards |= library_hazards(planner->options->library, row->collective,
+                                   row_rule(row, i)->algorithm, row->max_ranks);
+    if (hazards & HAZARD_NONCOMMUTATIVE)
         export_note(planner->export,
                     "%s: WRONG RESULTS, without an error, for any non-commutative operation: the "
                     "file assumes that there is none",
+                    row->collective);
+    if (hazards & HAZARD_MIXED_TYPES)
+        export_note(planner->export,
+                    "%s: HANGS, ABORTS OR WRONG RESULTS for mixed datatypes: the file assumes that "
+                    "all ranks of a call send and receive with the same datatype",
                     row->collective);
 }
 
@@ -140,13 +158,9 @@ static void plan_row(Planner *planner, const TableRow *row, gint64 shared_value)
 {
     const Library *library = planner->options->library;
     g_autoptr(GArray) points = evidence_points(planner->samples, row);
-    RowExport from = {library,
-                      tuned_for_target(planner),
-                      planner->options->assume_commutative || planner->table->assume_commutative,
-                      planner->ppn,
-                      row,
-                      points,
-                      shared_value};
+    RowExport from = {
+        library,     tuned_for_target(planner), planner->assumed, planner->ppn, row, points,
+        shared_value};
     TableRow *to = table_add_row(planner->plan, row->collective, row->element_bytes, row->min_ranks,
                                  row->max_ranks);
     for (guint i = 0; i < row->rules->len; i++)
@@ -159,6 +173,7 @@ static void plan_row(Planner *planner, const TableRow *row, gint64 shared_value)
                     "that is best over all sizes, or the default",
                     row->collective, library->title);
     }
+    note_assumptions(planner, to);
 }
 
 static void note_other_elements(const Planner *planner, const TableRow *kept)
@@ -220,29 +235,43 @@ static void plan_rows(Planner *planner, GPtrArray *rows)
                     low, high);
 }
 
+static void note_gain(JsonObject *entry, const char *key, const char *calls, const char *option,
+                      Export *export)
+{
+    JsonObject *gain = json_need_object(entry, key, NULL);
+    const char *collective = json_need_string(entry, "collective", NULL);
+    double largest = 0;
+    char ratio[G_ASCII_DTOSTR_BUF_SIZE];
+    if (gain && collective && json_need_number(gain, "largest", 1.01, 1e9, &largest, NULL))
+        export_note(export,
+                    "%s: the table holds only algorithms that are safe for %s; tune %s would gain "
+                    "up to %sx",
+                    collective, calls, option,
+                    g_ascii_formatd(ratio, sizeof ratio, "%.2f", largest));
+}
+
 /* The tuner has left the unsafe algorithms out already, and has recorded what that costs. */
 static void note_held_back(const Table *table, Export *export)
 {
     JsonArray *gains = table->source ? json_need_objects(table->source, "gains", NULL) : NULL;
     for (guint i = 0; gains && i < json_array_get_length(gains); i++) {
         JsonObject *entry = json_array_get_object_element(gains, i);
-        JsonObject *gain = json_need_object(entry, "if_commutative", NULL);
-        const char *collective = json_need_string(entry, "collective", NULL);
-        double largest = 0;
-        char ratio[G_ASCII_DTOSTR_BUF_SIZE];
-        if (gain && collective && json_need_number(gain, "largest", 1.01, 1e9, &largest, NULL))
-            export_note(export,
-                        "%s: the table holds only algorithms that are safe for every operation; "
-                        "tune --assume-commutative would gain up to %sx",
-                        collective, g_ascii_formatd(ratio, sizeof ratio, "%.2f", largest));
+        note_gain(entry, "if_commutative", "every operation", "--assume-commutative", export);
+        note_gain(entry, "if_uniform_types", "mixed datatypes", "--assume-uniform-types", export);
     }
 }
 
 Table *export_plan(const Table *table, const ExportOptions *options, Export *export)
 {
     const Library *library = options->library;
-    Planner planner = {table, options, export, table_new(),
-                       .ppn = library_job_for_table(library, table).ppn};
+    Planner planner = {
+        table,
+        options,
+        export,
+        table_new(),
+        .ppn = library_job_for_table(library, table).ppn,
+        .assumed = hazards_assumed(options->assume_commutative || table->assume_commutative,
+                                   options->assume_uniform_types || table->assume_uniform_types)};
     if (table->library && !tuned_for_target(&planner))
         export_note(export,
                     "the table was tuned for %s; where it keeps the default, %s runs its own",

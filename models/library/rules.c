@@ -5,6 +5,8 @@
 /* A file that is something else altogether would give one finding for each word. */
 enum { MAX_FINDINGS = 100 };
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 const char *const finding_kind_names[N_FINDING_KINDS] = {"dropped", "aborts", "misread", "caution"};
 
 static void free_block(gpointer data)
@@ -76,10 +78,12 @@ static const char *rule_spec(const Rules *rules, const RulesBlock *block, const 
 
 static gboolean read_either_format(Rules *rules, const char *text, gsize length)
 {
-    if (text[strspn(text, " \t\r\n")] != '{')
+    const char *json =
+        text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    if (json[strspn(json, " \t\r\n")] != '{')
         return rules_read_classic(rules, text, length);
     if (rules->library->version >= OPEN_MPI_JSON_SINCE)
-        return rules_read_json(rules, text);
+        return rules_read_json(rules, json);
     return rules_report(rules, FINDING_DROPPED, 1, "this is JSON, which %s does not read",
                         rules->library->title);
 }
@@ -94,11 +98,11 @@ Rules *rules_parse(const Library *library, const char *text, gsize length)
         g_ptr_array_set_size(rules->blocks, 0);
     for (guint i = 0; i < rules->blocks->len; i++) {
         const RulesBlock *block = rules->blocks->pdata[i];
-        rules_lint_block(rules, block);
         for (guint j = 0; j < block->rules->len; j++) {
             Rule *rule = &g_array_index(block->rules, Rule, j);
             rule->spec = rule_spec(rules, block, rule);
         }
+        rules_lint_block(rules, block);
     }
     return rules;
 }

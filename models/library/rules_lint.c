@@ -36,6 +36,22 @@ static void lint_parameters(Rules *rules, const LibraryAlgorithm *algorithm, con
                      collective, name, algorithm->redirects[0].instead);
 }
 
+static void lint_datatypes(Rules *rules, const RulesBlock *block, const Rule *rule,
+                           const LibraryAlgorithm *algorithm)
+{
+    int ranks = (int)MIN(block->max_ranks, G_MAXINT);
+    gboolean always = algorithm->uniform_from && ranks >= algorithm->uniform_from;
+    /* A segment that holds the rule's largest message cuts nothing. */
+    if (always || (rule->segment < rule->max_bytes && rule->spec &&
+                   library_hazards(rules->library, block->collective, rule->spec, ranks) &
+                       HAZARD_MIXED_TYPES))
+        rules_report(
+            rules, FINDING_CAUTION, rule->line,
+            "%s: %s%s hangs, aborts or gives wrong results for mixed datatypes; it is safe "
+            "only where --assume-uniform-types holds",
+            block->collective, algorithm->name, always ? "" : " with a segment size");
+}
+
 static void lint_rule(Rules *rules, const RulesBlock *block, const Rule *rule)
 {
     const LibraryAlgorithm *algorithm = rule_algorithm(rules, block, rule);
@@ -53,6 +69,7 @@ static void lint_rule(Rules *rules, const RulesBlock *block, const Rule *rule)
         rules_report(rules, FINDING_CAUTION, rule->line,
                      "%s: %s gives wrong results for a non-commutative operation, without an error",
                      block->collective, algorithm->name);
+    lint_datatypes(rules, block, rule, algorithm);
     lint_parameters(rules, algorithm, rule);
 }
 
@@ -72,6 +89,10 @@ static void lint_size_key(Rules *rules, const RulesBlock *block)
 void rules_lint_block(Rules *rules, const RulesBlock *block)
 {
     const char *const not_simulated[] = {"allgatherv", "alltoallv", NULL};
+    if (g_str_equal(block->collective, "allgatherv") && block->rules->len > 1)
+        rules_report(rules, FINDING_CAUTION, block->line,
+                     "allgatherv: the size that rules see is the receive counts times the send "
+                     "type's size, so with mixed datatypes ranks can choose different rules");
     if (g_strv_contains(not_simulated, block->collective) || block->min_ranks > block->max_ranks)
         return;
     if (!library_next_algorithm(rules->library, block->collective, NULL)) {

@@ -25,8 +25,10 @@ Obstacle substitute_obstacle(const RowExport *from, const char *algorithm)
         library_algorithm_redirect(found, &largest, from->ppn, algorithm);
     if (redirect && g_str_equal(redirect->instead, LIBRARY_CALL_FAILS))
         return OBSTACLE_FAILS;
-    if (found->reorders && !from->assume_commutative)
-        return OBSTACLE_UNSAFE;
+    Hazards hazards =
+        library_hazards(from->library, row->collective, algorithm, row->max_ranks) & ~from->assumed;
+    if (hazards)
+        return hazards & HAZARD_NONCOMMUTATIVE ? OBSTACLE_REORDERS : OBSTACLE_MIXED_TYPES;
     gint64 value = library_shared_value(from->library, row->collective, algorithm);
     return value && from->shared_value && value != from->shared_value ? OBSTACLE_SHARED_VALUE
                                                                       : OBSTACLE_NONE;

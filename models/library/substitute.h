@@ -8,7 +8,8 @@ typedef enum {
     OBSTACLE_NONE,
     OBSTACLE_INEXPRESSIBLE,
     OBSTACLE_FAILS,
-    OBSTACLE_UNSAFE,
+    OBSTACLE_REORDERS,
+    OBSTACLE_MIXED_TYPES,
     OBSTACLE_SHARED_VALUE, /* its radix differs from the one that all rules share */
     N_OBSTACLES
 } Obstacle;
@@ -17,7 +18,7 @@ typedef enum {
 typedef struct {
     const Library *library;
     gboolean tuned_for_it;
-    gboolean assume_commutative;
+    Hazards assumed;
     int ppn;
     const TableRow *row; /* with the rank counts that are exported */
     const GArray *points;

@@ -37,9 +37,9 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("barrier", 0, "knomial"), ONE_RADIX("BARRIER_KN_RADIX", "8")},
 
     {NAMED("bcast", 0, "knomial"), ONE_RADIX("BCAST_KN_RADIX", "4")},
-    {NAMED("bcast", 1, "sag_knomial"), RADIX_BY_SIZE("BCAST_SAG_KN_RADIX", 1024),
-     SPLITS("sag_knomial")},
-    {NAMED("bcast", 2, "dbt")},
+    {NAMED("bcast", 1, "sag_knomial"), NEEDS_UNIFORM_TYPES,
+     RADIX_BY_SIZE("BCAST_SAG_KN_RADIX", 1024), SPLITS("sag_knomial")},
+    {NAMED("bcast", 2, "dbt"), NEEDS_UNIFORM_TYPES},
 
     {NAMED("gather", 0, "knomial"), ONE_RADIX("GATHER_KN_RADIX", "4")},
 

@@ -12,6 +12,10 @@ void export_flag(Export *export, const char *before, const char *value);
 /* The collectives of a table, in its order. The names are borrowed. */
 GPtrArray *export_collectives(const Table *table);
 
+/* Those, and the collectives that the plan's composites call: all that must reach the part of the
+ * library that reads the file, if the rules are to run as they were timed. */
+GPtrArray *export_steered_collectives(const Table *plan, const Library *library);
+
 /* The rows of one collective and element size, by rising ranks. They are borrowed. */
 GPtrArray *export_rows(const Table *table, const char *collective, int element_bytes);
 

@@ -81,8 +81,7 @@ static void add_rivals(const Audit *audit, const Space *space, const AuditCell *
         CollShape shape = case_shape(&cells[i].call);
         for (guint j = 0; !cells[i].note && j < candidates->len; j++) {
             const Candidate *candidate = candidates->pdata[j];
-            if (!(candidate->safe || audit->assume_commutative) ||
-                !space_covers(space, candidate, &shape))
+            if (candidate->hazards & ~audit->assumed || !space_covers(space, candidate, &shape))
                 continue;
             const char *runs = library_case_resolve(&audit->job, &cells[i].call, candidate->text);
             if (runs && runs != cells[i].call.algorithm)

@@ -6,7 +6,7 @@
 
 typedef struct {
     LibraryJob job;
-    gboolean assume_commutative; /* unsafe algorithms may count as the best */
+    Hazards assumed; /* algorithms with no other hazards may count as the best */
     Pool *deciding;
     Pool *steering; /* picks the variants that `deciding` times; NULL to time them all */
 } Audit;

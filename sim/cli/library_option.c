@@ -12,8 +12,9 @@ const Library *library_option_parse(const char *typed, GError **error)
         fail_input(error, "--library is missing; it takes " LIBRARY_OPTION_HELP);
         return NULL;
     }
-    int found = names_find("library", typed, library_names, error);
-    return found < 0 ? NULL : library_find(library_names[found]);
+    const Library *library = library_find(typed);
+    int found = library ? -1 : names_find("library", typed, library_names, error);
+    return found < 0 ? library : library_find(library_names[found]);
 }
 
 static void add_phrase(GString *text, const char *separator, char *phrase)
@@ -34,6 +35,16 @@ static void describe_redirects(const Library *library, const LibraryAlgorithm *a
     g_autoptr(GString) redirects = g_string_new(NULL);
     if (algorithm->reorders)
         g_string_append(restrictions, "wrong for a non-commutative operation");
+    if (algorithm->uniform_from > 2)
+        add_phrase(
+            restrictions, "; ",
+            g_strdup_printf("needs uniform datatypes from %d ranks", algorithm->uniform_from));
+    else if (algorithm->uniform_from)
+        add_phrase(restrictions, "; ", g_strdup("needs uniform datatypes"));
+    for (const LibraryParam *const *param = algorithm->params; *param; param++) {
+        if ((*param)->cuts_elements && !algorithm->uniform_from)
+            add_phrase(restrictions, "; ", g_strdup("segments need uniform datatypes"));
+    }
     for (const LibraryRedirect *redirect = algorithm->redirects; redirect->instead; redirect++) {
         const char *when = library_condition_text(redirect->when);
         const LibraryAlgorithm *instead =

@@ -119,6 +119,7 @@ gboolean table_view_print(const Table *table, GError **error)
         JsonObject *entry = json_array_get_object_element(gains, i);
         note_gain(entry, "over_default", "the table beats the library's default by");
         note_gain(entry, "if_commutative", "--assume-commutative would gain another");
+        note_gain(entry, "if_uniform_types", "--assume-uniform-types would gain another");
     }
     if (unconfirmed > 0)
         note("note: %u of %u rules are unconfirmed: they rest on forecasts, or on times at other "

@@ -7,6 +7,7 @@ typedef struct {
     int points;
     const Trial *fastest; /* of the largest gain */
     const char *algorithm;
+    gboolean held_back; /* a hazard kept some winner out of the table */
 } Gain;
 
 static void add_gain(Gain *gain, const Sheet *sheet, const Point *point, int slow, int fast)
@@ -36,11 +37,19 @@ static void set_gain(JsonObject *parent, const char *key, const Gain *gain)
     json_object_set_object_member(parent, key, object);
 }
 
+static void add_gain_without(Hazards hazard, Gain *gain, const Sheet *sheet, const Point *point)
+{
+    int best = sheet_best(sheet, point, hazard);
+    gboolean forbidden =
+        !sheet_permits(sheet, point, best) && space_sees_size(&sheet->search->space);
+    gain->held_back |= forbidden;
+    add_gain(gain, sheet, point, point->chosen, forbidden ? best : point->chosen);
+}
+
 JsonObject *gains_of(const GPtrArray *sheets)
 {
     const Search *search = ((const Sheet *)sheets->pdata[0])->search;
-    Gain over_default = {0}, if_commutative = {0};
-    gboolean held_back = FALSE;
+    Gain over_default = {0}, if_commutative = {0}, if_uniform_types = {0};
     for (guint i = 0; i < sheets->len; i++) {
         const Sheet *sheet = sheets->pdata[i];
         int standard = sheet_find(sheet, g_intern_static_string(TABLE_LIBRARY_DEFAULT));
@@ -48,13 +57,9 @@ JsonObject *gains_of(const GPtrArray *sheets)
             const Point *point = sheet_point(sheet, at);
             if (!point->on_grid || standard < 0 || !sheet_knows(sheet, point, point->chosen))
                 continue;
-            int best = sheet_best(sheet, point, TRUE);
-            gboolean forbidden =
-                !sheet_permits(sheet, point, best) && space_sees_size(&search->space);
-            held_back |= forbidden;
             add_gain(&over_default, sheet, point, standard, point->chosen);
-            add_gain(&if_commutative, sheet, point, point->chosen,
-                     forbidden ? best : point->chosen);
+            add_gain_without(HAZARD_NONCOMMUTATIVE, &if_commutative, sheet, point);
+            add_gain_without(HAZARD_MIXED_TYPES, &if_uniform_types, sheet, point);
         }
     }
     JsonObject *gains = json_object_new();
@@ -62,7 +67,9 @@ JsonObject *gains_of(const GPtrArray *sheets)
                                   coll_collectives[search->space.collective].name);
     json_object_set_string_member(gains, "type", case_types[search->type].name);
     set_gain(gains, "over_default", &over_default);
-    if (held_back)
+    if (if_commutative.held_back)
         set_gain(gains, "if_commutative", &if_commutative);
+    if (if_uniform_types.held_back)
+        set_gain(gains, "if_uniform_types", &if_uniform_types);
     return gains;
 }

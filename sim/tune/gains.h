@@ -3,7 +3,7 @@
 
 #include "sim/tune/sheet.h"
 
-/* An object with "collective", "type" and, where they are known, "over_default" and
- * "if_commutative". Each of those is a speed-up over the sampled grid: its "geometric_mean", and
- * the "largest" with its "ranks", "bytes" and "algorithm". */
+/* An object with "collective", "type" and, where they are known, "over_default",
+ * "if_commutative" and "if_uniform_types". Each of those is a speed-up over the sampled grid: its
+ * "geometric_mean", and the "largest" with its "ranks", "bytes" and "algorithm". */
 JsonObject *gains_of(const GPtrArray *sheets);

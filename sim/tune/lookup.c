@@ -55,7 +55,9 @@ static gboolean check_row(const Table *table, TableRow *row, GError **error)
 static gboolean check_names(Table *table, GError **error)
 {
     if (table->library) {
-        int found = names_find("library", table->library, library_names, error);
+        const Library *release = library_find(table->library);
+        int found =
+            names_find("library", release ? release->name : table->library, library_names, error);
         if (found < 0)
             return FALSE;
         g_free(table->library);

@@ -2,20 +2,20 @@
 
 #include <math.h>
 
-static gboolean competes(const Sheet *sheet, const Point *point, int candidate, gboolean unsafe_too)
+static gboolean competes(const Sheet *sheet, const Point *point, int candidate, Hazards waived)
 {
     const Cell *cell = &point->cells[candidate];
     return cell->trial && !cell->trial->settled &&
-           (unsafe_too ? cell->eligible : sheet_permits(sheet, point, candidate));
+           sheet_would_permit(sheet, point, candidate, waived);
 }
 
 /* The open candidate with the best expected merit, of those that might come in under `bound`. */
-static int find_favourite(const Sheet *sheet, const Point *point, double bound, gboolean unsafe_too)
+static int find_favourite(const Sheet *sheet, const Point *point, double bound, Hazards waived)
 {
     int favourite = -1;
     double least = INFINITY;
     for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        if (!competes(sheet, point, i, unsafe_too))
+        if (!competes(sheet, point, i, waived))
             continue;
         Forecast merit = sheet_merit(sheet, point, i);
         /* Of equals, the one timed first gets the rule: keep rows alike and names short. */
@@ -31,21 +31,20 @@ static int find_favourite(const Sheet *sheet, const Point *point, double bound, 
 
 /* One step at one point: first all cheap runs that could unseat the favourite, else the favourite.
  */
-static void nominate(const Sheet *sheet, const Point *point, gboolean unsafe_too)
+static void nominate(const Sheet *sheet, const Point *point, Hazards waived)
 {
     Lab *lab = sheet->search->lab;
-    int best = sheet_best(sheet, point, unsafe_too);
+    int best = sheet_best(sheet, point, waived);
     double bound = best < 0 ? INFINITY
                             : sheet_merit(sheet, point, best).expected /
                                   (1 + sheet_tolerance(sheet, point) / 2);
-    int favourite = find_favourite(sheet, point, bound, unsafe_too);
+    int favourite = find_favourite(sheet, point, bound, waived);
     if (favourite < 0)
         return;
     bound = MIN(bound, sheet_merit(sheet, point, favourite).expected);
     gboolean steering = FALSE;
     for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        if (competes(sheet, point, i, unsafe_too) &&
-            lab_next_is_cheap(lab, point->cells[i].trial) &&
+        if (competes(sheet, point, i, waived) && lab_next_is_cheap(lab, point->cells[i].trial) &&
             sheet_merit(sheet, point, i).optimistic < bound) {
             lab_advance(lab, point->cells[i].trial);
             steering = TRUE;
@@ -67,10 +66,10 @@ static void queue_point(const Sheet *sheet, const Point *point)
     }
     if (!search->guided)
         return;
-    nominate(sheet, point, FALSE);
-    /* The report of what --assume-commutative would gain needs the unsafe winner. */
-    if (search->space.library && !search->assume_commutative && point->on_grid)
-        nominate(sheet, point, TRUE);
+    nominate(sheet, point, 0);
+    /* The report of what an --assume option would gain needs the unsafe winner. */
+    if (search->space.library && search->assumed != HAZARD_ALL && point->on_grid)
+        nominate(sheet, point, HAZARD_ALL);
 }
 
 /* Where nothing has a time, the rule would name a candidate that is known to fail there. */
@@ -100,7 +99,7 @@ gboolean race_run(Sheet *sheet, GError **error)
     }
     for (int at = (int)sheet->points->len - 1; at >= 0; at--) {
         const Point *point = sheet_point(sheet, at);
-        if (sheet_best(sheet, point, FALSE) >= 0)
+        if (sheet_best(sheet, point, 0) >= 0)
             continue;
         if (!check_none_failed(sheet, point, error))
             return FALSE;

@@ -29,8 +29,8 @@ static int ordered_substitute(const Group *group, const Stretch *stretch)
     g_autofree gboolean *wanted = g_new(gboolean, sheet->candidates->len);
     for (int i = 0; i < (int)sheet->candidates->len; i++) {
         const Candidate *candidate = sheet_candidate(sheet, i);
-        wanted[i] = candidate->ordered && candidate->safe &&
-                    candidate_runs(candidate, group->min_ranks, group->max_ranks);
+        wanted[i] =
+            candidate->ordered && candidate_runs(candidate, group->min_ranks, group->max_ranks);
     }
     int best = choose_overall(sheet, stretch->first, stretch->last, wanted);
     /* Measurements have holes. */

@@ -143,10 +143,15 @@ const char *sheet_choice_at(const Sheet *sheet, gint64 count)
     return sheet_candidate(sheet, sheet_point(sheet, at)->chosen)->text;
 }
 
-gboolean sheet_permits(const Sheet *sheet, const Point *point, int candidate)
+gboolean sheet_would_permit(const Sheet *sheet, const Point *point, int candidate, Hazards waived)
 {
     return point->cells[candidate].eligible &&
-           (sheet_candidate(sheet, candidate)->safe || sheet->search->assume_commutative);
+           !(sheet_candidate(sheet, candidate)->hazards & ~(sheet->search->assumed | waived));
+}
+
+gboolean sheet_permits(const Sheet *sheet, const Point *point, int candidate)
+{
+    return sheet_would_permit(sheet, point, candidate, 0);
 }
 
 static gboolean has_time(const Trial *trial)
@@ -169,14 +174,13 @@ Forecast sheet_merit(const Sheet *sheet, const Point *point, int candidate)
     return merit;
 }
 
-int sheet_best(const Sheet *sheet, const Point *point, gboolean unsafe_too)
+int sheet_best(const Sheet *sheet, const Point *point, Hazards waived)
 {
     int best = -1;
     double least = INFINITY;
     for (int i = 0; i < (int)sheet->candidates->len; i++) {
         const Cell *cell = &point->cells[i];
-        if (!(unsafe_too ? cell->eligible : sheet_permits(sheet, point, i)) ||
-            !has_time(cell->trial))
+        if (!sheet_would_permit(sheet, point, i, waived) || !has_time(cell->trial))
             continue;
         double merit = sheet_merit(sheet, point, i).expected;
         if (merit < least) {
@@ -191,7 +195,7 @@ gboolean sheet_ties(const Sheet *sheet, const Point *point, int candidate, doubl
 {
     if (!sheet_permits(sheet, point, candidate))
         return FALSE;
-    int best = sheet_best(sheet, point, FALSE);
+    int best = sheet_best(sheet, point, 0);
     if (best < 0 || sheet_candidate(sheet, best)->kind == CANDIDATE_DEFAULT ||
         sheet_candidate(sheet, candidate)->kind == CANDIDATE_DEFAULT)
         return candidate == best;

@@ -10,7 +10,7 @@ typedef struct {
     CaseType type;
     Lab *lab;
     LibraryJob job;
-    gboolean assume_commutative;
+    Hazards assumed;  /* ruled out by the user */
     gboolean guided;  /* else every candidate is timed at the sampled sizes, and at no others */
     double tolerance; /* times this close, as a fraction, are a tie */
 } Search;
@@ -76,14 +76,17 @@ gboolean sheet_is_eligible(const Sheet *sheet, int index, gint64 count);
 /* Whether a rule may name the candidate here: it is eligible, and safe or assumed to be. */
 gboolean sheet_permits(const Sheet *sheet, const Point *point, int candidate);
 
+/* The same, had the user also ruled out the hazards `waived`. */
+gboolean sheet_would_permit(const Sheet *sheet, const Point *point, int candidate, Hazards waived);
+
 /* Whether it is permitted, and its time is known and finite. */
 gboolean sheet_knows(const Sheet *sheet, const Point *point, int candidate);
 
 /* What choices are made on: the forecast time, less the tolerance for the library's default. */
 Forecast sheet_merit(const Sheet *sheet, const Point *point, int candidate);
 
-/* The candidate of best known merit, or -1. With `unsafe_too`, safety is ignored. */
-int sheet_best(const Sheet *sheet, const Point *point, gboolean unsafe_too);
+/* The candidate of best known merit, or -1. The hazards `waived` are ignored. */
+int sheet_best(const Sheet *sheet, const Point *point, Hazards waived);
 
 /* Between the points of the grid it is doubled: a rule that holds for less than a doubling of the
  * size has to gain more to be worth its line. */

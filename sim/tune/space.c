@@ -98,11 +98,11 @@ static void add_built_in(const Space *space, const CollChoice *choice, gint64 se
         (Candidate){.text = g_intern_string(text),
                     .choice = case_parse_algorithm(space->collective, text, NULL),
                     .segment = segment,
-                    .ordered = !(coll_choice_restrictions(choice) & COLL_NEEDS_COMMUTATIVE),
-                    .safe = !space->library || library_is_safe(space->library, collective, text)};
+                    .ordered = !(coll_choice_restrictions(choice) & COLL_NEEDS_COMMUTATIVE)};
     /* Open MPI guards its safe algorithms itself, and their inner calls follow safe rules. */
     if (space->library && space->library->family == LIBRARY_OPEN_MPI)
-        candidate->ordered = candidate->safe;
+        candidate->ordered =
+            !(library_hazards(space->library, collective, text, 1) & HAZARD_NONCOMMUTATIVE);
     for (const char *at = text; *at; at++)
         candidate->changes += *at == ':';
     g_ptr_array_add(candidates, candidate);
@@ -244,8 +244,7 @@ static void add_named(const Space *space, const char *text, gboolean as_typed, i
 static void add_other(const char *name, CandidateKind kind, gboolean ordered, GPtrArray *candidates)
 {
     Candidate *candidate = g_new(Candidate, 1);
-    *candidate =
-        (Candidate){.text = g_intern_string(name), .kind = kind, .ordered = ordered, .safe = TRUE};
+    *candidate = (Candidate){.text = g_intern_string(name), .kind = kind, .ordered = ordered};
     g_ptr_array_add(candidates, candidate);
 }
 
@@ -267,6 +266,10 @@ GPtrArray *space_candidates(const Space *space, int ranks)
             if ((*entry)->collective == space->collective)
                 add_named(space, (*entry)->name, FALSE, ranks, candidates);
         }
+    }
+    for (guint i = 0; space->library && i < candidates->len; i++) {
+        Candidate *candidate = candidates->pdata[i];
+        candidate->hazards = library_hazards(space->library, info->name, candidate->text, ranks);
     }
     for (char **name = space->loaded; name && *name; name++)
         add_other(*name, CANDIDATE_LOADED, !info->reduces, candidates);

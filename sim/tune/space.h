@@ -13,7 +13,7 @@ typedef struct {
     gint64 segment;     /* the value of a size parameter that the search chose; else 0 */
     int changes;        /* parameters that are not at their defaults */
     gboolean ordered;   /* known to be right for a non-commutative operation */
-    gboolean safe;      /* the library's tuning file can name it without a risk of wrong results */
+    Hazards hazards;    /* the calls that go wrong if the library's tuning file names it */
 } Candidate;
 
 typedef struct {

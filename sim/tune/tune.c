@@ -135,21 +135,22 @@ static gboolean tune_subject(Tuner *tuner, const Subject *subject, GError **erro
     }
     g_autoptr(GArray) grid =
         subject->measured ? g_array_ref(subject->counts) : grid_of(subject->counts);
-    Search search = {.space = {.collective = subject->collective,
-                               .element_bytes = case_types[subject->type].size,
-                               .counts = grid,
-                               .library = options->library,
-                               .only = subject->only,
-                               .loaded = subject->loaded,
-                               .machine = options->engines.machine,
-                               .max_segments = options->max_segments,
-                               .one_rank_a_node = one_rank_a_node(options->engines.loggp),
-                               .pinned = tuner->pinned},
-                     .type = subject->type,
-                     .lab = lab,
-                     .assume_commutative = options->assume_commutative,
-                     .guided = !options->exhaustive && !subject->measured,
-                     .tolerance = options->tolerance};
+    Search search = {
+        .space = {.collective = subject->collective,
+                  .element_bytes = case_types[subject->type].size,
+                  .counts = grid,
+                  .library = options->library,
+                  .only = subject->only,
+                  .loaded = subject->loaded,
+                  .machine = options->engines.machine,
+                  .max_segments = options->max_segments,
+                  .one_rank_a_node = one_rank_a_node(options->engines.loggp),
+                  .pinned = tuner->pinned},
+        .type = subject->type,
+        .lab = lab,
+        .assumed = hazards_assumed(options->assume_commutative, options->assume_uniform_types),
+        .guided = !options->exhaustive && !subject->measured,
+        .tolerance = options->tolerance};
     if (options->library)
         search.job = library_job_for_table(options->library, tuner->table);
     g_autoptr(GArray) spans = subject->measured ? spans_around(subject->ranks)
@@ -222,6 +223,7 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
     json_object_set_array_member(table->source, "gains", tuner.gains);
     table->library = options->library ? g_strdup(options->library->name) : NULL;
     table->assume_commutative = options->assume_commutative;
+    table->assume_uniform_types = options->assume_uniform_types;
     gboolean visited[COLL_N_COLLECTIVES] = {0};
     for (guint i = 0; i < subjects->len; i++) {
         if (!tune_collective(&tuner, subjects, g_array_index(subjects, Subject, i).collective,

@@ -32,7 +32,7 @@ GArray *subjects_new(void);
 typedef struct {
     Engines engines;
     const Library *library; /* or NULL */
-    gboolean assume_commutative, exhaustive;
+    gboolean assume_commutative, assume_uniform_types, exhaustive;
     gint64 budget;    /* messages on the deciding engine; negative for none */
     double tolerance; /* times this close, as a fraction, are a tie */
     int max_segments;

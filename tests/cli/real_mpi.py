@@ -94,6 +94,14 @@ class Installation:
                                  OPEN_MPI_ARGUMENTS, "-D")
         (self.folder / "symbols").write_text("".join(lines))
 
+    def compile(self, source):
+        program = self.folder / Path(source).stem
+        if not program.exists():
+            self.output(self.program("mpicc"), "-O1", "-o", program, SOURCES / source,
+                        *([f"-Wl,-rpath,{self.prefix}/lib"] if self.prefix else []),
+                        env={**os.environ, "OMPI_CC": "cc", "MPICH_CC": "cc"})
+        return program
+
     def symbols(self, short_name, path, pattern, arguments, *options):
         table = self.output("nm", "--defined-only", *options, path)
         found = {match[1]: match[2]
@@ -105,11 +113,14 @@ class Installation:
         return lines
 
     def launch(self, ranks, calls, flags):
-        """`flags` are the words that `collsim export` printed."""
         listing = self.folder / "calls"
         listing.write_text("".join(
             f"{c.collective} {c.count} {c.element_bytes} {c.flags} {c.pretended_ranks}\n"
             for c in calls))
+        return self.run(ranks, flags, self.probe, self.folder / "symbols", listing)
+
+    def run(self, ranks, flags, *program):
+        """`flags` are the words that `collsim export` printed."""
         env = {**os.environ, "UCX_TLS": "self,sm", "UCC_TLS": "ucp,self",
                "UCC_LOG_FILE": "stderr",
                "MPIR_CVAR_CH4_NETMOD": "ucx", "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -123,8 +134,7 @@ class Installation:
                        "self,vader",
                        *([] if self.prefix else ["--mca", "oob_tcp_if_include", "lo"]),
                        *flags]
-        return subprocess.run(["timeout", "120", *command, "-np", str(ranks), self.probe,
-                               self.folder / "symbols", listing],
+        return subprocess.run(["timeout", "120", *command, "-np", str(ranks), *program],
                               env=env, text=True, capture_output=True, stdin=subprocess.DEVNULL)
 
     def observe(self, ranks, calls, flags):

@@ -150,7 +150,7 @@ def test_default_in_run_and_compare(machine):
     collsim("compare", "bcast", "binomial", "default:openmpi-5.0", *machine, "--ranks", 15,
             "--size",
             "1M", "--max-slowdown", 10, status=1)
-    assert "mpich-4.0" in refusal("run", "bcast", "--algorithm", "default:mpich4.0", *sweep)
+    assert "mpich-4.0" in refusal("run", "bcast", "--algorithm", "default:mpch-4.0", *sweep)
     assert "scan" in refusal("run", "scan", "--algorithm", "default:ucc-1.8", *sweep)
 
 

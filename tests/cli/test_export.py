@@ -45,18 +45,25 @@ def timings(collective, ranks, times):
 
 
 def test_rules_are_plain_decimal_numbers_without_a_version_header():
-    exported = open_mpi([row("bcast", 4, 8, {0: "binomial", 4096: "chain:segment=8K"})])
+    exported = open_mpi([row("bcast", 4, 8, {0: "binomial", 4096: "chain:segment=8K"})],
+                        "--assume-uniform-types")
     assert re.fullmatch(r"(\s|0\b|[1-9]\d*)*", re.sub("#.*", "", exported.text))
     assert read_classic(exported.text) == {7: [
         (1, [(0, *DEFAULT)]), (4, [(0, 6, 0, 0), (4096, 2, 4, 8192)]), (9, [(0, *DEFAULT)])]}
 
 
-def test_the_flags_enable_the_rules_and_keep_han_out():
-    exported = Export(write_table([row("bcast", 2, 8, {0: "binomial"})]), "openmpi-5.0",
-                      path="my $rules' file")
+@pytest.mark.parametrize("library, steered", [
+    ("openmpi-4.1", []), ("openmpi-5.0", ["allreduce", "reduce", "bcast"]),
+    ("openmpi-6.0", ["allreduce", "alltoall", "reduce", "bcast"])])
+def test_the_flags_take_from_han_only_what_the_rules_need(library, steered):
+    table = [row("allreduce", 2, 8, {0: "nonoverlapping"}), row("alltoall", 2, 8, {0: "linear"}),
+             row("scan", 2, 8, {0: "linear"})]
+    exported = Export(write_table(table), library, path="my $rules' file")
     assert exported.flags == [
         "--mca", "coll_tuned_use_dynamic_rules", "1", "--mca", "coll_tuned_dynamic_rules_filename",
-        str(Path.cwd() / "my $rules' file"), "--mca", "coll", "tuned,basic,libnbc,self"]
+        str(Path.cwd() / "my $rules' file"),
+        *(word for name in steered
+          for word in ["--mca", f"coll_han_{name}_dynamic_global_communicator_module", "3"])]
     printed = collsim("export", "table.json", "--to", "openmpi-5.0", "-o", "r").stdout
     assert printed.startswith("mpirun --mca coll_tuned_use_dynamic_rules 1 ")
 
@@ -87,7 +94,8 @@ def test_the_tuned_range_limits_the_export():
 
 def test_one_knomial_radix_serves_the_job():
     exported = open_mpi([row("bcast", 2, 8, {0: "knomial:radix=8", 64: "knomial:radix=2:segment=1K",
-                                             9000: "binomial", 99000: "knomial:radix=8"})])
+                                             9000: "binomial", 99000: "knomial:radix=8"})],
+                        "--assume-uniform-types")
     assert exported.flags[-2:] == ["coll_tuned_bcast_algorithm_knomial_radix", "8"]
     assert classic(exported, 7, 4, 64) == (7, 0, 1024)
     assert "one radix" in exported.notes and "knomial:radix=2" in exported.notes
@@ -123,6 +131,7 @@ def test_what_a_library_lacks_is_replaced_and_reported():
         [row("allgather", 8, 8, {0: "sparbit"}), row("prefix_total", 8, 8, {0: "exscan_bcast"}),
          row("bcast", 8, 8, {0: "scatter_allgather:proxy=isend"}),
          row("allreduce", 8, 8, {0: "rabenseifner", 4096: "nonoverlapping:bcast=pipeline"})],
+        "--assume-uniform-types",
         timings=timings("allgather", 8, {64: {"sparbit": 4, "bruck": 5, "recursive_doubling": 6}}))
     assert classic(exported, 0, 8, 64) == (2, 2, 0) and classic(exported, 7, 8, 64)[0] == 8
     for phrase in ["sparbit", "1.25x", "prefix_total: left out", "proxy=isend", "inner calls",
@@ -160,7 +169,8 @@ def test_open_mpi_6_gets_json_with_the_readers_spelling():
                          row("reduce_scatter", 4, 4, {0: "butterfly"}),
                          row("reduce", 4, 4, {0: "knomial"}),
                          row("bcast", 4, 4, {0: "pipeline:segment=1K"})])
-    exported = Export(table, "openmpi-6.0", "--assume-commutative", "--extrapolate")
+    exported = Export(table, "openmpi-6.0", "--assume-commutative", "--assume-uniform-types",
+                      "--extrapolate")
     document = json.loads(exported.text)
     assert (document["rule_file_version"], document["module"]) == (3, "tuned")
     at_4 = {name: next(b["rules"] for b in blocks if b["comm_size_min"] <= 4 <= b["comm_size_max"])
@@ -211,7 +221,7 @@ def test_mpich_keeps_the_whole_base_tree_and_its_meaning():
     assert set(re.findall(r"comm_size<[^\"]*",
                           json.dumps(bcast["comm_type=intra"]["comm_size=any"]))) == {
         "comm_size<=7", "comm_size<=16"}
-    assert exported.flags[1] == "MPIR_CVAR_DEVICE_COLLECTIVES=none"
+    assert exported.flags[1:] == ["MPIR_CVAR_BCAST_DEVICE_COLLECTIVE=0"]
 
 
 def test_mpich_gets_every_guard_and_parameter():
@@ -267,7 +277,10 @@ def test_ucc_sections_ranges_and_radices():
                                 8192: "sra_knomial"}),
         row("bcast", 5, 8, {0: "knomial:radix=3", 64: "dbt", 128: "knomial:radix=3"}),
         row("barrier", 5, 8, {0: "knomial:radix=2"}), row("scan", 2, 8, {0: "linear"}),
-        row("reduce_scatter", 2, 4, {0: "two_way_ring"})], library="ucc-1.8"), "ucc-1.8")
+        row("reduce_scatter", 2, 4, {0: "two_way_ring"})], library="ucc-1.8"), "ucc-1.8",
+        "--assume-uniform-types")
+    cts = exported.flags[exported.flags.index("coll_ucc_cts") + 1]
+    assert cts == "allreduce,bcast,barrier,reduce_scatter"
     head, *parts = re.split(r"\[team_size=(.*)\]\n", exported.text.replace("UCC_TL_UCP_", ""))
     sections = {name: body.split() for name, body in zip(parts[::2], parts[1::2])}
     allreduce = "TUNE=allreduce:0-1K,1K-4K:@knomial#allreduce:8K-inf:@sra_knomial"

@@ -17,6 +17,7 @@ OPEN_MPI = ["openmpi-4.1", "openmpi-5.0"]
 MPICH = ["mpich-4.0", "mpich-5.0"]
 LIBRARIES = [*OPEN_MPI, *MPICH, "ucc-1.8"]
 REDUCTIONS = ["allreduce", "reduce", "reduce_scatter", "reduce_scatter_block", "scan", "exscan"]
+ASSUME_ALL = ["--assume-commutative", "--assume-uniform-types"]
 SIZELESS = ["barrier", "gather", "scatter", "scan", "exscan"]
 
 
@@ -84,7 +85,7 @@ def edges(table_row):
 def test_both_sides_of_every_threshold(installed, library):
     mpi = installed(library)
     table = staircase(library, [(2, 2), (3, 3), (4, 4), (5, 6)])
-    flags = export_for(mpi, write_table(table), "--assume-commutative").flags
+    flags = export_for(mpi, write_table(table), *ASSUME_ALL).flags
     for ranks in range(2, 7):
         wanted = [(Call(each["collective"], count), name) for each in table
                   if each["min_ranks"] <= ranks <= each["max_ranks"] for count, name in edges(each)
@@ -101,7 +102,7 @@ def test_both_sides_of_every_threshold(installed, library):
 def test_outside_the_tuned_ranks_the_library_decides(installed, library):
     mpi = installed(library)
     name = "dbt" if library == "ucc-1.8" else "scatter_allgather_ring"
-    table = write_table([row("bcast", 3, 3, {0: name})])
+    table = write_table([row("bcast", 3, 3, {0: name})], assume_uniform_types=True)
     for options, ranks, obeyed in [([], 2, False), ([], 3, True), ([], 4, False),
                                    (["--extrapolate"], 4, True)]:
         [seen] = mpi.observe(ranks, [Call("bcast", 100)], export_for(mpi, table, *options).flags)
@@ -124,7 +125,7 @@ def test_an_export_keeps_every_legal_call_right(installed, library):
              for flags in (["n", "u", "i"]
                            if each["collective"] in REDUCTIONS else ["-", "z", "iz"])
              if "i" not in flags or each["collective"] not in ["reduce", "bcast", "scatter"]]
-    flags = export_for(mpi, write_table(table)).flags
+    flags = export_for(mpi, write_table(table), "--assume-uniform-types").flags
     for ranks in [4, 7]:
         assert [call for call, seen in zip(calls, mpi.observe(ranks, calls, flags))
                 if not seen.right] == []
@@ -163,7 +164,7 @@ def test_redirects_and_inner_calls(installed, library):
              ["allgather", "allreduce", "bcast", "reduce", "reduce_scatter",
               "reduce_scatter_block"]]
     said = predictions(table, [5, 6], calls)
-    flags = export_for(mpi, table, "--assume-commutative").flags
+    flags = export_for(mpi, table, *ASSUME_ALL).flags
     for ranks in [5, 6]:
         for call, seen in zip(calls, mpi.observe(ranks, calls, flags)):
             assert_ran(library, call.collective, said(call, ranks), seen.functions, (ranks, call))
@@ -201,8 +202,7 @@ def test_open_mpi_defaults_at_every_threshold(installed, library):
              for flags in ["-", "n"][:1 + (collective in REDUCTIONS)] for p in ranks
              for count in ([0] if collective == "barrier" else counts) if count * p < 2 ** 31]
     said = predictions(default_table(library), ranks, calls)
-    for call, seen in zip(calls,
-                          mpi.observe(2, calls, ["--mca", "coll", "tuned,basic,libnbc,self"])):
+    for call, seen in zip(calls, mpi.observe(2, calls, [])):
         ran = after_redirects(seen.functions[0], call.pretended_ranks, call.count)
         outer = re.sub(r":(reduce|bcast|gather|scatter)[.=][^:]*", "",
                        said(call, call.pretended_ranks))

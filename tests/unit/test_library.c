@@ -64,8 +64,10 @@ static void check_runs(const Library *library, const LibraryCall *call, const ch
     }
     g_autoptr(CollChoice) choice = parse(call->collective, runs);
     CollShape shape = {call->ranks, call->count, call->element_bytes, call->commutative, true};
-    if (call->commutative || (library->family != LIBRARY_UCC &&
-                              (is_default || library_is_safe(library, call->collective, asked))))
+    if (call->commutative ||
+        (library->family != LIBRARY_UCC &&
+         (is_default || !(library_hazards(library, call->collective, asked, call->ranks) &
+                          HAZARD_NONCOMMUTATIVE))))
         g_assert_cmpstr(coll_choice_unmet(choice, &shape), ==, NULL);
 }
 

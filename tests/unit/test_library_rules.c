@@ -38,7 +38,8 @@ static Table *random_table(const Library *library, GRand *random)
 
 static Export *export_all(const Library *library, const Table *table)
 {
-    ExportOptions options = {library, "file", .assume_commutative = TRUE};
+    ExportOptions options = {library, "file", .assume_commutative = TRUE,
+                             .assume_uniform_types = TRUE};
     Export *result = export_table(table, &options, NULL);
     g_assert_nonnull(result);
     return result;

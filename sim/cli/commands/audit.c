@@ -19,7 +19,7 @@ enum { DEFAULT_TOP = 20 };
 
 typedef struct {
     char *library, *rules_path, *top;
-    gboolean exhaustive;
+    gboolean exhaustive, assume_commutative, assume_uniform_types;
     SweepOptions sweep;
     MachineOptions machine;
 
@@ -53,8 +53,10 @@ static void add_options(Request *request, GOptionContext *context)
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &request->library, LIBRARY_OPTION_HELP, "LIBRARY"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME, &request->rules_path,
          "An Open MPI rules file to judge in place of the built-in decisions", "FILE"},
-        {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &request->audit.assume_commutative,
+        {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &request->assume_commutative,
          "Also compare with algorithms that are wrong for non-commutative operations", NULL},
+        {"assume-uniform-types", 0, 0, G_OPTION_ARG_NONE, &request->assume_uniform_types,
+         "Also compare with algorithms that fail when ranks pass different datatypes", NULL},
         {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &request->exhaustive,
          "Time every variant on SMPI, not only the promising ones", NULL},
         {"top", 0, 0, G_OPTION_ARG_FILENAME, &request->top,
@@ -255,6 +257,8 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     add_options(&request, context);
     if (!command_parse(context, argv, 0, -1, error))
         return FALSE;
+    request.audit.assumed =
+        hazards_assumed(request.assume_commutative, request.assume_uniform_types);
     request.audit.job.library = library_option_parse(request.library, error);
     if (!request.audit.job.library || !choose_collectives(&request, *argv, error) ||
         (request.rules_path && !read_rules(&request, error)))

@@ -20,6 +20,8 @@ static gboolean parse_target(const char *typed, const Library **library, GError 
     g_autofree char *listed = g_strjoinv(", ", targets);
     if (!typed)
         return fail_input(error, "--to is missing; it takes %s", listed);
+    if ((*library = library_find(typed)))
+        return TRUE;
     int found = names_find("library", typed, (const char *const *)targets, error);
     *library = found < 0 ? NULL : library_find(targets[found]);
     return found >= 0;
@@ -94,6 +96,8 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to write", "FILE"},
         {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &options.assume_commutative,
          "Keep algorithms that are wrong for non-commutative operations", NULL},
+        {"assume-uniform-types", 0, 0, G_OPTION_ARG_NONE, &options.assume_uniform_types,
+         "Keep algorithms that fail when ranks pass different datatypes", NULL},
         {"extrapolate", 0, 0, G_OPTION_ARG_NONE, &options.extrapolate,
          "Apply the nearest rules outside the tuned rank counts", NULL},
         {"mpich", 0, 0, G_OPTION_ARG_FILENAME, &mpich,

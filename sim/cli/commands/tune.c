@@ -5,6 +5,7 @@
 #include "models/json.h"
 #include "models/lists.h"
 #include "sim/cli/command.h"
+#include "sim/cli/library_option.h"
 #include "sim/cli/load_options.h"
 #include "sim/cli/machine_options.h"
 #include "sim/cli/measured_options.h"
@@ -54,6 +55,8 @@ static void add_options(Tuning *tuning, GOptionContext *context)
          "Tune what this library can run, such as openmpi-4.1", "LIBRARY"},
         {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &tuning->options.assume_commutative,
          "Allow rules that are wrong for a non-commutative operation", NULL},
+        {"assume-uniform-types", 0, 0, G_OPTION_ARG_NONE, &tuning->options.assume_uniform_types,
+         "Allow rules that fail when ranks pass different datatypes", NULL},
         {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &tuning->algorithms,
          "Only these built-ins; and these functions of --load", "LIST"},
         {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &tuning->options.exhaustive,
@@ -86,10 +89,9 @@ static gboolean read_options(Tuning *tuning, GError **error)
         return FALSE;
     }
     if (tuning->library) {
-        int found = names_find("library", tuning->library, library_names, error);
-        if (found < 0)
+        tuning->scope.library = options->library = library_option_parse(tuning->library, error);
+        if (!options->library)
             return FALSE;
-        tuning->scope.library = options->library = library_find(library_names[found]);
     }
     tuning->scope.algorithms = list_split(tuning->algorithms);
     if (tuning->load.files && tuning->library)
