@@ -20,6 +20,7 @@ static Observer make_observer(const LoggpRun *run, Pace pace)
     Observer observer = {
         .run_rank = run_rank, .advance = network_advance, .sweeps = pace == PACE_UNCONTENDED};
     if (run->loaded) {
+        observer.forbids_leftovers = TRUE;
         observer.patience = PATIENCE_SECONDS;
         observer.max_requests =
             SPARE_REQUESTS + (guint64)REQUESTS_PER_PAIR_OF_RANKS * run->ranks * run->ranks;

@@ -68,7 +68,7 @@ static JsonObject *refusal(const LoggpResult *result, const int *codes, int rank
     RunEnd end = result->outcome.end;
     if (refusals == ranks && result->meter->messages == 0)
         return meter_refusal("not-applicable", "the function declined with error %d", codes[first]);
-    if (refusals > 0 && (end == RUN_FINISHED || end == RUN_DEADLOCK))
+    if (refusals > 0 && (end == RUN_FINISHED || end == RUN_DEADLOCK || end == RUN_LEFTOVER))
         return meter_refusal("failed", "rank %d returned error %d", first, codes[first]);
     return end == RUN_FINISHED ? NULL : meter_refusal("failed", "%s", result->outcome.message);
 }

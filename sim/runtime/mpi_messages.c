@@ -1,9 +1,6 @@
 /* MPI's point-to-point calls. */
 #include "sim/runtime/requests.h"
 
-/* The highest tag, for a message that no receive of the algorithm should take. */
-enum { OWN_TAG = G_MAXINT };
-
 ALWAYS_INLINE void bookkeep(MpiCall call, const char *verb, const void *address, size_t bytes)
 {
     if (runtime.observer.bookkeep && address && bytes > 0)
@@ -97,6 +94,17 @@ int MPI_Sendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type
     return MPI_SUCCESS;
 }
 
+/* By a message to the rank itself that enters no queue, so that no wildcard can take it. */
+static void copy_aside(MpiCall call, void *to, const void *from, int count, MPI_Datatype type)
+{
+    Request *pair[2];
+    pair[0] = request_start(call, REQUEST_RECEIVE, FALSE, to, count, type, runtime.running, 0);
+    pair[1] = request_start(call, REQUEST_SEND, FALSE, from, count, type, runtime.running, 0);
+    requests_match(pair[1], pair[0]);
+    requests_await(call.name, pair, 2, TRUE);
+    requests_retire(pair, 2, NULL);
+}
+
 /* As in real libraries, what is to be sent is first copied aside. */
 int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int send_tag,
                          int source, int receive_tag, MPI_Comm comm, MPI_Status *status)
@@ -106,9 +114,7 @@ int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destina
     int code = MPI_Alloc_mem((MPI_Aint)count * type->extent, MPI_INFO_NULL, &aside);
     if (code != MPI_SUCCESS)
         return code;
-    int self = runtime.running;
-    MPI_Sendrecv(buffer, count, type, self, OWN_TAG, aside, count, type, self, OWN_TAG, comm,
-                 MPI_STATUS_IGNORE);
+    copy_aside(THIS_MPI_CALL, aside, buffer, count, type);
     MPI_Sendrecv(aside, count, type, destination, send_tag, buffer, count, type, source,
                  receive_tag, comm, status);
     return MPI_Free_mem(aside);

@@ -107,15 +107,11 @@ ALWAYS_INLINE void offer_receive(Request *receive)
         queue_append(&rank->posted, receive, &runtime.arena);
 }
 
-ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, gboolean is_blocking,
-                                    const void *buffer, int count, MPI_Datatype type, int peer,
-                                    int tag)
+/* The observer sees it, but it is in no queue yet. */
+ALWAYS_INLINE Request *request_start(MpiCall call, RequestKind kind, gboolean is_blocking,
+                                     const void *buffer, int count, MPI_Datatype type, int peer,
+                                     int tag)
 {
-    require_buffer(call.name, peer == MPI_PROC_NULL ? &request_to_nobody : buffer, count, type);
-    require_envelope(call.name, kind, peer, tag);
-    if (peer == MPI_PROC_NULL)
-        return &request_to_nobody;
-
     Request *request = request_new();
     *request = (Request){.buffer = (void *)buffer,
                          .type = type,
@@ -129,6 +125,19 @@ ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, gboolean is_
                          .state = REQUEST_LIVE};
     runtime.observer.post(request);
     request->sequence = runtime.offers++;
+    return request;
+}
+
+ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, gboolean is_blocking,
+                                    const void *buffer, int count, MPI_Datatype type, int peer,
+                                    int tag)
+{
+    require_buffer(call.name, peer == MPI_PROC_NULL ? &request_to_nobody : buffer, count, type);
+    require_envelope(call.name, kind, peer, tag);
+    if (peer == MPI_PROC_NULL)
+        return &request_to_nobody;
+
+    Request *request = request_start(call, kind, is_blocking, buffer, count, type, peer, tag);
     if (kind == REQUEST_RECEIVE)
         offer_receive(request);
     else

@@ -193,6 +193,8 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)
 
     if (outcome->end == RUN_FINISHED && scheduler.returned < ranks)
         deadlock_describe(outcome);
+    if (outcome->end == RUN_FINISHED && observer->forbids_leftovers)
+        leftovers_find(outcome);
     if (observer->conclude)
         observer->conclude(outcome);
     if (observer->forget)

@@ -45,8 +45,9 @@ static inline gint64 request_bytes(const Request *request)
 }
 
 typedef enum {
-    RUN_FINISHED, /* every rank returned; requests may be left over */
+    RUN_FINISHED, /* every rank returned */
     RUN_DEADLOCK,
+    RUN_LEFTOVER, /* see `forbids_leftovers` */
     RUN_BAD_ARGUMENT,
     RUN_TRUNCATION,
     RUN_UNSUPPORTED, /* an MPI call outside the subset */
@@ -81,6 +82,8 @@ typedef struct {
     /* Ready ranks run in sweeps by rising rank, which walk the memory in order, and not in the
      * order they became ready. */
     gboolean sweeps;
+    /* A request that no wait returned, or a message that no one received, fails the run. */
+    gboolean forbids_leftovers;
 
     /* The algorithm. */
     void (*run_rank)(int rank);

@@ -36,6 +36,11 @@ extern Runtime runtime;
 /* Says who waits for whom. */
 void deadlock_describe(RunOutcome *outcome);
 
+/* leftovers.c */
+
+/* Once all ranks have returned: ends the run as RUN_LEFTOVER if a request is still there. */
+void leftovers_find(RunOutcome *outcome);
+
 /* guard.c */
 
 /* Between these, a fatal signal or `patience` seconds without progress end the run. */

@@ -2,45 +2,183 @@
 
 #include <simgrid/actor.h>
 
-#include "sim/smpi/exchange.h"
-#include "sim/smpi/recorder.h"
-#include "sim/smpi/wide_receives.h"
+#include "sim/smpi/own_messages.h"
+#include "sim/smpi/polling.h"
+#include "sim/smpi/status.h"
+#include "sim/smpi/transport.h"
 
-/* Each test that finds nothing sleeps longer than the last; this many span over an hour. */
-enum { MAX_FRUITLESS_TESTS = 1000000 };
+/* The requests of one call. */
+typedef struct {
+    SimulatedRank *self;
+    int count;
+    MPI_Request *handles;
+    Operation **operations; /* NULL for a null or inactive request */
+    MPI_Request *carriers;
+    int active;
+    int code; /* the first error */
+} Batch;
 
-/* `request` was the handle. SMPI reports a truncation only in the status. */
-static int settle(SimulatedRank *self, MPI_Request request, const MPI_Status *seen,
-                  MPI_Status *status)
+static void batch_clear(Batch *batch)
 {
-    /* Before anything that waits: SMPI may then give the handle to another rank. */
-    int verdict = wide_receives_verdict(request, seen);
-    recorder_complete(self, request, seen);
-    exchange_completed(request);
-    recorder_work(self, SPAN_WAIT, 0);
-    if (status != MPI_STATUS_IGNORE)
-        *status = *seen;
-    return seen->MPI_ERROR != MPI_SUCCESS ? seen->MPI_ERROR : verdict;
+    g_free(batch->operations);
+    g_free(batch->carriers);
 }
 
-int completion_wait(SimulatedRank *self, MPI_Request *request, MPI_Status *status)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
+
+/* Enters `call`. With a bad argument, the batch is empty and has an error. */
+static Batch batch_enter(const char *call, int count, MPI_Request *handles, gboolean has_outputs)
 {
-    MPI_Request before = *request;
-    MPI_Status seen = {.MPI_ERROR = MPI_SUCCESS};
-    int code = PMPI_Wait(request, &seen);
-    return code != MPI_SUCCESS ? code : settle(self, before, &seen, status);
+    static guint64 batches;
+    batches++;
+    Batch batch = {.self = simulation_enter(call, -1), .handles = handles};
+    if (count < 0 || (count > 0 && !handles) || !has_outputs) {
+        batch.code = count < 0 ? MPI_ERR_COUNT : MPI_ERR_ARG;
+        return batch;
+    }
+    batch.operations = g_new0(Operation *, count);
+    batch.carriers = g_new0(MPI_Request, count);
+    for (int i = 0; i < count; i++) {
+        if (handles[i] == MPI_REQUEST_NULL)
+            continue;
+        Operation *operation = operation_of(batch.self, handles[i]);
+        if (!operation || operation->last_batch == batches) {
+            batch.code = MPI_ERR_REQUEST;
+            return batch;
+        }
+        operation->last_batch = batches;
+        batch.operations[i] = operation->is_persistent ? operation->started : operation;
+        batch.active += batch.operations[i] != NULL;
+    }
+    batch.count = count;
+    return batch;
 }
 
-static int wait_for_any(SimulatedRank *self, int count, MPI_Request *requests, int *index,
-                        MPI_Status *status)
+static int batch_leave(const Batch *batch)
 {
-    g_autofree MPI_Request *before = g_memdup2(requests, MAX(count, 0) * sizeof(MPI_Request));
-    MPI_Status seen = {.MPI_ERROR = MPI_SUCCESS};
-    *index = MPI_UNDEFINED;
-    int code = PMPI_Waitany(count, requests, index, &seen);
-    if (code != MPI_SUCCESS || *index == MPI_UNDEFINED)
-        return code;
-    return settle(self, before[*index], &seen, status);
+    return simulation_leave(batch->self, batch->code);
+}
+
+/* Hands a complete operation back to the algorithm. */
+static void retire(Batch *batch, int index, MPI_Status *status)
+{
+    Operation *operation = g_steal_pointer(&batch->operations[index]);
+    Operation *held = operation_of(batch->self, batch->handles[index]);
+    status_store(status, operation->status);
+    batch->code = batch->code ? batch->code : operation->status.MPI_ERROR;
+    batch->active--;
+    operation_deactivate(operation);
+    if (held->is_persistent)
+        g_clear_pointer(&held->started, operation_unref);
+    else
+        operation_close(&batch->handles[index]);
+}
+
+static void finish(Operation *operation, const MPI_Status *seen)
+{
+    if (operation->kind == OPERATION_LIBRARY)
+        operation->status = *seen;
+    transport_finish(operation);
+}
+
+static gboolean completes_at_once(Operation *operation)
+{
+    if (!operation->is_complete && is_own_message(operation))
+        own_messages_save(operation);
+    return operation->is_complete;
+}
+
+/* Only the rank itself could post the other half. */
+static void wait_forever(SimulatedRank *self)
+{
+    self->last_peer = self->rank;
+    sg_actor_suspend(sg_actor_self());
+}
+
+static void await(Operation *operation)
+{
+    if (completes_at_once(operation))
+        return;
+    if (operation->carrier == MPI_REQUEST_NULL)
+        wait_forever(operation->owner);
+    MPI_Status seen = status_empty();
+    PMPI_Wait(&operation->carrier, &seen);
+    finish(operation, &seen);
+}
+
+int completion_wait(Operation *operation, MPI_Status *status)
+{
+    await(operation);
+    status_store(status, operation->status);
+    int code = operation->status.MPI_ERROR;
+    operation_deactivate(operation);
+    return code;
+}
+
+static gboolean test(Operation *operation)
+{
+    if (completes_at_once(operation) || operation->carrier == MPI_REQUEST_NULL)
+        return operation->is_complete;
+    polling_step(operation->owner);
+    int done = FALSE;
+    MPI_Status seen = status_empty();
+    PMPI_Test(&operation->carrier, &done, &seen);
+    if (done)
+        finish(operation, &seen);
+    return done;
+}
+
+/* The first complete operation from `start` on, or MPI_UNDEFINED. */
+static int test_from(const Batch *batch, int start)
+{
+    for (int i = start; i < batch->count; i++)
+        if (batch->operations[i] && test(batch->operations[i]))
+            return i;
+    return MPI_UNDEFINED;
+}
+
+/* The operation that completes first, of at least one. */
+static int await_any(const Batch *batch)
+{
+    gboolean has_carriers = FALSE;
+    for (int i = 0; i < batch->count; i++) {
+        Operation *operation = batch->operations[i];
+        if (operation && completes_at_once(operation))
+            return i;
+        batch->carriers[i] = operation ? operation->carrier : MPI_REQUEST_NULL;
+        has_carriers |= batch->carriers[i] != MPI_REQUEST_NULL;
+    }
+    if (!has_carriers)
+        wait_forever(batch->self);
+    int index = MPI_UNDEFINED;
+    MPI_Status seen = status_empty();
+    PMPI_Waitany(batch->count, batch->carriers, &index, &seen);
+    finish(batch->operations[index], &seen);
+    return index;
+}
+
+static gboolean has_library_operation(const Batch *batch)
+{
+    for (int i = 0; i < batch->count; i++)
+        if (batch->operations[i] && batch->operations[i]->kind == OPERATION_LIBRARY)
+            return TRUE;
+    return FALSE;
+}
+
+/* MPI_UNDEFINED if no request is active. */
+static int wait_for_one(Batch *batch, MPI_Status *status)
+{
+    status_store(status, status_empty());
+    if (batch->active == 0 || batch->code != MPI_SUCCESS)
+        return MPI_UNDEFINED;
+    int index = MPI_UNDEFINED;
+    /* SMPI would wait for a collective, whatever else completes meanwhile. */
+    while (index == MPI_UNDEFINED && batch->active > 1 && has_library_operation(batch))
+        index = test_from(batch, 0);
+    if (index == MPI_UNDEFINED)
+        index = await_any(batch);
+    retire(batch, index, status);
+    return index;
 }
 
 static MPI_Status *status_at(MPI_Status *statuses, int index)
@@ -48,99 +186,143 @@ static MPI_Status *status_at(MPI_Status *statuses, int index)
     return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
 }
 
+static void empty_statuses(const Batch *batch, MPI_Status *statuses)
+{
+    for (int i = 0; i < batch->count; i++)
+        status_store(status_at(statuses, i), status_empty());
+}
+
 int MPI_Wait(MPI_Request *request, MPI_Status *status)
 {
-    SimulatedRank *self = simulation_enter(__func__, -1);
-    return simulation_leave(self, completion_wait(self, request, status));
+    g_auto(Batch) batch = batch_enter(__func__, 1, request, TRUE);
+    if (batch.active > 0)
+        await(batch.operations[0]);
+    wait_for_one(&batch, status);
+    return batch_leave(&batch);
 }
 
 int MPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
 {
-    SimulatedRank *self = simulation_enter(__func__, -1);
-    return simulation_leave(self, wait_for_any(self, count, requests, index, status));
+    g_auto(Batch) batch = batch_enter(__func__, count, requests, index != NULL);
+    if (index)
+        *index = wait_for_one(&batch, status);
+    return batch_leave(&batch);
 }
 
 int MPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices,
                  MPI_Status *status)
 {
-    SimulatedRank *self = simulation_enter(__func__, -1);
-    int index, code = wait_for_any(self, incount, requests, &index, status_at(status, 0));
-    *outcount = index == MPI_UNDEFINED ? MPI_UNDEFINED : 1;
+    g_auto(Batch) batch = batch_enter(__func__, incount, requests, outcount != NULL);
+    int index = wait_for_one(&batch, batch.active > 0 ? status : MPI_STATUS_IGNORE);
+    if (outcount)
+        *outcount = index == MPI_UNDEFINED ? MPI_UNDEFINED : 1;
     if (index != MPI_UNDEFINED)
         indices[0] = index;
-    return simulation_leave(self, code);
+    return batch_leave(&batch);
 }
 
 int MPI_Waitall(int count, MPI_Request *requests, MPI_Status *status)
 {
-    SimulatedRank *self = simulation_enter(__func__, -1);
-    int code = MPI_SUCCESS;
-    for (int done = 0, index = 0; done < count && index != MPI_UNDEFINED && !code; done++) {
-        MPI_Status seen = {0};
-        code = wait_for_any(self, count, requests, &index, &seen);
-        if (status != MPI_STATUSES_IGNORE && index != MPI_UNDEFINED)
-            status[index] = seen;
+    g_auto(Batch) batch = batch_enter(__func__, count, requests, TRUE);
+    empty_statuses(&batch, status);
+    while (batch.active > 0 && batch.code == MPI_SUCCESS) {
+        int index = await_any(&batch);
+        retire(&batch, index, status_at(status, index));
     }
-    return simulation_leave(self, code);
+    return batch_leave(&batch);
+}
+
+static int test_any(const char *call, int count, MPI_Request *requests, int *index, int *flag,
+                    MPI_Status *status)
+{
+    g_auto(Batch) batch = batch_enter(call, count, requests, index && flag);
+    polling_step_locally(batch.self);
+    if (batch.code != MPI_SUCCESS)
+        return batch_leave(&batch);
+    *index = test_from(&batch, 0);
+    *flag = *index != MPI_UNDEFINED || batch.active == 0;
+    if (*index != MPI_UNDEFINED)
+        retire(&batch, *index, status);
+    else if (*flag)
+        status_store(status, status_empty());
+    return batch_leave(&batch);
 }
 
 int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
-    static int fruitless;
-    SimulatedRank *self = simulation_enter(__func__, -1);
-    /* Polling keeps the clock running, which would hide a deadlock for ever. */
-    if (fruitless > MAX_FRUITLESS_TESTS)
-        sg_actor_suspend(sg_actor_self());
-    MPI_Request before = *request;
-    MPI_Status seen = {.MPI_ERROR = MPI_SUCCESS};
-    int code = PMPI_Test(request, flag, &seen);
-    if (before != MPI_REQUEST_NULL)
-        fruitless = *flag ? 0 : fruitless + 1;
-    return simulation_leave(self, code || !*flag ? code : settle(self, before, &seen, status));
+    int index;
+    return test_any(__func__, 1, request, &index, flag, status);
 }
 
-/* Tests the active requests until `most` have completed. */
-static int test_some(int count, MPI_Request *requests, int most, int *completed, int *indices,
-                     MPI_Status *statuses)
+int MPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status *status)
 {
-    int code = MPI_SUCCESS, found = 0, active = 0;
-    for (int i = 0; i < count && found < most && code == MPI_SUCCESS; i++) {
-        int done = 0;
-        active += requests[i] != MPI_REQUEST_NULL;
-        if (requests[i] != MPI_REQUEST_NULL)
-            code = MPI_Test(&requests[i], &done, status_at(statuses, found));
-        if (done)
-            indices[found++] = i;
-    }
-    *completed = active ? found : MPI_UNDEFINED;
-    return code;
+    return test_any(__func__, count, requests, index, flag, status);
 }
 
 int MPI_Testsome(int incount, MPI_Request *requests, int *outcount, int *indices,
                  MPI_Status *status)
 {
-    return test_some(incount, requests, incount, outcount, indices, status);
+    g_auto(Batch) batch = batch_enter(__func__, incount, requests, outcount != NULL);
+    polling_step_locally(batch.self);
+    if (batch.code != MPI_SUCCESS)
+        return batch_leave(&batch);
+    *outcount = batch.active > 0 ? 0 : MPI_UNDEFINED;
+    for (int i = test_from(&batch, 0); i != MPI_UNDEFINED; i = test_from(&batch, i + 1)) {
+        retire(&batch, i, status_at(status, *outcount));
+        indices[(*outcount)++] = i;
+    }
+    return batch_leave(&batch);
 }
 
-int MPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status *status)
-{
-    int completed;
-    *index = MPI_UNDEFINED;
-    int code = test_some(count, requests, 1, &completed, index,
-                         status == MPI_STATUS_IGNORE ? MPI_STATUSES_IGNORE : status);
-    *flag = completed != 0;
-    return code;
-}
-
+/* Unless all are complete, the requests stay as they are. */
 int MPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses)
 {
-    int code = MPI_SUCCESS;
-    *flag = 1;
-    for (int i = 0; i < count && code == MPI_SUCCESS; i++) {
-        int done = 1;
-        if (requests[i] != MPI_REQUEST_NULL)
-            code = MPI_Test(&requests[i], &done, status_at(statuses, i));
-        *flag &= done;
-    }
-    return code;
+    g_auto(Batch) batch = batch_enter(__func__, count, requests, flag != NULL);
+    polling_step_locally(batch.self);
+    if (batch.code != MPI_SUCCESS)
+        return batch_leave(&batch);
+    *flag = TRUE;
+    for (int i = 0; i < count; i++)
+        *flag &= !batch.operations[i] || test(batch.operations[i]);
+    if (*flag)
+        empty_statuses(&batch, statuses);
+    for (int i = 0; i < count && *flag; i++)
+        if (batch.operations[i])
+            retire(&batch, i, status_at(statuses, i));
+    return batch_leave(&batch);
+}
+
+int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
+{
+    g_auto(Batch) batch = batch_enter(__func__, 1, &request, flag != NULL);
+    polling_step_locally(batch.self);
+    if (batch.code != MPI_SUCCESS)
+        return batch_leave(&batch);
+    Operation *operation = batch.operations[0];
+    *flag = !operation || test(operation);
+    if (*flag)
+        status_store(status, operation ? operation->status : status_empty());
+    return batch_leave(&batch);
+}
+
+/* MPI lets the cancelling of a send fail. */
+int MPI_Cancel(MPI_Request *request)
+{
+    g_auto(Batch) batch = batch_enter(__func__, 1, request, TRUE);
+    if (batch.active > 0 && batch.operations[0]->kind == OPERATION_RECEIVE)
+        transport_cancel(batch.operations[0]);
+    return batch_leave(&batch);
+}
+
+/* Only a send may be left to itself, since its receiver waits for it. */
+int MPI_Request_free(MPI_Request *request)
+{
+    g_auto(Batch) batch = batch_enter(__func__, 1, request, TRUE);
+    if (batch.code != MPI_SUCCESS || *request == MPI_REQUEST_NULL)
+        return batch_leave(&batch);
+    Operation *operation = batch.operations[0];
+    if (operation && (operation->is_complete || operation_sends(operation)))
+        operation_deactivate(operation);
+    operation_close(request);
+    return batch_leave(&batch);
 }

@@ -1,7 +1,7 @@
-/* MPI's wait and test calls, put in front of SMPI's so that every completion is seen. */
+/* MPI's wait and test calls. */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/smpi/operation.h"
 
-/* MPI_Wait from within another call. */
-int completion_wait(SimulatedRank *self, MPI_Request *request, MPI_Status *status);
+/* Waits for a started operation from within another call, and deactivates it. */
+int completion_wait(Operation *operation, MPI_Status *status);

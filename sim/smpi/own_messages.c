@@ -1,56 +1,51 @@
 #include "sim/smpi/own_messages.h"
 
+#include <xbt/config.h>
+
 #include "sim/smpi/local_work.h"
+#include "sim/smpi/matching.h"
+#include "sim/smpi/settings.h"
 
-typedef struct {
-    void *buffer;
-    gint64 bytes;
-    int tag;
-} Half;
-
-static int compare_tags(gconstpointer a, gconstpointer b)
+/* Between a rank and itself, SMPI's MPI_Sendrecv is a copy that takes no time. */
+static void convert(const SimulatedRank *self, Data to, Data from)
 {
-    const Half *first = a, *second = b;
-    return first->tag != second->tag && first->tag != MPI_ANY_TAG && second->tag != MPI_ANY_TAG;
+    PMPI_Sendrecv(from.address, from.count, from.type, self->rank, 0, to.address, to.count, to.type,
+                  self->rank, 0, self->world, MPI_STATUS_IGNORE);
 }
 
-/* The oldest match in `others`; if there is none, `half` joins `waiting`. */
-static Half *match_or_wait(const Half *half, GQueue *others, GQueue *waiting)
+static void copy(SimulatedRank *self, Data to, Data from, gint64 bytes)
 {
-    GList *link = g_queue_find_custom(others, half, compare_tags);
-    if (!link) {
-        g_queue_push_tail(waiting, g_memdup2(half, sizeof *half));
-        return NULL;
+    Payload *payload = self->simulation->payload;
+    if (payload_is_hollow(payload, to.address) || payload_is_hollow(payload, from.address) ||
+        (type_is_predefined(to.type) && type_is_predefined(from.type))) {
+        local_copy(self, to.address, from.address, bytes);
+        return;
     }
-    Half *other = link->data;
-    g_queue_delete_link(others, link);
-    return other;
+    /* Only SMPI knows a derived type's layout. The copy in place moves nothing, but is charged. */
+    if (payload_send(payload, self->rank, from.address, bytes, self->rank))
+        convert(self, to, from);
+    payload_receive(payload, self->rank, to.address);
+    local_copy(self, to.address, to.address, bytes);
 }
 
-static void transfer(SimulatedRank *self, const Half *send, const Half *receive)
+void own_messages_deliver(Operation *send, Operation *receive)
 {
-    if (send->bytes > receive->bytes)
-        simulation_note_result(self, "a message to itself", MPI_ERR_TRUNCATE);
-    else
-        local_copy(self, receive->buffer, send->buffer, send->bytes);
+    Data from = send->saved ? (Data){send->saved, (int)send->bytes, MPI_PACKED} : send->data;
+    if (send->bytes > 0 && send->bytes <= receive->bytes)
+        copy(send->owner, receive->data, from, send->bytes);
+    matching_release(receive);
+    send->is_complete = receive->is_complete = TRUE;
 }
 
-void own_messages_send(SimulatedRank *self, const void *buffer, gint64 bytes, int tag)
+void own_messages_save(Operation *send)
 {
-    Half send = {(void *)buffer, bytes, tag};
-    g_autofree Half *receive = match_or_wait(&send, &self->own_receives, &self->own_sends);
-    if (receive)
-        transfer(self, &send, receive);
-}
-
-void own_messages_receive(SimulatedRank *self, void *buffer, gint64 bytes, int tag,
-                          MPI_Status *status)
-{
-    Half receive = {buffer, bytes, tag};
-    g_autofree Half *send = match_or_wait(&receive, &self->own_sends, &self->own_receives);
-    if (send)
-        transfer(self, send, &receive);
-    if (send && status != MPI_STATUS_IGNORE)
-        *status =
-            (MPI_Status){.MPI_SOURCE = self->rank, .MPI_TAG = send->tag, .count = send->bytes};
+    gboolean is_eager =
+        send->kind == OPERATION_SEND && send->bytes < sg_cfg_get_int(EAGER_LIMIT_KEY);
+    if (!is_eager && send->kind != OPERATION_BUFFERED_SEND)
+        return;
+    send->is_complete = TRUE;
+    if (send->bytes == 0 || payload_is_hollow(send->owner->simulation->payload, send->data.address))
+        return;
+    send->saved = g_malloc(send->bytes);
+    convert(send->owner, (Data){send->saved, (int)send->bytes, MPI_PACKED}, send->data);
 }

@@ -1,9 +1,16 @@
 /* A rank's messages to itself in a timed run: they are local copies and never reach SMPI. */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/smpi/operation.h"
 
-/* The copy happens once both halves are posted. */
-void own_messages_send(SimulatedRank *self, const void *buffer, gint64 bytes, int tag);
-void own_messages_receive(SimulatedRank *self, void *buffer, gint64 bytes, int tag,
-                          MPI_Status *status);
+static inline gboolean is_own_message(const Operation *operation)
+{
+    return operation->kind != OPERATION_LIBRARY && operation->owner->simulation->payload &&
+           operation->peer == operation->owner->rank;
+}
+
+/* Copies, and completes both halves. */
+void own_messages_deliver(Operation *send, Operation *receive);
+
+/* Completes an unmatched send if it is eager or buffered, by putting its data aside. */
+void own_messages_save(Operation *send);

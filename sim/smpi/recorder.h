@@ -5,7 +5,7 @@
  * by the route's latency and bandwidth; it is never on the critical path. */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/smpi/operation.h"
 #include "sim/timeline/timeline.h"
 
 Recorder *recorder_new(const CollNodeMap *nodes, int ranks);
@@ -17,13 +17,9 @@ JsonArray *recorder_busiest_links(const Recorder *recorder, double seconds);
 /* A copy, a reduction or a wait for no one message has just ended. */
 void recorder_work(const SimulatedRank *self, SpanKind kind, gint64 bytes);
 
-/* Around each send; `request` is NULL for a blocking one. The first returns its index. */
-int recorder_before_send(const SimulatedRank *self, int peer, int tag, gint64 bytes,
-                         gboolean synchronous);
-void recorder_after_send(const SimulatedRank *self, int index, const MPI_Request *request);
+/* Around each send. The first gives it a `message`, which its receive takes over at the match. */
+void recorder_before_send(Operation *send, gboolean synchronous);
+void recorder_after_send(const Operation *send, gboolean blocked);
 
-/* A receive has been posted. `peer` is negative for a wildcard. */
-void recorder_receive(const SimulatedRank *self, int peer, MPI_Request request);
-
-/* A wait has returned for what was `request`. */
-void recorder_complete(const SimulatedRank *self, MPI_Request request, const MPI_Status *status);
+/* SMPI has completed the operation's carrier. */
+void recorder_complete(const Operation *operation);

@@ -8,7 +8,6 @@
 
 #include "sim/smpi/machine.h"
 #include "sim/smpi/settings.h"
-#include "sim/smpi/wide_receives.h"
 
 enum {
     /* A guard page takes two of a process's 65,530 mappings. */
@@ -61,6 +60,7 @@ int simulation_leave(SimulatedRank *self, int code)
     return simulation_note_result(self, call, code);
 }
 
+/* Outside smpirun MPI_COMM_WORLD is a placeholder, which takes any communicator's messages. */
 static void make_world(SimulatedRank *self)
 {
     MPI_Group group;
@@ -96,8 +96,9 @@ static void deploy(const Setup *setup)
     g_autoptr(GString) text = g_string_new(SIMGRID_PROLOGUE "<platform version='4.1'>\n");
     for (int rank = 0; rank < current->ranks; rank++) {
         const PlatformHost *host = machine_host(nodes->node_of[rank]);
-        current->of_rank[rank] = (SimulatedRank){current, rank, .host = sg_host_by_name(host->name),
-                                                 .rates = host->rates};
+        current->of_rank[rank] =
+            (SimulatedRank){current, rank, nodes->node_of[rank],
+                            .host = sg_host_by_name(host->name), .rates = host->rates};
         g_autofree char *name = g_markup_escape_text(host->name, -1);
         g_string_append_printf(text,
                                "<actor host='%s' function='rank'><prop id='instance_id' "
@@ -145,11 +146,9 @@ gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **err
     sg_cfg_set_int("contexts/stack-size", stack_kib(simulation, setup));
     if (!setup->module || simulation->ranks > MAX_GUARDED_RANKS)
         sg_cfg_set_int("contexts/guard-size", 0);
-    /* Real data could overrun a widened receive. As its time does not count, it does without early
-     * departure, and so without SMPI's second queue. */
+    /* Where time does not count, nothing is gained by SMPI's second queue for early departure. */
     if (!simulation->payload)
         sg_cfg_set_int(EARLY_DEPARTURE_KEY, 0);
-    wide_receives_enable();
     everyone = sg_barrier_init(simulation->ranks);
     deploy(setup);
     /* SimGrid logs a deadlock and then ends as if all were well; we report it ourselves. */

@@ -13,15 +13,18 @@ typedef struct Recorder Recorder;
 
 typedef struct {
     Simulation *simulation;
-    int rank;
+    int rank, node;
     sg_host_t host;
     HostRates rates;
-    MPI_Comm world;   /* see simulation_comm() */
+    MPI_Comm world;   /* carries all point-to-point messages; see make_world() */
     gboolean running; /* inside `rank_main` */
     gboolean finished;
     const char *last_call; /* where it is stuck, if it is */
     int last_peer;
-    GQueue own_sends, own_receives; /* messages to itself that wait for their other half */
+    GQueue active;             /* of Operation: what it has yet to wait for */
+    GQueue posted, unexpected; /* of Operation: unmatched receives, and messages for it */
+    GQueue spare_wire_tags;    /* see matching.h */
+    int wire_tags;
     struct {
         double free_at, entered_at, overhead;
     } queue; /* see send_queue.h */
@@ -38,10 +41,9 @@ struct Simulation {
 
     /* Results. */
     SimulatedRank *of_rank;
-    double start, end;               /* in seconds: the common entry and the last return */
-    gboolean has_uncounted_messages; /* buffered or persistent ones */
-    int error_class; /* of the first point-to-point call that failed, or MPI_SUCCESS */
-    char *failure;   /* that failure in words, or else a deadlock; NULL if all went well */
+    double start, end; /* in seconds: the common entry and the last return */
+    int error_class;   /* of the first point-to-point call that failed, or MPI_SUCCESS */
+    char *failure;     /* that failure in words, or else a deadlock; NULL if all went well */
 };
 
 /* Fails only for lack of hosts; see `failure` for the rest. */
@@ -53,16 +55,13 @@ SimulatedRank *simulation_self(void);
 /* Waits for all ranks without messages or time. */
 void simulation_gather(void);
 
-/* Outside smpirun MPI_COMM_WORLD is a placeholder, on which SMPI lets a small message overtake a
- * large one. So point-to-point calls use a real communicator over the same group. */
-static inline MPI_Comm simulation_comm(const SimulatedRank *self, MPI_Comm comm)
-{
-    return comm == MPI_COMM_WORLD ? self->world : comm;
-}
-
 /* Around an MPI call that may wait for `peer`, which is negative if unknown. */
 SimulatedRank *simulation_enter(const char *call, int peer);
 int simulation_leave(SimulatedRank *self, int code);
+
+/* The body of an MPI function that `call` does the work of. */
+#define SIMULATION_CALL(call)                                                                      \
+    (simulation_enter(__func__, -1), simulation_leave(simulation_self(), call))
 
 /* Records that `call` returned `code`, if that is the first error. Returns `code`. */
 int simulation_note_result(SimulatedRank *self, const char *call, int code);

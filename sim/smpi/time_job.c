@@ -5,6 +5,7 @@
 #include <xbt/config.h>
 
 #include "sim/smpi/check_guard.h"
+#include "sim/smpi/leftovers.h"
 #include "sim/smpi/recorder.h"
 #include "sim/smpi/settings.h"
 #include "sim/smpi/simulation.h"
@@ -61,14 +62,12 @@ static JsonObject *judge(const TimedRun *run, const Simulation *simulation, cons
                              run->refusal_code);
     if (simulation->failure)
         return meter_refusal("failed", "%s", simulation->failure);
-    for (int rank = 0; rank < simulation->ranks; rank++)
-        if (simulation->of_rank[rank].own_receives.length > 0)
-            return meter_refusal("failed", "deadlock: rank %d waits for itself", rank);
+    g_autofree char *leftover = leftovers_describe(simulation);
+    if (leftover)
+        return meter_refusal("failed", "%s", leftover);
 
     double picoseconds = round((simulation->end - simulation->start) * 1e12);
     JsonObject *reply = meter_reply(meter, picoseconds / 1e6);
-    if (!caveat && simulation->has_uncounted_messages)
-        caveat = "buffered and persistent sends are timed, but not counted or traced";
     caveat = caveat ? caveat : payload_caveat(run->payload);
     if (caveat)
         json_object_set_string_member(reply, "note", caveat);

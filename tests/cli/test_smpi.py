@@ -136,7 +136,7 @@ def test_matching_keeps_its_order_across_the_eager_limit(name):
 def test_a_function_may_call_the_rest_of_mpi():
     assert probe("calls_mpi_bcast", 8)["time_us"] == near(message(8))
     row = probe("persistent", 8)
-    assert row["time_us"] == near(message(8)) and "not counted" in row["note"]
+    assert row["time_us"] == near(message(8)) and row["messages"] == 1
 
 
 def test_bookkeeping_messages_really_arrive():

@@ -1,0 +1,89 @@
+/* What an MPI_Request stands for on the smpi engine. An algorithm never sees SMPI's own requests:
+ * collsim matches the messages, and SMPI only carries them. */
+#pragma once
+
+#include "sim/smpi/communicators.h"
+
+typedef enum {
+    OPERATION_RECEIVE,
+    OPERATION_SEND,
+    OPERATION_SYNCHRONOUS_SEND,
+    OPERATION_BUFFERED_SEND,
+    OPERATION_LIBRARY /* SMPI's from start to end, such as a non-blocking collective */
+} OperationKind;
+
+/* A buffer as MPI's calls give it. */
+typedef struct {
+    void *address;
+    int count;
+    MPI_Datatype type;
+} Data;
+
+typedef struct Operation Operation;
+struct Operation {
+    SimulatedRank *owner;
+    const char *call; /* the one that made it */
+    OperationKind kind;
+    Data data;
+    gint64 bytes;
+    const Communicator *communicator;
+    int rank; /* the owner's, in the communicator */
+    int peer; /* a rank of MPI_COMM_WORLD, MPI_ANY_SOURCE or MPI_PROC_NULL */
+    int tag;
+    gboolean owns_type;
+    void *saved; /* see own_messages_save() */
+
+    gboolean is_persistent; /* it is never started itself: */
+    Operation *started;     /* this copy is, or NULL while it is inactive */
+
+    gboolean is_complete; /* a wait would return at once */
+    GList link;           /* in the owner's `active` */
+    MPI_Request carrier;  /* SMPI's request, while there is one */
+    int wire_tag;         /* see matching.h */
+    guint64 last_batch;   /* shows a request that one call is given twice */
+    MPI_Status status;
+    int message;      /* see recorder.h */
+    double posted_at; /* likewise */
+    double turn_ends; /* see exchange.h */
+};
+
+static inline gboolean operation_sends(const Operation *operation)
+{
+    return operation->kind != OPERATION_RECEIVE && operation->kind != OPERATION_LIBRARY;
+}
+
+/* A send or a receive that is not started. Returns an MPI error code if an argument is bad. */
+int operation_new(SimulatedRank *self, OperationKind kind, Data data, int peer, int tag,
+                  const Communicator *communicator, int rank, Operation **operation);
+
+/* Started, with SMPI's request as its carrier. */
+Operation *operation_new_library(SimulatedRank *self, MPI_Request carrier);
+
+/* With the same arguments, and not started. */
+Operation *operation_copy(const Operation *operation);
+
+/* An operation is a GLib reference-counted box. */
+void operation_unref(Operation *operation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Operation, operation_unref)
+
+/* Keeps the datatype usable after MPI_Type_free. */
+void operation_keep_type(Operation *operation);
+
+/* Between these two, a rank that returns has left the operation behind. */
+void operation_activate(Operation *operation);
+void operation_deactivate(Operation *operation);
+
+/* Gives the reference to a handle, which operation_close() takes back. */
+MPI_Request operation_open(Operation *operation);
+void operation_close(MPI_Request *request);
+
+/* NULL unless `request` is an open handle of this rank. */
+Operation *operation_of(const SimulatedRank *self, MPI_Request request);
+
+/* Whether `peer` and `tag` are valid for this kind of operation, as an MPI error code. */
+int envelope_check(OperationKind kind, int peer, int tag, const Communicator *communicator);
+
+gboolean type_is_predefined(MPI_Datatype type);
+
+/* The bytes from the first that `data` covers to the last; `offset` gets where they start. */
+gint64 data_span(Data data, gint64 *offset);

@@ -1,0 +1,64 @@
+/* MPI_Probe and MPI_Iprobe. */
+#include "sim/smpi/matching.h"
+#include "sim/smpi/own_messages.h"
+#include "sim/smpi/polling.h"
+#include "sim/smpi/status.h"
+
+/* SMPI's probe takes the time, and says whether the sender has got as far as sending. */
+static gboolean is_visible(SimulatedRank *self, const Operation *send, int source)
+{
+    if (send && is_own_message(send)) {
+        polling_step_locally(self);
+        return TRUE;
+    }
+    /* What is sent while it sleeps counts too, unless that cannot be told from other messages. */
+    int wire_tag = send                                  ? send->wire_tag
+                   : g_queue_is_empty(&self->unexpected) ? MPI_ANY_TAG
+                                                         : WIRE_TAG_UNUSED;
+    int found = FALSE;
+    polling_step(self);
+    PMPI_Iprobe(source, wire_tag, self->world, &found, MPI_STATUS_IGNORE);
+    return found;
+}
+
+static gboolean probe_once(SimulatedRank *self, const Communicator *communicator, int source,
+                           int tag, MPI_Status *status)
+{
+    if (source == MPI_PROC_NULL) {
+        polling_step_locally(self);
+        status_store(status, status_of_message(MPI_PROC_NULL, MPI_ANY_TAG, 0));
+        return TRUE;
+    }
+    if (!is_visible(self, matching_peek(self, communicator, source, tag), source))
+        return FALSE;
+    const Operation *send = matching_peek(self, communicator, source, tag);
+    if (send)
+        status_store(status, status_of_message(send->rank, send->tag, send->bytes));
+    return send != NULL;
+}
+
+static int probe(const char *call, gboolean blocks, int source, int tag, MPI_Comm comm, int *flag,
+                 MPI_Status *status)
+{
+    SimulatedRank *self = simulation_enter(call, source);
+    const Communicator *communicator = communicator_of(self, comm);
+    int code = flag ? envelope_check(OPERATION_RECEIVE, source, tag, communicator) : MPI_ERR_ARG;
+    if (code != MPI_SUCCESS)
+        return simulation_leave(self, code);
+    self->last_peer = source = communicator_world_rank(communicator, source);
+    do
+        *flag = probe_once(self, communicator, source, tag, status);
+    while (blocks && !*flag);
+    return simulation_leave(self, MPI_SUCCESS);
+}
+
+int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
+{
+    int found;
+    return probe(__func__, TRUE, source, tag, comm, &found, status);
+}
+
+int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+{
+    return probe(__func__, FALSE, source, tag, comm, flag, status);
+}

@@ -1,0 +1,15 @@
+/* Starts sends and receives: matches them, counts the traffic, and hands them to SMPI without their
+ * payload. */
+#pragma once
+
+#include "sim/smpi/operation.h"
+
+/* A send that `blocks` costs what MPI_Send does, and may be complete on return. Returns an MPI
+ * error code. */
+int transport_start(Operation *operation, gboolean blocks);
+
+/* Call when SMPI has completed the carrier. */
+void transport_finish(Operation *operation);
+
+/* Completes a receive as cancelled, unless it has been matched. */
+void transport_cancel(Operation *receive);
