@@ -138,6 +138,10 @@ JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean t
     residuals_judge(residuals, warnings);
 
     record_source(report, apart);
+    /* What the platform says in vain is missing from the model too. */
+    JsonArray *notes = json_object_get_array_member(pool_description(apart), "notes");
+    for (guint i = 0; i < json_array_get_length(notes); i++)
+        json_array_add_element(warnings, json_array_dup_element(notes, i));
     json_object_set_array_member(report, "warnings", g_steal_pointer(&warnings));
     json_object_set_array_member(report, "residuals", g_steal_pointer(&residuals));
     JsonObject *document = loggp_model_to_json(&fit.model);

@@ -9,6 +9,7 @@
 #include <xbt/config.h>
 
 #include "models/error.h"
+#include "models/files.h"
 #include "models/units.h"
 #include "sim/ending.h"
 #include "sim/smpi/effects.h"
@@ -100,12 +101,16 @@ static gboolean settle_rate(const Setup *setup, const char *key, gsize offset, G
     return TRUE;
 }
 
-static void load(const Setup *setup)
+static void apply_settings(void)
 {
     GStrv arguments = settings_to_arguments(settings); /* SimGrid keeps them */
     int count = (int)g_strv_length(arguments);
     smpi_init_options();
     simgrid_init(&count, arguments);
+}
+
+static void load(const Setup *setup)
+{
     if (setup->platform) {
         g_autofree char *folder = g_path_get_dirname(setup->platform);
         sg_cfg_set_string("path", folder);
@@ -130,18 +135,24 @@ static gboolean load_guarded(const Setup *setup, GError **error)
     int log = ending_open_log(), errors = dup(STDERR_FILENO);
     dup2(log, STDERR_FILENO);
     signal(SIGABRT, abandon_loading);
-    volatile gboolean refused = TRUE;
+    volatile gboolean configured = FALSE, refused = TRUE;
     if (sigsetjmp(before_loading, TRUE) == 0) {
+        apply_settings();
+        configured = TRUE;
+        g_free(ending_last_words(log)); /* only the list of the settings */
         load(setup);
         refused = FALSE;
     }
     signal(SIGABRT, SIG_DFL);
     dup2(errors, STDERR_FILENO);
-    g_autofree char *said = ending_last_words(log);
+    g_autofree char *log_path = g_strdup_printf("/proc/self/fd/%d", log);
+    g_autofree char *said = configured ? ending_last_words(log) : files_read(log_path, NULL, NULL);
     close(errors);
     close(log);
     if (!refused)
         return TRUE;
+    if (!configured)
+        return settings_explain_refusal(said ? said : "", error);
     g_autoptr(GRegex) own_path = g_regex_new("/proc/self/fd/\\d+:?", 0, 0, NULL);
     g_autofree char *cause = g_regex_replace_literal(own_path, said, -1, 0, "line ", 0, NULL);
     return fail_input(error, "SimGrid refuses %s%s: %s",
@@ -166,12 +177,18 @@ JsonObject *machine_prepare(const Setup *setup, GError **error)
     g_autoptr(JsonArray) notes = json_array_new();
     platform = setup->platform ? platform_file_read(setup->platform, shares_nodes(setup), error)
                                : platform_file_minimal();
-    settings = platform ? settings_resolve(setup, platform, notes, error) : NULL;
+    if (!platform)
+        return NULL;
+    for (guint i = 0; i < platform->notes->len; i++)
+        json_array_add_string_element(notes, platform->notes->pdata[i]);
+    settings = settings_resolve(setup, platform, notes, error);
     if (!settings || !choose_hosts(setup, error) || !load_guarded(setup, error) ||
         !settle_rate(setup, COPY_RATE_KEY, offsetof(HostRates, copy), error) ||
         !settle_rate(setup, REDUCE_RATE_KEY, offsetof(HostRates, reduce), error) ||
-        !effects_enable(settings, error))
+        !effects_enable(settings, error)) {
+        settings_locate(setup, platform, error);
         return NULL;
+    }
     record_placement(setup, notes);
 
     JsonObject *description = json_object_new();

@@ -1,34 +1,34 @@
 #include "sim/smpi/platform_file.h"
 
-#include <libxml/parser.h>
 #include <string.h>
 
 #include "models/error.h"
 #include "models/files.h"
 #include "models/units.h"
-#include "sim/smpi/effects.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
+#include "sim/smpi/platform_links.h"
 
 typedef struct {
     const char *path;
     gboolean shared_nodes;
     PlatformFile *file;
     GChecksum *checksum;
+    GHashTable *noted; /* the subjects of the notes so far */
 } Reader;
 
-static gboolean is_named(const xmlNode *node, const char *name)
+/* One note for each `subject`, or a property of every host would give thousands. */
+G_GNUC_PRINTF(4, 5)
+static void add_note(Reader *reader, const xmlNode *node, const char *subject, const char *format,
+                     ...)
 {
-    return g_strcmp0((const char *)node->name, name) == 0;
-}
-
-/* Empty if absent. */
-static const char *attribute(xmlNode *node, const char *name)
-{
-    const xmlAttr *found = xmlHasProp(node, BAD_CAST name);
-    gboolean has_text =
-        found && found->type == XML_ATTRIBUTE_NODE && found->children && found->children->content;
-    return has_text ? (const char *)found->children->content : "";
+    if (!g_hash_table_add(reader->noted, g_strdup(subject)))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *name = g_utf8_make_valid(reader->path, -1);
+    g_ptr_array_add(reader->file->notes,
+                    g_strdup_printf("%s:%ld: %s", name, xmlGetLineNo(node), text));
 }
 
 static gboolean blame(const Reader *reader, const xmlNode *node, GError **error)
@@ -37,24 +37,68 @@ static gboolean blame(const Reader *reader, const xmlNode *node, GError **error)
     return FALSE;
 }
 
+static void add_setting(Reader *reader, const xmlNode *property, const char *key, const char *value)
+{
+    const char *earlier = g_hash_table_lookup(reader->file->config, key);
+    if (earlier && !g_str_equal(earlier, value))
+        add_note(reader, property, key,
+                 "%s has one value for the whole machine: '%s' replaces '%s'", key, value, earlier);
+    g_hash_table_insert(reader->file->config, g_strdup(key), g_strdup(value));
+    g_hash_table_insert(reader->file->config_lines, g_strdup(key),
+                        GSIZE_TO_POINTER(xmlGetLineNo(property)));
+}
+
+/* SimGrid takes any property, so these are no errors. */
+static void note_stray_property(Reader *reader, const xmlNode *property, const char *key)
+{
+    const char *meant = setting_key_resembles_ours(key);
+    if (meant)
+        add_note(reader, property, key, "%s is ignored; did you mean %s?", key, meant);
+    else if (setting_key_is_simgrids(key))
+        add_note(reader, property, key,
+                 "%s is ignored in a <%s>, as under smpirun; move it to a <config> at the start "
+                 "of the <platform>",
+                 key, property->parent->name);
+    else if (g_ascii_strncasecmp(key, "collsim", strlen("collsim")) == 0)
+        add_note(reader, property, key, "%s is ignored: collsim has no such property", key);
+}
+
+static gboolean read_own_property(Reader *reader, xmlNode *property, const char *key,
+                                  HostRates *rates, GError **error)
+{
+    const char *value = platform_xml_attribute(property, "value");
+    const xmlNode *owner = property->parent;
+    gboolean is_group = platform_xml_is(owner, "zone") || platform_xml_is(owner, "AS") ||
+                        platform_xml_is(owner, "cluster");
+    double *rate = g_str_equal(key, COPY_RATE_KEY)     ? &rates->copy
+                   : g_str_equal(key, REDUCE_RATE_KEY) ? &rates->reduce
+                                                       : NULL;
+    if (platform_xml_is(owner, "config"))
+        return fail_input(error, "%s belongs in a zone, cluster or host, not in <config>", key);
+    if (rate && !is_group && !platform_xml_is(owner, "host"))
+        add_note(reader, property, key,
+                 "%s is ignored in a <%s>; move it to a zone, cluster or host", key, owner->name);
+    if (rate)
+        return units_parse_rate(value, rate, error);
+    add_setting(reader, property, key, value);
+    if (!is_group)
+        add_note(reader, property, key, "%s holds for the whole machine, not only for this <%s>",
+                 key, owner->name);
+    return TRUE;
+}
+
 static gboolean read_property(Reader *reader, xmlNode *property, HostRates *rates, GError **error)
 {
-    const char *key = attribute(property, "id"), *value = attribute(property, "value");
-    gboolean ours = g_str_has_prefix(key, "collsim/");
-    gboolean is_effect = g_strv_contains(effect_keys, key);
-    if (is_named(property->parent, "config") && ours)
-        return fail_input(error, "%s belongs in a zone, cluster or host, not in <config>", key);
-    if (is_named(property->parent, "config") || is_effect)
-        g_hash_table_insert(reader->file->config, g_strdup(key), g_strdup(value));
-    if (g_str_equal(key, COPY_RATE_KEY))
-        return units_parse_rate(value, &rates->copy, error);
-    if (g_str_equal(key, REDUCE_RATE_KEY))
-        return units_parse_rate(value, &rates->reduce, error);
-    if (!ours || is_effect)
-        return TRUE;
-    g_autofree char *effects = g_strjoinv(", ", (GStrv)effect_keys);
-    return fail_input(error, "unknown property %s; there are %s, %s and %s", key, effects,
-                      COPY_RATE_KEY, REDUCE_RATE_KEY);
+    const char *key = platform_xml_attribute(property, "id");
+    if (setting_key_is_ours(key))
+        return read_own_property(reader, property, key, rates, error);
+    if (!setting_key_check_ours(key, error))
+        return FALSE;
+    if (platform_xml_is(property->parent, "config"))
+        add_setting(reader, property, key, platform_xml_attribute(property, "value"));
+    else
+        note_stray_property(reader, property, key);
+    return TRUE;
 }
 
 static void add_host(Reader *reader, char *name, HostRates rates)
@@ -63,24 +107,36 @@ static void add_host(Reader *reader, char *name, HostRates rates)
     g_array_append_val(reader->file->hosts, host);
 }
 
+/* SimGrid reads a number up to its last digit, and drops the rest. */
+static gboolean read_radical_number(const char *text, gint64 *number, gboolean *exact)
+{
+    char *end;
+    *number = g_ascii_strtoll(text, &end, 10);
+    *exact &= !end[strspn(end, " ")];
+    return end != text && *number >= 0 && *number <= G_MAXINT;
+}
+
 /* A radical is a list of numbers and ranges: "1-29,58". */
 static gboolean add_numbered_hosts(Reader *reader, xmlNode *node, HostRates rates, GError **error)
 {
-    g_auto(GStrv) ranges = g_strsplit(attribute(node, "radical"), ",", -1);
+    g_auto(GStrv) ranges = g_strsplit(platform_xml_attribute(node, "radical"), ",", -1);
     for (char **range = ranges; *range; range++) {
-        g_auto(GStrv) ends = g_strsplit(*range, "-", 2);
+        g_auto(GStrv) ends = g_strsplit(*range, "-", -1);
         gint64 first, last;
-        if (!ends[0] ||
-            !g_ascii_string_to_signed(g_strstrip(ends[0]), 10, 0, G_MAXINT, &first, NULL) ||
-            !g_ascii_string_to_signed(ends[1] ? g_strstrip(ends[1]) : ends[0], 10, first, G_MAXINT,
-                                      &last, NULL))
+        gboolean exact = TRUE;
+        if (!ends[0] || g_strv_length(ends) > 2 || !read_radical_number(ends[0], &first, &exact) ||
+            !read_radical_number(ends[ends[1] != NULL], &last, &exact) ||
+            (last < first && !ranges[1]))
             return fail_input(error, "'%s' in the radical is not a range such as 0-15", *range);
+        if (!exact || last < first)
+            add_note(reader, node, *range, "SimGrid takes '%s' in the radical for %d hosts", *range,
+                     (int)CLAMP(last - first + 1, 0, G_MAXINT));
         if (reader->file->hosts->len + last - first >= PLATFORM_FILE_MAX_HOSTS)
             return fail_input(error, "more hosts than the limit of %d", PLATFORM_FILE_MAX_HOSTS);
         for (gint64 number = first; number <= last; number++)
             add_host(reader,
-                     g_strdup_printf("%s%d%s", attribute(node, "prefix"), (int)number,
-                                     attribute(node, "suffix")),
+                     g_strdup_printf("%s%d%s", platform_xml_attribute(node, "prefix"), (int)number,
+                                     platform_xml_attribute(node, "suffix")),
                      rates);
     }
     return TRUE;
@@ -89,10 +145,10 @@ static gboolean add_numbered_hosts(Reader *reader, xmlNode *node, HostRates rate
 /* Without one, SimGrid sends a node's own messages out to the switch and back. */
 static void supply_loopback(Reader *reader, xmlNode *cluster)
 {
-    if (!reader->shared_nodes || *attribute(cluster, "loopback_bw"))
+    if (!reader->shared_nodes || *platform_xml_attribute(cluster, "loopback_bw"))
         return;
     xmlSetProp(cluster, BAD_CAST "loopback_bw", BAD_CAST DEFAULT_LOOPBACK_BANDWIDTH);
-    if (!*attribute(cluster, "loopback_lat"))
+    if (!*platform_xml_attribute(cluster, "loopback_lat"))
         xmlSetProp(cluster, BAD_CAST "loopback_lat", BAD_CAST DEFAULT_LOOPBACK_LATENCY);
     reader->file->loopback_added = TRUE;
 }
@@ -100,7 +156,7 @@ static void supply_loopback(Reader *reader, xmlNode *cluster)
 static gboolean digest_profiles(Reader *reader, xmlNode *node, GError **error)
 {
     for (const xmlAttr *each = node->properties; each; each = each->next) {
-        const char *name = (const char *)each->name, *value = attribute(node, name);
+        const char *name = (const char *)each->name, *value = platform_xml_attribute(node, name);
         if (!*value || (!g_str_has_suffix(name, "_file") && !g_str_equal(name, "file")))
             continue;
         g_autofree char *folder = g_path_get_dirname(reader->path);
@@ -118,55 +174,21 @@ static gboolean digest_profiles(Reader *reader, xmlNode *node, GError **error)
 static gboolean read_element(Reader *reader, xmlNode *node, HostRates rates, GError **error)
 {
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
-        if (is_named(child, "prop") && !read_property(reader, child, &rates, error))
+        if (platform_xml_is(child, "prop") && !read_property(reader, child, &rates, error))
             return blame(reader, child, error);
     if (!digest_profiles(reader, node, error))
         return blame(reader, node, error);
-    if (is_named(node, "host") || is_named(node, "peer"))
-        add_host(reader, g_strdup(attribute(node, "id")), rates);
-    if (is_named(node, "cluster"))
+    if (platform_xml_is(node, "host") || platform_xml_is(node, "peer"))
+        add_host(reader, g_strdup(platform_xml_attribute(node, "id")), rates);
+    if (platform_xml_is(node, "cluster"))
         supply_loopback(reader, node);
-    if ((is_named(node, "cluster") || is_named(node, "cabinet")) &&
+    if ((platform_xml_is(node, "cluster") || platform_xml_is(node, "cabinet")) &&
         !add_numbered_hosts(reader, node, rates, error))
         return blame(reader, node, error);
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
         if (!read_element(reader, child, rates, error))
             return FALSE;
     return TRUE;
-}
-
-static void keep_first_error(void *error, xmlError *cause)
-{
-    if (cause->level == XML_ERR_FATAL && !*(GError **)error) {
-        g_autofree char *message = g_strchomp(g_strdup(cause->message));
-        fail_input(error, "%d: malformed XML: %s", cause->line, message);
-    }
-}
-
-static xmlDoc *parse(const char *path, const char *bytes, gsize length, GError **error)
-{
-    GError *cause = NULL;
-    xmlSetStructuredErrorFunc(&cause, keep_first_error);
-    xmlDoc *document =
-        xmlReadMemory(bytes, (int)length, NULL, NULL, XML_PARSE_NONET | XML_PARSE_BIG_LINES);
-    xmlSetStructuredErrorFunc(NULL, NULL);
-    if (cause)
-        g_propagate_prefixed_error(error, cause, "%s:", path);
-    else if (!document)
-        fail_input(error, "%s is empty", path);
-    return document;
-}
-
-/* SimGrid's own parser takes only UTF-8 with exactly this document type. */
-static char *serialise(xmlDoc *document)
-{
-    xmlNode *root = xmlDocGetRootElement(document);
-    xmlBuffer *buffer = xmlBufferCreate();
-    xmlNodeDump(buffer, document, root, 0, 0);
-    g_autofree char *same_lines = g_strnfill(MAX(xmlGetLineNo(root), 1) - 1, '\n');
-    char *text = g_strconcat(SIMGRID_PROLOGUE, same_lines, xmlBufferContent(buffer), "\n", NULL);
-    xmlBufferFree(buffer);
-    return text;
 }
 
 static void host_clear(gpointer host)
@@ -177,25 +199,29 @@ static void host_clear(gpointer host)
 static PlatformFile *read_bytes(const char *path, const char *bytes, gsize length,
                                 gboolean shared_nodes, GError **error)
 {
-    g_autoptr(xmlDoc) document = parse(path, bytes, length, error);
+    g_autoptr(xmlDoc) document = platform_xml_parse(path, bytes, length, error);
     if (!document)
         return NULL;
     g_autoptr(PlatformFile) file = g_new0(PlatformFile, 1);
     file->hosts = g_array_new(FALSE, FALSE, sizeof(PlatformHost));
     g_array_set_clear_func(file->hosts, host_clear);
     file->config = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    file->config_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    file->notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(checksum, (const guchar *)bytes, (gssize)length);
 
-    Reader reader = {path, shared_nodes, file, checksum};
-    if (!read_element(&reader, xmlDocGetRootElement(document), (HostRates){0}, error))
+    Reader reader = {path, shared_nodes, file, checksum, noted};
+    if (!read_element(&reader, xmlDocGetRootElement(document), (HostRates){0}, error) ||
+        !platform_links_check(document, path, bytes, shared_nodes, error))
         return NULL;
     if (file->hosts->len == 0) {
         fail_input(error, "%s is not a SimGrid platform with hosts", path);
         return NULL;
     }
     file->digest = g_strdup(g_checksum_get_string(checksum));
-    file->text = serialise(document);
+    file->text = platform_xml_serialise(document);
     return g_steal_pointer(&file);
 }
 
@@ -203,11 +229,7 @@ PlatformFile *platform_file_read(const char *path, gboolean shared_nodes, GError
 {
     gsize length;
     g_autofree char *bytes = files_read(path, &length, error);
-    if (!bytes)
-        return NULL;
-    /* XML forbids blank lines before its declaration, but pasting leaves them. */
-    gsize blanks = strspn(bytes, " \t\r\n");
-    return read_bytes(path, bytes + blanks, length - blanks, shared_nodes, error);
+    return bytes ? read_bytes(path, bytes, length, shared_nodes, error) : NULL;
 }
 
 PlatformFile *platform_file_minimal(void)
@@ -221,6 +243,8 @@ void platform_file_free(PlatformFile *file)
 {
     g_array_unref(file->hosts);
     g_hash_table_unref(file->config);
+    g_hash_table_unref(file->config_lines);
+    g_ptr_array_unref(file->notes);
     g_free(file->digest);
     g_free(file->text);
     g_free(file);

@@ -2,12 +2,10 @@
  * settings it makes itself, and collsim's own properties. */
 #pragma once
 
-#include <glib.h>
+#include "sim/smpi/setting_keys.h"
 
 #define SIMGRID_PROLOGUE                                                                           \
     "<?xml version='1.0'?><!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"
-#define COPY_RATE_KEY "collsim/copy-rate"
-#define REDUCE_RATE_KEY "collsim/reduce-rate"
 #define DEFAULT_LOOPBACK_BANDWIDTH "10GBps"
 #define DEFAULT_LOOPBACK_LATENCY "100ns"
 
@@ -23,10 +21,12 @@ typedef struct {
 } PlatformHost;
 
 typedef struct {
-    GArray *hosts;      /* of PlatformHost, in the order of the file */
-    GHashTable *config; /* key to value: the <config> section, and the effect_keys */
-    char *digest;       /* of the file and the profiles it names */
-    char *text;         /* what SimGrid should load */
+    GArray *hosts;            /* of PlatformHost, in the order of the file */
+    GHashTable *config;       /* key to value: the <config> section, and the effect_keys */
+    GHashTable *config_lines; /* key to the number of its line */
+    GPtrArray *notes;         /* on what the file says in vain */
+    char *digest;             /* of the file and the profiles it names */
+    char *text;               /* what SimGrid should load */
     gboolean loopback_added;
 } PlatformFile;
 

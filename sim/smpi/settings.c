@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "models/error.h"
-#include "sim/smpi/effects.h"
 #include "sim/smpi/factors.h"
 
 typedef struct {
@@ -88,10 +87,32 @@ static gboolean complete_factors(JsonObject *settings, GError **error)
     return TRUE;
 }
 
+static gboolean check_given(const Setup *setup, JsonObject *given, GError **error)
+{
+    static const char *const rates[] = {"network/loopback-bw", "network/bandwidth-factor"};
+    for (char **setting = setup->settings; setting && *setting; setting++) {
+        g_autofree char *key = g_strndup(*setting, strcspn(*setting, ":"));
+        if (!setting_key_check_ours(key, error)) {
+            g_prefix_error(error, "--cfg: ");
+            return FALSE;
+        }
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(rates); i++) {
+        const char *text = json_object_get_string_member_with_default(given, rates[i], "1");
+        char *end;
+        if (g_ascii_strtod(text, &end) <= 0 && end != text && !*end)
+            return fail_input(error, "%s: at zero bandwidth no message arrives; give more than %s",
+                              rates[i], text);
+    }
+    return TRUE;
+}
+
 JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonArray *notes,
                              GError **error)
 {
     g_autoptr(JsonObject) given = given_settings(setup, file);
+    if (!check_given(setup, given, error))
+        return NULL;
     follow(given, "smpi/ois", "smpi/os");
     follow(given, EARLY_DEPARTURE_KEY, EAGER_LIMIT_KEY);
 
@@ -127,13 +148,52 @@ GStrv settings_to_arguments(JsonObject *settings)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, "collsim-smpi", "--log=root.thresh:error",
-                            "--log=root.fmt:%m%n", "--log=no_loc", NULL);
+                            "--log=root.fmt:%m%n", "--log=no_loc", "--log=xbt_cfg.thresh:info",
+                            NULL);
     g_autoptr(GList) keys = json_object_get_members(settings);
     for (const GList *key = keys; key; key = key->next)
-        if (!g_str_equal(key->data, COPY_RATE_KEY) && !g_str_equal(key->data, REDUCE_RATE_KEY) &&
-            !g_strv_contains(effect_keys, key->data))
+        if (!setting_key_is_ours(key->data))
             add_argument(arguments, key->data, json_object_get_string_member(settings, key->data));
     for (guint i = 0; i < G_N_ELEMENTS(fixed); i++)
         add_argument(arguments, fixed[i].key, fixed[i].value);
     return g_strv_builder_end(arguments);
+}
+
+void settings_locate(const Setup *setup, const PlatformFile *file, GError **error)
+{
+    g_autofree char *key = g_strndup((*error)->message, strcspn((*error)->message, ": "));
+    gsize line = GPOINTER_TO_SIZE(g_hash_table_lookup(file->config_lines, key));
+    if (setup_get(setup, key))
+        g_prefix_error(error, "--cfg ");
+    else if (line)
+        g_prefix_error(error, "%s:%zu: ", setup->platform, line);
+}
+
+/* The first group of each match, as a NULL-terminated array. */
+static GPtrArray *find_all(const char *pattern, const char *text)
+{
+    GPtrArray *found = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(found, g_match_info_fetch(match, 1));
+    return found;
+}
+
+gboolean settings_explain_refusal(const char *log, GError **error)
+{
+    /* SimGrid announces each setting before it applies it, and lists its keys after a bad one. */
+    g_autoptr(GPtrArray) applied = find_all("^Configuration change: Set '(.*?)' to ", log);
+    g_autoptr(GPtrArray) known = find_all("^ +(\\S+): \\((?:boolean|int|double|string)\\)", log);
+    g_autoptr(GPtrArray) causes =
+        find_all("^(?!Configuration change)(?:Uncaught exception \\S+: )?(.+)", log);
+    if (applied->len == 0 || causes->len == 0)
+        return fail_input(error, "SimGrid refuses a setting: %s", log);
+    const char *key = applied->pdata[applied->len - 1];
+    if (known->len == 0)
+        return fail_input(error, "%s: SimGrid refuses the value: %s", key,
+                          (char *)causes->pdata[0]);
+    g_autofree char *remedy = setting_key_remedy(key, (const char **)known->pdata);
+    return fail_input(error, "%s: this version of SimGrid has no such setting; %s", key, remedy);
 }

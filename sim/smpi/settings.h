@@ -13,3 +13,9 @@ JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonA
 
 /* The arguments for simgrid_init() that apply them. */
 GStrv settings_to_arguments(JsonObject *settings);
+
+/* Sets the error from the `log` of a simgrid_init() that aborted, and returns FALSE. */
+gboolean settings_explain_refusal(const char *log, GError **error);
+
+/* If the error's message opens with a key, puts the place where that was given before it. */
+void settings_locate(const Setup *setup, const PlatformFile *file, GError **error);

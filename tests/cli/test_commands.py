@@ -115,7 +115,7 @@ def test_bad_options_name_their_cause(machine, options, cause):
 
 @pytest.mark.parametrize("old, new, cause", [
     ("</cluster>", "", "malformed XML"),
-    ('bw="12.5GBps"', 'bw="12.5 furlongs"', "line 5"),
+    ('bw="12.5GBps"', 'bw="12.5 furlongs"', "line 6"),
     ('speed="1Gf"', "", "speed"),
     ('radical="0-63"', 'radical="0-2000000000"', "limit"),
     ('radical="0-63"', 'radical="9-1"', "cluster.xml:6:"),
