@@ -72,21 +72,10 @@ static GArray *read_ranks(const SweepOptions *sweep, GError **error)
     return sorted(ranks, error);
 }
 
-/* One --size serves several types, so sizes are rounded up to whole elements. */
 static GArray *read_counts(const SweepOptions *sweep, CaseType type, GError **error)
 {
-    if (!sweep->size || sweep->count) {
-        g_autoptr(GArray) counts = sweep_options_counts(sweep, type, TRUE, error);
-        return sorted(counts, error);
-    }
-    gint64 element = case_types[type].size;
-    g_autoptr(GArray) sizes =
-        units_parse_list(sweep->size, LIST_ENDS, 0, G_MAXINT * element, error);
-    if (!sizes)
-        g_prefix_error(error, "--size: ");
-    for (guint i = 0; sizes && i < sizes->len; i++)
-        g_array_index(sizes, gint64, i) = (g_array_index(sizes, gint64, i) + element - 1) / element;
-    return sorted(sizes, error);
+    g_autoptr(GArray) counts = sweep_options_counts(sweep, type, TRUE, error);
+    return sorted(counts, error);
 }
 
 static gboolean is_built_in_name(const TuneScope *scope, const char *entry)

@@ -1,12 +1,14 @@
 """Options as people type them: repeated, abbreviated, in MPI's words or in Slurm's."""
 import csv
 import json
+import signal
+import subprocess
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from harness import ROOT, collsim, refusal, rows, write_cluster
+from harness import COLLSIM, ROOT, collsim, refusal, rows, wait_until, write_cluster
 
 MODEL = ["--model", ROOT / "examples" / "textbook-loggp.json"]
 RING = ["run", "allreduce", "--algorithm", "ring", *MODEL]
@@ -99,6 +101,25 @@ def test_other_commands_write_their_results_too(command: list[object]) -> None:
     assert Path("out.txt").read_text() == collsim(*command).stdout != ""
 
 
+def test_an_interrupted_check_writes_what_it_has() -> None:
+    Path("slow.c").write_text("""#include <mpi.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        int slow(MPI_Comm comm)
+        {
+            fclose(fopen("started", "w"));
+            usleep(10000);
+            return MPI_Barrier(comm);
+        }
+        """)
+    process = subprocess.Popen([COLLSIM, "check", "barrier", "--load", "slow.c", "--jobs", "1",
+                                "-o", "r.json"])
+    wait_until(Path("started").exists, 30)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 130
+    assert [row["algorithm"] for row in json.loads(Path("r.json").read_text())] == ["slow"]
+
+
 def test_a_refused_run_leaves_the_file_alone() -> None:
     Path("old.csv").write_text("old")
     refusal(*RING, "--ranks", 0, "--size", 8, "-o", "old.csv")
@@ -118,3 +139,9 @@ def test_a_host_list_serves_as_a_hostfile() -> None:
     assert column("time_us", *run, "n[1-6]") != expected
     assert "cannot read hosts.txt" in refusal(*run, "hosts.txt")
     assert "'n01'" in refusal(*run, "n[01-06]")
+
+
+def test_tune_adds_up_types_and_says_how_it_rounded() -> None:
+    tune = ["tune", "bcast", "--algorithm", "binomial", *MODEL, "--ranks", "2-3", "--size", "1..16"]
+    said = collsim(*tune, "--type", "int", "--type", "MPI_DOUBLE", "-o", "twice.json").stderr
+    assert "more than once" not in said and "1 to 4" in said and "1 to 8" in said

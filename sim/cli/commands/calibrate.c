@@ -62,7 +62,7 @@ static gboolean parse(GOptionContext *context, GStrv *argv, Options *options, GE
         {"within", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->within,
          "A ping-pong between two ranks of one node; may repeat", "FILE"},
         {"between", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->between,
-         "One between two nodes: the same as a file without an option", "FILE"},
+         "One between two nodes, like a file without an option; may repeat", "FILE"},
         {"topology", 0, 0, G_OPTION_ARG_FILENAME, &options->topology,
          "crossbar (the default), fat-tree, torus or dragonfly", "NAME"},
         {"transport", 0, 0, G_OPTION_ARG_FILENAME, &options->transport,

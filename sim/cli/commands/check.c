@@ -182,6 +182,10 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     interrupt_defer();
     gboolean passed = check_sweep(pool, &plan, verdicts, error) &&
                       report(&options, &plan, setup, verdicts, error);
+    /* The process then ends at once, so the file of -o cannot wait for main(). */
+    g_autoptr(GError) unwritten = NULL;
+    if (interrupt_is_pending() && !output_close(passed, &unwritten))
+        note("collsim: %s", unwritten->message);
     interrupt_resume();
     return passed;
 }

@@ -72,6 +72,7 @@ static void add_options(Tuning *tuning, GOptionContext *context)
         G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, entries, NULL);
     measured_options_add_select(&tuning->scope.selections, context);
+    tuning->scope.sweep.takes_types = TRUE;
     sweep_options_add(&tuning->scope.sweep, context);
     machine_options_add(&tuning->machine, context);
     load_options_add(&tuning->load, context);
