@@ -177,10 +177,10 @@ static gboolean read_job(const Delimited *table, guint row, MeasuredCall *call, 
     if (!read_settings(table, row, call, error) ||
         !read_optional(table, row, "ranks", 1, &call->ranks, error) ||
         !read_optional(table, row, "ppn|ranks_per_node|tasks_per_node|ntasks_per_node", 1,
-                       &call->ranks_per_node, error) ||
-        (!call->ranks_per_node && !read_optional(table, row, "nodes", 1, &nodes, error)))
+                       &call->ranks_per_node, error))
         return FALSE;
-    if (nodes > 0)
+    /* A column of nodes may also hold their names. */
+    if (!call->ranks_per_node && read_optional(table, row, "nodes", 1, &nodes, NULL) && nodes > 0)
         call->ranks_per_node = (call->ranks - 1) / nodes + 1;
     call->placement = word_in(table, row, "placement", call->placement);
     const char *in_place = word_in(table, row, "in_place", "");
