@@ -23,6 +23,7 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
 pkg_check_modules(SIMGRID REQUIRED IMPORTED_TARGET simgrid>=3.32)
+find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
 set(COLLSIM_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with matplotlib and, to test, pytest")
 

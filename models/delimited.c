@@ -1,10 +1,11 @@
-/* Finding the separator, the header and the rows. Numbers are in delimited_numbers.c. */
+/* Finding the separator, the header and the rows; libcsv splits them. Numbers are in
+ * delimited_numbers.c. */
 #include "models/delimited.h"
 
+#include <csv.h>
 #include <string.h>
 
 #include "models/error.h"
-#include "models/files.h"
 
 enum { HEADER_SEARCH_LINES = 500, MAX_COLUMNS = 4096 };
 
@@ -13,61 +14,65 @@ static const char SEPARATORS[] = ";\t|, ";
 
 GStrv delimited_lines(const char *text)
 {
-    g_autofree char *plain = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
-    GPtrArray *lines = g_ptr_array_new();
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (const char *at = plain; *at; at++) {
-        if (at[0] == '\033' && at[1] == '[') {
-            at += 1 + strspn(at + 2, "0123456789;");
-            at += g_ascii_isalpha(at[1]);
-        } else if (*at == '\r' || *at == '\n') {
-            at += at[0] == '\r' && at[1] == '\n';
-            g_ptr_array_add(lines, g_strdup(line->str));
-            g_string_truncate(line, 0);
-        } else {
-            g_string_append_c(line, *at);
-        }
-    }
-    g_ptr_array_add(lines, g_strdup(line->str));
-    g_ptr_array_add(lines, NULL);
-    return (GStrv)g_ptr_array_free(lines, FALSE);
+    g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    g_auto(GStrv) uncoloured =
+        g_regex_split_simple("\033\\[[0-9;]*[a-zA-Z]?", normal, G_REGEX_RAW, 0);
+    g_autofree char *plain = g_strjoinv("", uncoloured);
+    return g_regex_split_simple("\r\n?|\n", plain, G_REGEX_RAW, 0);
 }
 
-static gboolean ends_cell(const char *at, char separator)
+typedef struct {
+    GStrvBuilder *cells;
+    gboolean ended; /* by the end of a line, outside quotes */
+} Record;
+
+static void take_cell(void *text, G_GNUC_UNUSED size_t length, void *record)
 {
-    if (separator != ' ')
-        return *at == separator;
-    /* A unit in brackets belongs to the name before it. */
-    char next = at[strspn(at, " \t")];
-    return (*at == ' ' || *at == '\t') && next != '(' && next != '[';
+    g_strv_builder_add(((Record *)record)->cells, g_strstrip(text));
 }
 
-/* `open` is set if the text ends inside quotes. */
-static GStrv split_cells(const char *text, char separator, gboolean *open)
+static void end_record(G_GNUC_UNUSED int end, void *record)
+{
+    ((Record *)record)->ended = TRUE;
+}
+
+/* Rewrites two things that libcsv does not know: runs of blanks as separators, where a unit in
+ * brackets stays with its name; and text after a closing quote, which belongs inside. */
+static char *as_csv(const char *line, char separator)
+{
+    static GRegex *rewrites[128];
+    g_autofree char *pattern = g_strdup_printf(
+        separator == ' ' ? "\"[^\"]*\"(*SKIP)(*F)|(?<=\\S)\\s++(?=[^([])"
+                         : "(?<![^%c]) *\"((?:[^\"]|\"\")*+)(?:$(*SKIP)(*F)|\")([^%c\"]*)",
+        separator, separator);
+    GRegex **rewrite = &rewrites[(int)separator];
+    *rewrite = *rewrite ? *rewrite : g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(*rewrite, line, -1, 0, separator == ' ' ? "\v" : "\"\\1\\2\"", 0, NULL);
+}
+
+/* The cells of the record that starts at line `*at`, which moves on to its last line. NULL if a
+ * quote is never closed. */
+static GStrv split_record(char *const *lines, int *at, char separator)
 {
     g_autoptr(GStrvBuilder) cells = g_strv_builder_new();
-    g_autoptr(GString) cell = g_string_new(NULL);
-    gboolean quoted = FALSE;
-    for (const char *at = text;; at++) {
-        if (!*at || (!quoted && ends_cell(at, separator))) {
-            if (separator != ' ' || cell->len > 0)
-                g_strv_builder_add(cells, g_strchomp(cell->str));
-            g_string_truncate(cell, 0);
-            if (!*at)
-                break;
-        } else if (quoted && at[0] == '"' && at[1] == '"') {
-            g_string_append_c(cell, *at++);
-        } else if (*at == '"' && (quoted || cell->len == 0)) {
-            quoted = !quoted;
-        } else if (cell->len > 0 || !g_ascii_isspace(*at)) {
-            g_string_append_c(cell, *at);
-            if (separator == ' ' && g_ascii_isspace(*at))
-                at += strspn(at + 1, " \t");
-        }
+    Record record = {cells, FALSE};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL);
+    csv_set_delim(&parser, separator == ' ' ? '\v' : separator);
+    g_autofree char *first = as_csv(lines[*at], separator);
+    for (const char *line = first; line; line = record.ended ? NULL : lines[++*at]) {
+        csv_parse(&parser, line, strlen(line), take_cell, end_record, &record);
+        csv_parse(&parser, "\n", 1, take_cell, end_record, &record);
     }
-    if (open)
-        *open = quoted;
-    return g_strv_builder_end(cells);
+    csv_free(&parser);
+    return record.ended ? g_strv_builder_end(cells) : NULL;
+}
+
+/* One line, which has no cells if it leaves a quote open. */
+static GStrv split_line(const char *line, char separator)
+{
+    GStrv cells = split_record((char *[]){(char *)line, NULL}, &(int){0}, separator);
+    return cells ? cells : g_new0(char *, 1);
 }
 
 static char *bare_name(const char *text)
@@ -91,7 +96,7 @@ static GStrv bare_names(char *const *cells, guint columns)
 
 static GStrv split_header(const char *line, char separator)
 {
-    return split_cells(line + strspn(line, "# "), separator, NULL);
+    return split_line(line + strspn(line, "# "), separator);
 }
 
 /* A whole name counts for more than its start, so that a header beats a title. */
@@ -117,7 +122,7 @@ static int header_score(const char *line, char separator, const char *const *exp
 
 static gboolean is_row_of_numbers(const char *line, char separator)
 {
-    g_auto(GStrv) cells = split_cells(line, separator, NULL);
+    g_auto(GStrv) cells = split_line(line, separator);
     int numbers = 0;
     for (char **cell = cells; *cell; cell++) {
         if (**cell && !g_ascii_isdigit(**cell))
@@ -168,23 +173,14 @@ void delimited_free(Delimited *table)
     g_free(table);
 }
 
-static gboolean has_character(char *const *cells, gboolean (*of_kind)(gunichar))
-{
-    for (; *cells; cells++)
-        for (const char *at = *cells; *at; at = g_utf8_next_char(at))
-            if (of_kind(g_utf8_get_char(at)))
-                return TRUE;
-    return FALSE;
-}
-
 static gboolean add_row(Delimited *table, char *const *cells, int line, GError **error)
 {
     guint columns = g_strv_length(table->names), used = g_strv_length((GStrv)cells);
-    if (!has_character(cells, g_unichar_isalnum))
-        return TRUE;
-    if (!has_character(cells, g_unichar_isdigit)) {
+    g_autofree char *all = g_strjoinv("", (GStrv)cells);
+    if (!strpbrk(all, "0123456789")) {
         g_auto(GStrv) names = bare_names(cells, columns);
-        if (g_strv_equal((const char **)names, (const char **)table->names))
+        if (!g_regex_match_simple("[^\\W_]", all, 0, 0) ||
+            g_strv_equal((const char **)names, (const char **)table->names))
             return TRUE;
         if (table->rows->len == 0) {
             g_strfreev(table->units);
@@ -209,14 +205,6 @@ static gboolean add_row(Delimited *table, char *const *cells, int line, GError *
     return TRUE;
 }
 
-static gboolean has_odd_quotes(const char *text)
-{
-    gboolean odd = FALSE;
-    for (; *text; text++)
-        odd ^= *text == '"';
-    return odd;
-}
-
 static gboolean add_rows(Delimited *table, char *const *lines, Layout layout, GError **error)
 {
     for (int i = layout.line + layout.has_header; lines[i]; i++) {
@@ -224,19 +212,9 @@ static gboolean add_rows(Delimited *table, char *const *lines, Layout layout, GE
         if ((start[0] == '#' && !g_ascii_isupper(start[1])) || g_str_has_prefix(start, "```"))
             continue;
         int first = i + 1;
-        gboolean open;
-        g_auto(GStrv) cells = split_cells(lines[i], layout.separator, &open);
-        if (open) {
-            g_autoptr(GString) record = g_string_new(lines[i]);
-            while (open && lines[i + 1]) {
-                g_string_append_printf(record, "\n%s", lines[++i]);
-                open = !has_odd_quotes(lines[i]);
-            }
-            if (open)
-                return fail_input(error, "%s:%d: a quote is never closed", table->path, first);
-            g_strfreev(cells);
-            cells = split_cells(record->str, layout.separator, NULL);
-        }
+        g_auto(GStrv) cells = split_record(lines, &i, layout.separator);
+        if (!cells)
+            return fail_input(error, "%s:%d: a quote is never closed", table->path, first);
         if (!add_row(table, cells, first, error))
             return FALSE;
     }
@@ -273,12 +251,6 @@ Delimited *delimited_parse(const char *text, const char *path, const char *const
         return NULL;
     table->decimal_mark = delimited_decimal_mark(table);
     return g_steal_pointer(&table);
-}
-
-Delimited *delimited_read(const char *path, const char *const *expected, GError **error)
-{
-    g_autofree char *text = files_read_text(path, error);
-    return text ? delimited_parse(text, path, expected, error) : NULL;
 }
 
 int delimited_column(const Delimited *table, const char *names, GError **error)

@@ -23,7 +23,6 @@ typedef struct {
 
 /* The header is the first row that has the most of the NULL-terminated column names `expected`,
  * or names that start with them. Without one, the table starts at the first row of numbers. */
-Delimited *delimited_read(const char *path, const char *const *expected, GError **error);
 Delimited *delimited_parse(const char *text, const char *path, const char *const *expected,
                            GError **error);
 void delimited_free(Delimited *table);

@@ -6,30 +6,24 @@
 #include "models/error.h"
 #include "models/units.h"
 
-static const char DIGITS[] = "0123456789";
+#define NUMBER(mark, group)                                                                        \
+    "^[+-]?([1-9]\\d?\\d?(" group "\\d{3})+|\\d*)(" mark "\\d*)?([eE][+-]?\\d+)?$"
 
 /* Reads `text` with this decimal mark. The other mark, a blank or an apostrophe may group whole
  * thousands. */
 static gboolean read_number(const char *text, char mark, double *value)
 {
-    const char groupers[] = {mark == '.' ? ',' : '.', ' ', '\'', '\0'};
-    g_autoptr(GString) plain = g_string_new(NULL);
-    if (*text == '-' || *text == '+')
-        g_string_append_c(plain, *text++);
-    gsize lead = strspn(text, DIGITS);
-    gboolean groupable = lead >= 1 && lead <= 3 && *text != '0';
-    g_string_append_len(plain, text, (gssize)lead);
-    for (text += lead; groupable && *text && strchr(groupers, *text); text += 4) {
-        if (strspn(text + 1, DIGITS) != 3)
-            return FALSE;
-        g_string_append_len(plain, text + 1, 3);
-    }
-    if (*text == mark)
-        g_string_append_c(plain, '.');
-    text += *text == mark;
-    if (text[strspn(text, "0123456789eE+-")])
+    static GRegex *forms[2];
+    GRegex **form = &forms[mark == ','];
+    if (!*form)
+        *form = g_regex_new(mark == '.' ? NUMBER("[.]", "[, ']") : NUMBER(",", "[. ']"),
+                            G_REGEX_RAW, 0, NULL);
+    if (!g_regex_match(*form, text, 0, NULL))
         return FALSE;
-    g_string_append(plain, text);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (; *text; text++)
+        if (*text == mark || !strchr("., '", *text))
+            g_string_append_c(plain, *text == mark ? '.' : *text);
     char *end;
     *value = g_ascii_strtod(plain->str, &end);
     return end != plain->str && !*end && isfinite(*value);
@@ -47,7 +41,7 @@ char delimited_decimal_mark(const Delimited *table)
             int by_comma = read_number(cell, ',', &unused);
             lead_of_point += by_point - by_comma;
             open_comma |= by_point && by_comma && strchr(cell, ',');
-            ungrouped |= by_point && strspn(cell, DIGITS) > 3;
+            ungrouped |= by_point && strspn(cell, "0123456789") > 3;
         }
     }
     if (lead_of_point != 0)

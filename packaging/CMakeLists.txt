@@ -46,5 +46,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What the libraries in use do not show: the compiler and SMPI's headers for --load, and plotting.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, libc6-dev, binutils, libsimgrid-dev, python3-matplotlib")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "gcc, libc6-dev, binutils, libcsv3, libsimgrid-dev, python3-matplotlib")
 include(CPack)

@@ -13,6 +13,8 @@ static const char *const SPELLINGS[] = {
     "sep=;\nbytes;time_us\n8.0;1.5\nbytes;time_us\n1\u00a0048\u00a0576;1234.25\n",
     ("```\n\"time_us\", \"note\", \"bytes\",\n1.5,\"a, "
      "\"\"b\"\"\nc\",8,\n1234.25,,1048576,\n,,,\n```"),
+    "note,bytes,time_us\n\"slow\" run,8,1.5\n5\" disk,1048576,1234.25\n",
+    "bytes note time_us\n8 \"a b\" 1.5\n1048576 \"c\" 1234.25\n",
     "| bytes | time_us |\n|---|---|\n| ８ | 1.5 |\n| 1048576 | 1234.25 |\n",
     "# bytes   time [us]\n# a remark\n  8  1.5\n1048576\t\033[1m1234.25\033[0m \n",
 };
