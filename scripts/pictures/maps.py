@@ -106,7 +106,7 @@ def decisions(maps: Sequence[Map], title: str = "") -> style.Figure:
         Patch(facecolor=look(name).colour, label=f"{number}  {words.shortened(name)}")
         for number, name in enumerate(names, 1)] + [
         Patch(facecolor=style.MUTED, edgecolor="white", hatch=UNMEASURED,
-              label="extrapolated: not measured")] * any(each.unmeasured for each in maps))
+              label="reaches beyond the measurements")] * any(each.unmeasured for each in maps))
     style.lay_out(figure)
     for axes, its in zip(made, found):
         for region in its:

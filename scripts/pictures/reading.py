@@ -5,6 +5,7 @@ from typing import Any
 
 from . import words
 from .facts import Facts
+from .reading_csv import read_csv
 from .reading_tables import read_table
 from .reading_traces import read_trace
 from .record import Record, parse_json
@@ -127,8 +128,10 @@ def _read_rows(rows: list[Record], name: str, into: Results) -> None:
 
 def _read_file(file: dict[str, Any]) -> Results:
     name, results = file["name"], Results()
-    if "rows" in file:
-        _read_rows([Record(row, f"{name}:{row['line']}") for row in file["rows"]], name, results)
+    if not (start := file["text"].lstrip()[:1]):
+        raise BadInput(f"{name} is empty")
+    if start not in "{[":
+        _read_rows(read_csv(file["text"], name), name, results)
         return results
     content = parse_json(file["text"], name)
     if isinstance(content, list):

@@ -7,11 +7,11 @@
 #include "models/files.h"
 #include "models/json.h"
 #include "models/lists.h"
+#include "models/table.h"
 #include "models/units.h"
 #include "sim/case.h"
 #include "sim/note.h"
 #include "sim/paths.h"
-#include "sim/pictures/results.h"
 
 static void set_text(JsonObject *request, const char *key, const char *text)
 {
@@ -48,14 +48,27 @@ static char *usual_names(const char *collectives)
     return names ? g_strjoinv(",", names) : NULL;
 }
 
+/* A table is drawn only if `select` and `export` would take it. */
+static gboolean check_table(const char *text, const char *path, GError **error)
+{
+    if (text[strspn(text, " \t\r\n")] != '{' || !strstr(text, "\"collsim-table\""))
+        return TRUE;
+    g_autoptr(JsonNode) root = json_parse_text(text, path, error);
+    g_autoptr(Table) table = root ? table_from_json(root, path, error) : NULL;
+    return table != NULL;
+}
+
 static gboolean set_files(JsonObject *request, char **paths, GError **error)
 {
     JsonArray *files = json_array_new();
     json_object_set_array_member(request, "files", files);
     for (; *paths; paths++) {
-        JsonObject *file = results_read(*paths, error);
-        if (!file)
+        g_autofree char *text = files_read_text(*paths, error);
+        if (!text || !check_table(text, *paths, error))
             return FALSE;
+        JsonObject *file = json_object_new();
+        set_text(file, "name", *paths);
+        set_text(file, "text", text);
         json_array_add_object_element(files, file);
     }
     return TRUE;

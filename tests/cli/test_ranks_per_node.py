@@ -96,7 +96,7 @@ def test_rules_beyond_the_measurements_are_marked():
     chosen = rows("select", "t.json", "bcast", "--ranks", "4,6", "--size", "8,1K,64K")
     assert [row["extrapolated"] for row in chosen] == [True, False, True, True, True, True]
     assert "are extrapolated" in collsim("export", "t.json", "--to", "c", "-o", "t.c").stderr
-    assert "extrapolated: not measured" in plotted_texts("t.json")
+    assert "reaches beyond the measurements" in plotted_texts("t.json")
 
 
 def test_plot_shows_the_measured_times():
@@ -106,3 +106,9 @@ def test_plot_shows_the_measured_times():
     assert len(drawn.axes) == 2
     curves = {line.get_label(): list(line.get_ydata()) for line in drawn.axes[0].get_lines()}
     assert (curves["chain"], curves["chain, measured"]) == ([2, 5], [3, 9])
+
+
+def test_plot_reads_the_csv_of_validate(machine):
+    files = record("1.csv", machine), record("4.csv", machine, "--ppn", 4)
+    texts = plotted_texts(write(collsim("validate", *files, *machine, "--format", "csv").stdout))
+    assert {"ring", "ring, measured", "1 per node", "4 per node"} <= set(texts)
