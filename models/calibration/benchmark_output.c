@@ -8,7 +8,7 @@
 
 #define UNUSED_SERIES N_SERIES
 
-typedef enum { TITLE, HEADING, N_PATTERNS } Pattern;
+typedef enum { TITLE, HEADING, LABEL, N_PATTERNS } Pattern;
 
 static GRegex *regex_of(Pattern pattern)
 {
@@ -16,6 +16,8 @@ static GRegex *regex_of(Pattern pattern)
         [TITLE] = "#\\s*(?|OSU\\s+(?:MPI(?:-\\w+)?\\s+)?(.+?)\\s+Test|Benchmarking\\s+([\\w-]+))",
         [HEADING] = "#\\s*(?:Size[\\s,;\"]+(?:Avg\\s+)?(?:Latency\\s*\\(us|Bandwidth\\s*\\(MB/s)"
                     "|bytes[\\s,;\"]+#repetitions)",
+        /* A launcher's label is known even where the heading has none. */
+        [LABEL] = "^\\s*(?:\\d+:\\s|\\[[\\d,]+\\](?:<stdout>:)?)",
     };
     static GRegex *compiled[N_PATTERNS];
     if (!compiled[pattern])
@@ -40,7 +42,7 @@ typedef struct {
 
 static GStrv split_words(const char *line, gboolean commas_separate)
 {
-    g_autofree char *bare = g_strdup(line);
+    g_autofree char *bare = g_regex_replace_literal(regex_of(LABEL), line, -1, 0, "", 0, NULL);
     for (char *at = bare; *at; at++)
         if (*at == ',' && !commas_separate && at > bare && g_ascii_isdigit(at[-1]) &&
             g_ascii_isdigit(at[1]))

@@ -44,7 +44,7 @@ GArray *measured_read(char *const *paths, GStrv selections, CaseType type, GErro
                                error))
             return NULL;
         if (files->calls->len == before)
-            note("note: %s has no times of collectives", *paths);
+            note("note: %s has no %stimes of collectives", *paths, selections ? "selected " : "");
     }
     g_autoptr(GArray) measurements = g_array_new(FALSE, FALSE, sizeof(Measurement));
     g_array_set_size(measurements, files->calls->len);
