@@ -128,7 +128,7 @@ def test_buffers_beyond_memory_fail(mpich):
 
 @pytest.mark.parametrize("arguments, words", [
     ("alreduce --size 8", "did you mean 'allreduce'"),
-    ("ping-pong", "did you mean 'pingpong'"),
+    ("pinpong", "did you mean 'pingpong'"),
     ("allreduce --algorithm rng --size 8", "did you mean 'ring'"),
     ("allreduce", "either --size or --count"),
     ("allreduce --size 8 --ranks 3", "more than the 2 that were started"),

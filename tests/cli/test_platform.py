@@ -138,7 +138,7 @@ def test_a_bad_effect_is_named(setting):
 
 
 @pytest.mark.parametrize("arguments, message", [
-    (("fattree", "--hosts", 4, *LINKS), "fat-tree"),
+    (("fat-tre", "--hosts", 4, *LINKS), "fat-tree"),
     (("torus", *LINKS), "--hosts"),
     (("torus", "--hosts", 4), "--bandwidth"),
     (("torus", "--hosts", 0, *LINKS), "--hosts"),
