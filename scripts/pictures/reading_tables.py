@@ -57,7 +57,9 @@ def _unmeasured(chart: Map, runs: Sequence[Run]) -> list[tuple[int, float, float
             if len(sweeps) <= band.max_ranks - band.min_ranks:
                 found.append((index, start, end))
             elif chart.sizes != [0]:
-                low, high = max(map(min, sweeps)) / 1.05, min(map(max, sweeps)) * 1.05
+                # A little wider, so that a single measured size shows.
+                low = max(min(sizes) for sizes in sweeps) / 1.05
+                high = min(max(sizes) for sizes in sweeps) * 1.05
                 parts = (start, min(low, end)), (max(high, start), end)
                 found += [(index, left, right) for left, right in parts if max(left, 0) < right]
     return found
