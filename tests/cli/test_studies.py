@@ -1,4 +1,4 @@
-"""Runs each study of examples/studies/, and holds its results to the answer in docs/studies.md."""
+"""Runs each study of examples/studies/, and holds its results to what reckoning.py derives."""
 import csv
 import json
 import os
@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+import reckoning
 from harness import COLLSIM, ROOT
+from reckoning import COPY, NETWORKS, REDUCE, LogP
 
-ETHERNET, FAT_TREE = PLATFORMS = ("ethernet-10g", "fat-tree-100g")
 KIB, MIB = 1 << 10, 1 << 20
 
 
@@ -41,88 +42,110 @@ def smallest_fault(name, kind):
     return fault["ranks"], fault["count"]
 
 
+def smallest_case(is_faulty):
+    return next((ranks, count) for ranks in range(2, 17) for count in range(41)
+                if is_faulty(ranks, count))
+
+
+def times(sweep, platform):
+    """The baseline's and the candidate's, by ranks and bytes."""
+    old, new = (column(sweep, platform, f"{side}_time_us") for side in ("baseline", "candidate"))
+    return {case: (old[case], new[case]) for case in old}
+
+
+def near(expected, percent):
+    return pytest.approx(expected, rel=percent / 100)
+
+
 def test_small_allreduce():
     study("1-small-allreduce", "16,17,49,65,129,1025,2048",
           ["small-allreduce.png", "allreduce-threshold.png"])
-    slower = {ETHERNET: {*range(16, 44)} - {32}, FAT_TREE: {*range(16, 25)}}
-    for platform, worst, threshold in ((ETHERNET, 1.75, (16 * KIB, 32 * KIB)),
-                                       (FAT_TREE, 1.37, (4 * KIB, 8 * KIB))):
-        few = column("few-ranks", platform, "ratio")
-        assert {ranks for (ranks, _), ratio in few.items() if ratio > 1} == slower[platform]
-        assert max(few.values()) == few[17, 8] == pytest.approx(worst, abs=0.01)
-        many = column("many-ranks", platform, "ratio")
-        assert all(ratio < 1 for (ranks, _), ratio in many.items() if ranks >= 49)
-        assert many[2048, 8] < 1 / 25
+    for platform, network in NETWORKS.items():
+        for (ranks, _), pair in times("few-ranks", platform).items():
+            expected = LogP(network, ranks).linear().time, LogP(network, ranks).rabenseifner().time
+            assert pair == near(expected, 2), (platform, ranks)
+        for (ranks, size), pair in times("many-ranks", platform).items():
+            if size == 8:
+                linear = 2 * network.step + 2 * (ranks - 2) * network.overhead
+                assert pair == near((linear, reckoning.rabenseifner(network, ranks, size)), 2)
 
-        time = column("huge", platform, "time_us", by=["algorithm"])
-        assert time["basic_linear",] > 5000 * time["rabenseifner",]
-        assert time["recursive_doubling",] > 1.4 * time["rabenseifner",]
+        ranks, size = 1 << 16, 32 * KIB
+        huge = column("huge", platform, "time_us", by=["algorithm"])
+        through_the_root = (ranks - 1) * size * (2 * network.per_byte + REDUCE)
+        assert through_the_root < huge["basic_linear",] < through_the_root + ranks * network.step
+        assert huge["rabenseifner",] == near(reckoning.rabenseifner(network, ranks, size), 3)
+        assert huge["recursive_doubling",] == near(
+            reckoning.recursive_doubling(network, ranks, size), 3)
         assert column("huge", platform, "busiest_rank_messages", by=["algorithm"]) == {
             ("basic_linear",): 2 * 65535, ("rabenseifner",): 4 * 16, ("recursive_doubling",): 32}
 
-        first = []
         for name in ("threshold-char", "threshold-double"):
-            ratios = column(name, platform, "ratio")
-            first.append({ranks: min(size for (other, size), ratio in ratios.items()
-                                     if other == ranks and ratio < 1) for ranks, _ in ratios})
-        assert first[0] == first[1] and set(first[0].values()) == set(threshold)
-        times = column("fastest", platform, "time_us", by=["algorithm", "ranks", "bytes"])
-        assert all(time > times["recursive_doubling", ranks, size]
-                   for (name, ranks, size), time in times.items() if name == "basic_linear")
+            for (ranks, size), pair in times(name, platform).items():
+                power = reckoning.floor_power(ranks)
+                unfolded = (reckoning.recursive_doubling(network, power, size),
+                            reckoning.rabenseifner(network, power, size))
+                if ranks == power:
+                    assert pair == near(unfolded, 5), (platform, ranks, size)
+                else:  # ranks out of step share links, which the formulas leave out
+                    assert all(time > least for time, least in zip(pair, unfolded))
+        fastest = column("fastest", platform, "time_us", by=["algorithm", "ranks", "bytes"])
+        assert all(time > fastest["recursive_doubling", ranks, size]
+                   for (name, ranks, size), time in fastest.items() if name == "basic_linear")
 
 
 def test_scatter_allgather():
     study("2-scatter-allgather", "5,8,9,12,16,19,39", ["isend.png", "isend-timeline.png"])
-    # Blocks of 2 elements: the fifth starts at element 8 of 6.
-    assert smallest_fault("faulty", "bad-argument") == (5, 6)
+    assert smallest_fault("faulty", "bad-argument") == smallest_case(reckoning.posts_negative_count)
     assert passes("repaired") == 2
-    for platform in PLATFORMS:
-        ratios = column("isend", platform, "ratio")
-        assert min(ratios.values()) > 0.999
-        assert all(ratio == pytest.approx(1, abs=1e-3) for (ranks, size), ratio in ratios.items()
-                   if ranks in (8, 16) or size == KIB)
-        assert 1.05 < ratios[5, 4 * MIB] < ratios[9, 4 * MIB] < ratios[19, 4 * MIB] < 1.2
-        assert max(ratios.values()) == ratios[39, 4 * MIB] == pytest.approx(1.17, abs=0.01)
-        assert all(0.999 < ratio < 1.02 for ratio in column("serial", platform, "ratio").values())
+    for platform in NETWORKS:
+        for (ranks, size), ratio in column("isend", platform, "ratio").items():
+            assert ratio > 0.999
+            if size == KIB:  # eager, so no send blocks
+                assert ratio == near(1, 0.1)
+            elif size == 4 * MIB:
+                assert ratio == near(reckoning.isend_slowdown(ranks), 1), (platform, ranks)
+        # A link that sends one message at a time orders the sends as blocking would.
+        assert all(ratio == near(1, 2) for ratio in column("serial", platform, "ratio").values())
 
 
 def test_prefix_total():
     study("3-prefix-total", "16,24", ["prefix-total.png"])
-    for platform, step_us in ((ETHERNET, 2 + 10 + 2), (FAT_TREE, 0.2 + 0.6 + 0.2)):
-        old, new = (column("textbook", platform, f"{side}_time_us")
-                    for side in ("baseline", "candidate"))
-        assert (old[16, 8] - new[16, 8]) / step_us == pytest.approx(0, abs=0.02)
-        assert (old[24, 8] - new[24, 8]) / step_us == pytest.approx(1.2, abs=0.1)
-        whole = column("whole", platform, "ratio")
-        assert whole[16, 8] == pytest.approx(1, abs=0.002)
-        assert 0.9 < whole[24, 8] < 0.93 and 1 < whole[64, 8] < 1.06
-    ethernet, fat_tree = (column("fastest", platform, "speedup") for platform in PLATFORMS)
-    assert 1.6 < max(ethernet.values()) < 2
-    assert all(gain > 1.95 for (_, size), gain in fat_tree.items() if size >= 256 * KIB)
-    assert column("textbook", ETHERNET, "speedup")[16, 2 * MIB] < 0.6
+    for platform, network in NETWORKS.items():
+        textbook = times("textbook", platform)
+        for ranks in (16, 24):
+            assert textbook[ranks, 8] == near((LogP(network, ranks).recursive_doubling().time,
+                                               LogP(network, ranks).binomial().time), 1)
+        for (ranks, _), pair in times("whole", platform).items():
+            assert pair == near((LogP(network, ranks).exscan().recursive_doubling().time,
+                                 LogP(network, ranks).exscan().binomial(ranks - 1).time), 1)
+
+        size = 16 * MIB
+        # Down the binomial tree of 16 ranks, 4, 3, 2 and 1 children share a parent's link.
+        assert textbook[16, size] == near((reckoning.recursive_doubling(network, 16, size),
+                                           10 * size * network.per_byte), 1)
+        # Reduce-scatter and allgather with no copy, against a pipeline of 128 segments.
+        allreduce = 15 / 16 * size * (2 * network.per_byte + REDUCE)
+        bcast = (128 + 14) * (size / 128 * network.per_byte + network.step)
+        assert times("fastest", platform)[16, size] == near((allreduce, bcast), 3)
 
 
 def test_sra_final_copy():
     study("4-sra-final-copy", figures=["final-copy.png"])
-    bytes_per_us = 10e9 / 1e6
-    for platform in PLATFORMS:
+    for platform in NETWORKS:
         for radix in (2, 3, 4, 8):
-            old, new = (column(f"radix{radix}", platform, f"{side}_time_us")
-                        for side in ("baseline", "candidate"))
-            # A copy also shifts when messages meet on a link, which can gain a few millionths.
-            assert all(0.9999 * new[case] < old[case] < 1.3 * new[case] for case in old)
-            assert all(old[case] < 1.01 * new[case] for case in old if case[1] <= 64)
-            # Of 24 ranks, so many take part in the rounds; the others have a proxy.
-            active = {2: 16, 3: 18, 4: 16, 8: 24}[radix]
-            for ranks, share in ((2, 2), (24, active)):
-                assert old[ranks, 16 * MIB] - new[ranks, 16 * MIB] == pytest.approx(
-                    16 * MIB / share / bytes_per_us, rel=0.02)
+            for (ranks, size), (old, new) in times(f"radix{radix}", platform).items():
+                active = ranks - ranks % reckoning.floor_power(ranks, radix)
+                copy = 8 * -(-size // (8 * active)) * COPY
+                # A copy also shifts when messages meet on a link, by a few millionths.
+                assert -1e-4 * new < old - new < 1.02 * copy + 1e-4 * new, (radix, ranks, size)
+                if size == 16 * MIB:
+                    assert old - new == near(copy, 2), (platform, radix, ranks)
     assert passes("ours") == 4
-    assert smallest_fault("theirs", "overlap") == (8, 14)
+    assert smallest_fault("theirs", "overlap") == smallest_case(reckoning.last_reduction_overlaps)
 
 
 def test_sra_overlap():
     study("5-sra-overlap", "1..5,8,9,16,17")
-    assert smallest_fault("faulty", "overlap") == (8, 14)
-    assert all(passes(f"values-{platform}") == 1 for platform in PLATFORMS)
+    assert smallest_fault("faulty", "overlap") == smallest_case(reckoning.last_reduction_overlaps)
+    assert all(passes(f"values-{platform}") == 1 for platform in NETWORKS)
     assert passes("repaired") == 1 and passes("radices") == 15
