@@ -15,7 +15,7 @@ file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source IN LISTS cli_tests)
   cmake_path(GET source STEM name)
   add_test(NAME cli/${name} COMMAND ${COLLSIM_PYTHON} -B -m pytest ${source})
-  set_tests_properties(cli/${name} PROPERTIES LABELS cli TIMEOUT 600
+  set_tests_properties(cli/${name} PROPERTIES LABELS cli TIMEOUT 600 SKIP_RETURN_CODE 77
                        ENVIRONMENT COLLSIM=$<TARGET_FILE:collsim>)
 endforeach()
 

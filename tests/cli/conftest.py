@@ -15,3 +15,11 @@ def private_cache(tmp_path_factory):
 def scratch_folder(tmp_path, monkeypatch):
     """Each test starts in an empty folder."""
     monkeypatch.chdir(tmp_path)
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """Exits with ctest's SKIP_RETURN_CODE if everything skipped, so that it is not "Passed"."""
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    nothing_failed = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+    if nothing_failed and outcomes.get("skipped") and not outcomes.get("passed"):
+        session.exitstatus = 77
