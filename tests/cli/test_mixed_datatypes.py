@@ -81,8 +81,8 @@ def test_a_table_of_every_algorithm_exports_safely(tmp_path, library):
 def test_what_is_held_back_does_fail(tmp_path, library):
     mpi = Installation(library, tmp_path)
     for collective, name in BROKEN[library]:
-        flags = export_for(mpi, write_table([row(collective, 4, 4, {0: name})]), FLAG).flags
-        assert not passes(mpi, 4, [(collective, 1023)], flags, seconds=2), name
+        flags = export_for(mpi, write_table([row(collective, 6, 6, {0: name})]), FLAG).flags
+        assert not passes(mpi, 6, [(collective, 3), (collective, 1023)], flags, seconds=2), name
 
 
 def test_linear_allgather_is_held_back_where_its_broadcast_may_split():

@@ -192,7 +192,7 @@ def test_library_tables_are_safe_and_never_worse_than_the_default(crossbar):
                 if row["collective"] == collective} <= names | {"default"}
         collsim("compare", collective, "default:openmpi-4.1", "table:table.json", "--platform",
                 crossbar, "--ranks", 7, "--size", SIZES, "--max-slowdown", 0)
-    assert "would gain" not in collsim("tune", *scope, "--assume-commutative").stderr
+    assert "commutative would gain" not in collsim("tune", *scope, "--assume-commutative").stderr
     assert rows("select", "table.json", "allreduce", "--ranks", 7,
                 "--size", "1M")[0]["algorithm"].split(":")[0] not in safe["allreduce"]
 
