@@ -17,8 +17,8 @@ static const LibraryParam job_radix = {"radix",     OPEN_MPI_RADIX_VARIABLE, "4"
 #define TWO_RANKS_ONLY .redirects = {{WHEN_OVER_TWO_RANKS, LIBRARY_CALL_FAILS}}
 
 static const LibraryAlgorithm algorithms[] = {
-    /* From 16 ranks the default of its broadcast may split by elements. */
-    {NAMED("allgather", 1, "linear"), .uniform_from = 16,
+    /* From 256 ranks the default of its broadcast may be split_binary_tree. */
+    {NAMED("allgather", 1, "linear"), .uniform_from = 256,
      .inner = {{.collective = "gather"}, {"bcast", .all_blocks = TRUE}}},
     {NAMED("allgather", 2, "bruck"), .until = 50},
     {"allgather", "bruck-k-fanout", "bruck", .id = 2, .since = 60, .params = {&bruck_radix}},

@@ -86,8 +86,8 @@ def test_what_is_held_back_does_fail(tmp_path, library):
 
 
 def test_linear_allgather_is_held_back_where_its_broadcast_may_split():
-    table = write_table([row("allgather", 2, 15, {0: "linear"}),
-                         row("allgather", 16, 16, {0: "linear"})])
+    table = write_table([row("allgather", 2, 255, {0: "linear"}),
+                         row("allgather", 256, 256, {0: "linear"})])
     assert Export(table, "openmpi-4.1").text.count("# linear") == 1
     assert Export(table, "openmpi-4.1", FLAG).text.count("# linear") == 2
 
