@@ -1,5 +1,6 @@
 #include "sim/exhaustion.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -34,7 +35,14 @@ void *exhaustion_check(void *block, size_t size)
 {
     if (!block && size > 0 && size <= EXHAUSTION_MOST_BYTES)
         exhaustion_exit();
+    errno = 0;
     return block;
+}
+
+void exhaustion_check_crash(void)
+{
+    if (errno == ENOMEM && exhaustion_address_space() < (gint64)whole_address_space)
+        exhaustion_exit();
 }
 
 static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
@@ -55,7 +63,7 @@ void exhaustion_watch(void)
 gboolean exhaustion_shows_in(const char *log)
 {
     return g_regex_match_simple(LAST_WORDS "|failed to allocate \\d+|\\*\\*\\*MEMORY-ERROR|"
-                                           "std::bad_alloc|Memory (re)?allocation of \\d+|"
+                                           "std::bad_alloc|Memory (re|c)?allocation of \\d+|"
                                            "Failed to (allocate|protect) stack|"
                                            "failed to map segment",
                                 log, 0, 0);

@@ -15,6 +15,10 @@ G_GNUC_NORETURN void exhaustion_exit(void);
 /* Returns what an allocation of `size` returned, unless it failed for lack of memory. */
 void *exhaustion_check(void *block, size_t size);
 
+/* For the handler of a fatal signal: under a limit, what crashes straight after a failed allocation
+ * has crashed of that. Clear `errno` before the guarded code starts. */
+void exhaustion_check_crash(void);
+
 /* Makes a failed allocation of GLib's end in exhaustion_exit(). */
 void exhaustion_watch(void);
 

@@ -6,6 +6,7 @@
 #include "models/error.h"
 #include "sim/cli/command.h"
 #include "sim/cli/output.h"
+#include "sim/exhaustion.h"
 #include "sim/interrupt.h"
 #include "sim/names.h"
 #include "sim/note.h"
@@ -78,6 +79,7 @@ int main(int argc, char **argv)
     if (argc == 2 && g_str_equal(argv[1], "worker"))
         return runtime_worker_main();
     interrupt_install();
+    exhaustion_watch();
 
     g_autoptr(GError) error = NULL;
     gboolean succeeded = dispatch(argc, argv, &error);

@@ -65,7 +65,7 @@ void adapter_append_outer(GString *text, CollCollective collective, const char *
 {
     g_string_append_printf(
         text,
-        "#include \"algorithms/call.h\"\n" INNER_FUNCTION ";\n"
+        "#include <algorithms/call.h>\n" INNER_FUNCTION ";\n"
         "int " LOADED_FUNCTION_PREFIX "%s_%s(const CollCall *call)\n{\n"
         "return collsim_inner_%s((void *)call->send, call->recv, call->total, call->count, "
         "(int *)call->counts, call->type, call->op, call->root, call->comm);\n}\n",

@@ -1,8 +1,10 @@
 /* Turns a crash, a stack overflow or an endless loop in a rank into the end of the run. */
+#include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <sys/time.h>
 
+#include "sim/exhaustion.h"
 #include "sim/runtime/state.h"
 
 enum { SIGNAL_STACK_BYTES = 256 << 10 };
@@ -37,6 +39,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context G_GNUC_UN
         raise(number);
         return;
     }
+    exhaustion_check_crash();
     const void *address = number == SIGSEGV || number == SIGBUS ? info->si_addr : NULL;
     if (address && fiber_guard_holds(address)) {
         char what[64];
@@ -92,6 +95,7 @@ void guard_begin(int patience)
     guard.patience = patience;
     guard.idle_seconds = 0;
     guard.last_progress = 0;
+    errno = 0;
     guard.active = TRUE;
     if (patience > 0)
         set_timer(1);

@@ -42,9 +42,7 @@ static void leave_word(const char *what)
 
 static void on_fatal_signal(int number)
 {
-    /* Whatever crashes straight after a failed allocation has crashed of that. */
-    if (errno == ENOMEM)
-        exhaustion_exit();
+    exhaustion_check_crash();
     leave_word(number == SIGFPE    ? "crashed on an integer division by zero or overflow"
                : number == SIGABRT ? "aborted"
                                    : "crashed on an invalid memory access");
