@@ -63,7 +63,7 @@ void exhaustion_watch(void)
 gboolean exhaustion_shows_in(const char *log)
 {
     return g_regex_match_simple(LAST_WORDS "|failed to allocate \\d+|\\*\\*\\*MEMORY-ERROR|"
-                                           "std::bad_alloc|Memory (re|c)?allocation of \\d+|"
+                                           "std::bad_alloc|allocation of \\d+ bytes failed|"
                                            "Failed to (allocate|protect) stack|"
                                            "failed to map segment",
                                 log, 0, 0);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 enum {
@@ -67,6 +68,17 @@ static int page_map(void)
     return file;
 }
 
+/* Several times faster than the page map, but of use only while nothing is swapped out. */
+static gboolean surely_untouched(void *first_page, size_t pages)
+{
+    static const guchar absent[PAGES_PER_QUESTION];
+    guchar resident[PAGES_PER_QUESTION];
+    struct sysinfo system;
+    return mincore(first_page, pages * getpagesize(), resident) == 0 &&
+           memcmp(resident, absent, pages) == 0 && sysinfo(&system) == 0 &&
+           system.freeswap == system.totalswap;
+}
+
 static gboolean walk_by_reading(char *start, size_t size, Visit visit, void *data)
 {
     static const char zeros[PIECE];
@@ -87,6 +99,8 @@ static gboolean walk_touched(char *start, size_t size, Visit visit, void *data)
     int file = page_map();
     for (guintptr first = from / page; first * page < to; first += PAGES_PER_QUESTION) {
         size_t pages = MIN(PAGES_PER_QUESTION, (to - 1) / page + 1 - first);
+        if (surely_untouched(GSIZE_TO_POINTER(first * page), pages))
+            continue;
         size_t bytes = pages * sizeof *entries;
         if (pread(file, entries, bytes, (off_t)(first * sizeof *entries)) != (gssize)bytes)
             memset(entries, 0xff, bytes);
