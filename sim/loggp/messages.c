@@ -41,7 +41,7 @@ static void post_send(TimedRequest *send)
     const Tariff *tariff = tariff_of(request);
     meter_count_message(processors.meter, rank, request->peer, tariff->bytes);
     if (!payload_is_hollow(processors.payload, request->buffer) &&
-        payload_send(processors.payload, rank, request->buffer, tariff->bytes, request->peer))
+        payload_send(processors.payload, rank, request->buffer, tariff->bytes))
         send->real_bytes = sparse_pack(request->buffer, bytes_in_memory(request));
 
     Ticks overhead = request->is_blocking ? tariff->send : tariff->isend;
@@ -78,7 +78,7 @@ static void post(Request *posted)
     }
     if (posted->kind == REQUEST_RECEIVE && !payload_is_hollow(processors.payload, posted->buffer) &&
         posted->peer != posted->owner)
-        payload_receive(processors.payload, posted->owner, posted->buffer);
+        payload_receive(processors.payload, posted->owner, posted->buffer, request_bytes(posted));
     if (G_UNLIKELY(processors.pace == PACE_LOCKSTEP))
         network_sleep_until(request->time);
 }

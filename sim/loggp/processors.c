@@ -59,10 +59,10 @@ static void *allocate_payload(size_t bytes)
     return payload_alloc_mem(processors.payload, runtime_rank(), bytes);
 }
 
-static void *allocate(size_t bytes, gboolean zeroed)
+static void *allocate(size_t bytes, gboolean zeroed G_GNUC_UNUSED)
 {
     charge_allocation(bytes);
-    return payload_malloc(processors.payload, runtime_rank(), bytes, zeroed);
+    return payload_malloc(processors.payload, runtime_rank(), bytes);
 }
 
 static void *reallocate(void *block, size_t bytes)

@@ -5,7 +5,6 @@
 #include "sim/exhaustion.h"
 #include "sim/smpi/effects.h"
 #include "sim/smpi/recorder.h"
-#include "sim/smpi/sparse_copies.h"
 
 #define COLLSIM_DEFINES_HOOKS
 #include "sim/worker/hooks.h"
@@ -33,14 +32,6 @@ static void spend_on_allocation(const SimulatedRank *self, size_t size)
         sg_actor_sleep_for(seconds);
         recorder_work(self, SPAN_COPY, 0);
     }
-}
-
-/* Once a loaded function has blocks of its own, SMPI is handed payload at real addresses. */
-static Payload *allocator(const SimulatedRank *self)
-{
-    if (self->simulation->payload->loaded)
-        sparse_copies_enable();
-    return self->simulation->payload;
 }
 
 void local_copy(SimulatedRank *self, void *to, const void *from, gint64 bytes)
@@ -71,8 +62,8 @@ int MPI_Alloc_mem(MPI_Aint size, G_GNUC_UNUSED MPI_Info info, void *baseptr)
 {
     const SimulatedRank *self = timed_self();
     spend_on_allocation(self, size);
-    void *block =
-        self ? payload_alloc_mem(allocator(self), self->rank, size) : collsim_malloc(MAX(size, 1));
+    void *block = self ? payload_alloc_mem(self->simulation->payload, self->rank, size)
+                       : collsim_malloc(MAX(size, 1));
     *(void **)baseptr = block;
     return block ? MPI_SUCCESS : MPI_ERR_NO_MEM;
 }
@@ -87,7 +78,7 @@ void *collsim_malloc(size_t size)
 {
     const SimulatedRank *self = timed_self();
     spend_on_allocation(self, size);
-    return self ? payload_malloc(allocator(self), self->rank, size, FALSE)
+    return self ? payload_malloc(self->simulation->payload, self->rank, size)
                 : exhaustion_check(malloc(size), size);
 }
 
@@ -98,14 +89,14 @@ void *collsim_calloc(size_t count, size_t size)
     if (!g_size_checked_mul(&bytes, count, size))
         return NULL;
     spend_on_allocation(self, bytes);
-    return self ? payload_malloc(allocator(self), self->rank, bytes, TRUE)
+    return self ? payload_malloc(self->simulation->payload, self->rank, bytes)
                 : exhaustion_check(calloc(count, size), bytes);
 }
 
 void *collsim_realloc(void *block, size_t size)
 {
     const SimulatedRank *self = timed_self();
-    return self ? payload_realloc(allocator(self), self->rank, block, size)
+    return self ? payload_realloc(self->simulation->payload, self->rank, block, size)
                 : exhaustion_check(realloc(block, size), size);
 }
 

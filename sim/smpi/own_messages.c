@@ -22,9 +22,9 @@ static void copy(SimulatedRank *self, Data to, Data from, gint64 bytes)
         return;
     }
     /* Only SMPI knows a derived type's layout. The copy in place moves nothing, but is charged. */
-    if (payload_send(payload, self->rank, from.address, bytes, self->rank))
+    if (payload_send(payload, self->rank, from.address, bytes))
         convert(self, to, from);
-    payload_receive(payload, self->rank, to.address);
+    payload_receive(payload, self->rank, to.address, bytes);
     local_copy(self, to.address, to.address, bytes);
 }
 

@@ -9,6 +9,7 @@
 #include "sim/smpi/recorder.h"
 #include "sim/smpi/settings.h"
 #include "sim/smpi/simulation.h"
+#include "sim/smpi/sparse_copies.h"
 #include "sim/timeline/report.h"
 #include "sim/worker/invocation.h"
 #include "sim/worker/serve.h"
@@ -86,6 +87,8 @@ static JsonObject *time_case(const Setup *setup, JsonObject *request, GError **e
         payload_new(meter, call.loaded, invocation_largest_buffer(invocation), error);
     if (!payload)
         return NULL;
+    if (call.loaded)
+        sparse_copies_enable();
     const char *caveat = limit_eager_sends(setup, call.ranks);
     TimedRun run = {.invocation = invocation, .payload = payload};
     Simulation simulation = {

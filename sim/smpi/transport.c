@@ -25,7 +25,7 @@ static Data data_to_send(const Operation *send)
 {
     Payload *payload = send->owner->simulation->payload;
     Data data = send->data;
-    if (!payload || payload_send(payload, send->owner->rank, data.address, send->bytes, send->peer))
+    if (!payload || payload_send(payload, send->owner->rank, data.address, send->bytes))
         return data;
     if (type_is_predefined(data.type))
         return (Data){MPI_BOTTOM, data.count, data.type};
@@ -125,7 +125,7 @@ static int start_receive(Operation *receive)
     if (is_own_message(receive))
         return MPI_SUCCESS;
     if (payload)
-        payload_receive(payload, self->rank, receive->data.address);
+        payload_receive(payload, self->rank, receive->data.address, receive->bytes);
     Data data = data_to_receive(receive);
     receive->posted_at = simgrid_get_clock();
     return PMPI_Irecv(data.address, data.count, data.type, receive->peer, receive->wire_tag,

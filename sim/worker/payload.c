@@ -146,7 +146,7 @@ static Block *allocate_sparse(Payload *payload, int rank, size_t size)
 }
 
 /* Where the addresses do not suffice for a block on each rank, large ones are hollow. */
-void *payload_malloc(Payload *payload, int rank, size_t size, G_GNUC_UNUSED gboolean zeroed)
+void *payload_malloc(Payload *payload, int rank, size_t size)
 {
     if (size > EXHAUSTION_MOST_BYTES)
         return NULL;
@@ -180,7 +180,7 @@ static void trim(Payload *payload, int rank, const Block *used)
 
 void *payload_alloc_mem(Payload *payload, int rank, size_t size)
 {
-    return payload->loaded ? payload_malloc(payload, rank, size, FALSE)
+    return payload->loaded ? payload_malloc(payload, rank, size)
                            : allocate_hollow(payload, rank, size);
 }
 
@@ -220,7 +220,7 @@ void *payload_realloc(Payload *payload, int rank, void *block, size_t size)
     const Block *old = block ? find_block(payload, rank, block) : NULL;
     if (block && !old && !payload_is_hollow(payload, block))
         return realloc(block, size);
-    void *grown = payload_malloc(payload, rank, size, FALSE);
+    void *grown = payload_malloc(payload, rank, size);
     if (!grown || !block)
         return grown;
     Block *target = find_block(payload, rank, grown);
@@ -237,18 +237,17 @@ void *payload_realloc(Payload *payload, int rank, void *block, size_t size)
     return grown;
 }
 
-gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes,
-                      G_GNUC_UNUSED int destination)
+gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes)
 {
     trim(payload, rank, find_block(payload, rank, buffer));
     return bytes > 0 && !payload_is_hollow(payload, buffer);
 }
 
-void payload_receive(Payload *payload, int rank, void *buffer)
+void payload_receive(Payload *payload, int rank, void *buffer, gint64 bytes)
 {
     Block *block = find_block(payload, rank, buffer);
     trim(payload, rank, block);
-    mark(payload, rank, block, buffer, G_MAXSIZE);
+    mark(payload, rank, block, buffer, (size_t)bytes);
 }
 
 gboolean payload_copy(Payload *payload, int rank, void *to, const void *from, size_t size)

@@ -30,10 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Payload, payload_free)
 /* The user's buffer for a BufferRole. */
 void *payload_buffer(const Payload *payload, int role);
 
-/* MPI_Alloc_mem, and malloc, calloc and realloc. NULL for a size that no machine has; a
+/* MPI_Alloc_mem, malloc or calloc, and realloc. NULL for a size that no machine has; a
  * lack of memory on this one ends the process. */
 void *payload_alloc_mem(Payload *payload, int rank, size_t size);
-void *payload_malloc(Payload *payload, int rank, size_t size, gboolean zeroed);
+void *payload_malloc(Payload *payload, int rank, size_t size);
 void *payload_realloc(Payload *payload, int rank, void *block, size_t size);
 
 /* MPI_Free_mem and free. */
@@ -46,11 +46,10 @@ static inline gboolean payload_is_hollow(const Payload *payload, const void *add
 
 /* Whether a send from `buffer` may carry bookkeeping. The engine must then deliver it, sparsely,
  * unless the receive buffer is hollow. */
-gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes,
-                      int destination);
+gboolean payload_send(Payload *payload, int rank, const void *buffer, gint64 bytes);
 
 /* Call for the buffer of each receive. */
-void payload_receive(Payload *payload, int rank, void *buffer);
+void payload_receive(Payload *payload, int rank, void *buffer, gint64 bytes);
 
 /* memmove. Returns whether it was payload, which the engine then charges and counts. */
 gboolean payload_copy(Payload *payload, int rank, void *to, const void *from, size_t size);
