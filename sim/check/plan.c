@@ -103,7 +103,7 @@ static void measure_space(Space *space)
     const Subject *subject = space->subject;
     const CollCollectiveInfo *info = &coll_collectives[subject->collective];
     gboolean has_data = subject->collective != COLL_BARRIER;
-    gboolean placed = !subject->loaded || plan->ppn > 1 || plan->has_hostfile;
+    gboolean placed = !subject->loaded || plan->ppn > 1;
 
     space->in_place_values = info->has_in_place && plan->in_place == PLAN_ANY ? 2 : 1;
     space->op_values = info->reduces && plan->op == PLAN_ANY ? CASE_N_OPS : 1;

@@ -79,7 +79,9 @@ gboolean check_options_plan(const CheckOptions *options, const Setup *setup, Pla
     }
     plan->type = sweep.type || sweep.size ? (int)type : PLAN_ANY;
     plan->ppn = options->machine.ppn || setup->hosts ? setup->ppn : PLAN_ANY;
-    plan->placement = options->machine.placement ? (int)setup->placement : PLAN_ANY;
+    plan->placement = options->machine.placement || (setup->hosts && setup->ppn == 1)
+                          ? (int)setup->placement
+                          : PLAN_ANY;
     plan->has_hostfile = setup->hosts != NULL;
     plan->default_parameters = options->default_parameters;
     plan->dense = setup->engine == ENGINE_SYMBOLIC;

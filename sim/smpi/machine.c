@@ -176,7 +176,7 @@ JsonObject *machine_prepare(const Setup *setup, GError **error)
 {
     g_autoptr(JsonArray) notes = json_array_new();
     platform = setup->platform ? platform_file_read(setup->platform, shares_nodes(setup), error)
-                               : platform_file_minimal();
+                               : platform_file_minimal(setup->nodes, error);
     if (!platform)
         return NULL;
     for (guint i = 0; i < platform->notes->len; i++)

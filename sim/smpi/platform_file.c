@@ -232,11 +232,13 @@ PlatformFile *platform_file_read(const char *path, gboolean shared_nodes, GError
     return bytes ? read_bytes(path, bytes, length, shared_nodes, error) : NULL;
 }
 
-PlatformFile *platform_file_minimal(void)
+PlatformFile *platform_file_minimal(int hosts, GError **error)
 {
-    static const char text[] = "<platform version='4.1'><zone id='all' routing='Full'>"
-                               "<host id='only' speed='1Gf'/></zone></platform>";
-    return read_bytes("", text, strlen(text), FALSE, NULL);
+    g_autofree char *text = g_strdup_printf(
+        "<platform version='4.1'><cluster id='all' prefix='node' suffix='' radical='0-%d' "
+        "speed='1Gf' bw='10GBps' lat='1us' loopback_bw='10GBps' loopback_lat='1us'/></platform>",
+        hosts - 1);
+    return read_bytes("the cluster with a node for each rank", text, strlen(text), FALSE, error);
 }
 
 void platform_file_free(PlatformFile *file)

@@ -33,8 +33,8 @@ typedef struct {
 /* With `shared_nodes`, clusters that lack a loopback link get the default one in `text`. */
 PlatformFile *platform_file_read(const char *path, gboolean shared_nodes, GError **error);
 
-/* One host, for runs whose time does not matter. */
-PlatformFile *platform_file_minimal(void);
+/* A cluster of that many hosts, for runs whose time does not matter. */
+PlatformFile *platform_file_minimal(int hosts, GError **error);
 
 void platform_file_free(PlatformFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlatformFile, platform_file_free)
