@@ -24,6 +24,8 @@ pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c<5)
 if(OPEN_MPI_FOUND)
   add_library(call_order OBJECT openmpi/call_log.c openmpi/call_order.c)
   target_link_libraries(call_order PRIVATE PkgConfig::OPEN_MPI)
+  add_library(mixed_types OBJECT libraries/mixed_types.c)
+  target_link_libraries(mixed_types PRIVATE PkgConfig::OPEN_MPI)
   # Likewise for cli/test_real_libraries.
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_library(library_probe OBJECT libraries/probe.c libraries/tracer.c)
