@@ -49,7 +49,7 @@ CASES = [
 UNSEEN_ON_SMPI = {"scratch_without_padding", "scratch_kept", "scratch_freed_early",
                   "shift_by_memcpy", "scratch_from_another_block", "last_send_forgotten",
                   "no_staging", "assumes_rank_order", "reads_before_wait", "reads_ignored_type"}
-KIND_ON_SMPI = {"no_in_place": "crash", "skips_both_directions": "wrong-result"}
+KIND_ON_SMPI = {"skips_both_directions": "wrong-result"}
 
 
 def check(file, functions, *options, status):
