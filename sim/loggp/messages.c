@@ -65,6 +65,19 @@ static void post_send(TimedRequest *send)
     }
 }
 
+/* An eager message to oneself does not wait for its receive either. */
+static gboolean completes_unmatched(const Request *own)
+{
+    return own->kind == REQUEST_SEND && request_bytes(own) <= processors.model->eager_limit;
+}
+
+/* The buffer is the algorithm's again, and the copy is yet to come. */
+static void set_aside(Request *own)
+{
+    if (!payload_is_hollow(processors.payload, own->buffer))
+        own->buffer = timed(own)->real_bytes = g_memdup2(own->buffer, bytes_in_memory(own));
+}
+
 static void post(Request *posted)
 {
     TimedRequest *request = timed(posted);
@@ -81,13 +94,16 @@ static void post(Request *posted)
         payload_receive(processors.payload, posted->owner, posted->buffer, request_bytes(posted));
     if (G_UNLIKELY(processors.pace == PACE_LOCKSTEP))
         network_sleep_until(request->time);
+    if (G_UNLIKELY(completes_unmatched(posted)))
+        network_complete(request, request->time);
 }
 
 static void match(Request *send, Request *receive)
 {
     if (send->owner == receive->owner) {
         processors_copy(receive->buffer, send->buffer, bytes_in_memory(send), FALSE);
-        network_complete(timed(send), processors.clocks[send->owner]);
+        if (!completes_unmatched(send))
+            network_complete(timed(send), processors.clocks[send->owner]);
         network_complete(timed(receive), processors.clocks[send->owner]);
         return;
     }
@@ -102,8 +118,11 @@ static void match(Request *send, Request *receive)
 static inline void retire_one(Request *request)
 {
     int rank = request->owner;
-    if (request->peer == rank)
+    if (request->peer == rank) {
+        if (!(request->state & REQUEST_MATCHED))
+            set_aside(request);
         return;
+    }
     gboolean receives = request->kind == REQUEST_RECEIVE;
     const TimedRequest *send = timed(receives ? request->partner : request);
     gint64 bytes = request_bytes(&send->request);

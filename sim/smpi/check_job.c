@@ -10,7 +10,7 @@
 #include "sim/exhaustion.h"
 #include "sim/smpi/check_buffers.h"
 #include "sim/smpi/check_guard.h"
-#include "sim/smpi/simulation.h"
+#include "sim/smpi/leftovers.h"
 #include "sim/worker/serve.h"
 
 /* A barrier is run several times, each with another rank entering late. */
@@ -97,20 +97,17 @@ static void call_algorithm(int rank)
                      check.late_rank);
 }
 
-static void look_for_leftovers(int rank)
+static void look_for_leftovers(void)
 {
-    int found = 0;
-    MPI_Status status;
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, &status);
-    if (found && !check.simulation.failure)
-        FINDINGS_ADD(&check.findings, FAULT_LEAK,
-                     "rank %d never received the message with tag %d that rank %d sent", rank,
-                     status.MPI_TAG, status.MPI_SOURCE);
+    g_autofree char *leftover = leftovers_describe(&check.simulation);
+    if (leftover && !check.simulation.failure)
+        FINDINGS_ADD(&check.findings, FAULT_LEAK, "%s", leftover);
 }
 
 static void end_round(void)
 {
     const Case *call = &check.trial->call;
+    look_for_leftovers();
     /* Any message would have taken time. */
     check.declined = call->loaded && check.refusals == call->ranks && check.longest == 0 &&
                      !check.simulation.failure;
@@ -129,8 +126,6 @@ static void run_rank(int rank, void *data G_GNUC_UNUSED)
             begin_round(round, rounds_per_mode);
         simulation_gather();
         call_algorithm(rank);
-        simulation_gather();
-        look_for_leftovers(rank);
         simulation_gather();
         if (rank == 0)
             end_round();

@@ -15,7 +15,6 @@ static int adopt(int code, MPI_Request *request)
         return SIMULATION_CALL(adopt(PMPI_##name(SPLICE arguments, request), request));            \
     }
 
-LIBRARY_CALL(Ibarrier, (MPI_Comm comm), (comm))
 LIBRARY_CALL(Ibcast, (void *buf, int count, MPI_Datatype datatype, int root, MPI_Comm comm),
              (buf, count, datatype, root, comm))
 LIBRARY_CALL(Igather,
@@ -111,6 +110,15 @@ LIBRARY_CALL(Grequest_start,
              (MPI_Grequest_query_function * query_fn, MPI_Grequest_free_function *free_fn,
               MPI_Grequest_cancel_function *cancel_fn, void *extra_state),
              (query_fn, free_fn, cancel_fn, extra_state))
+
+/* SMPI's own lets a rank go as soon as rank 0 has entered. */
+int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+{
+    static char nothing[2];
+    return SIMULATION_CALL(
+        adopt(PMPI_Iallgather(&nothing[0], 0, MPI_BYTE, &nothing[1], 0, MPI_BYTE, comm, request),
+              request));
+}
 
 int MPI_Grequest_complete(MPI_Request request)
 {

@@ -32,20 +32,23 @@ static Operation *allocate(SimulatedRank *self, OperationKind kind)
 int operation_new(SimulatedRank *self, OperationKind kind, Data data, int peer, int tag,
                   const Communicator *communicator, int rank, Operation **operation)
 {
-    MPI_Count size = 0;
     if (data.count < 0)
         return MPI_ERR_COUNT;
-    if (data.type == MPI_DATATYPE_NULL || PMPI_Type_size_x(data.type, &size) != MPI_SUCCESS)
+    if (data.type == MPI_DATATYPE_NULL)
         return MPI_ERR_TYPE;
-    if ((!data.address || data.address == MPI_IN_PLACE) && data.count * size > 0 &&
-        peer != MPI_PROC_NULL)
+    gint64 size = type_size(data.type), bytes = data.count * size;
+    const Payload *payload = self->simulation->payload;
+    if (size > G_MAXINT && !data_flatten(&data) &&
+        !(payload && payload_is_hollow(payload, data.address)))
+        return MPI_ERR_TYPE;
+    if ((!data.address || data.address == MPI_IN_PLACE) && bytes > 0 && peer != MPI_PROC_NULL)
         return MPI_ERR_BUFFER;
     int code = envelope_check(kind, peer, tag, communicator);
     if (code != MPI_SUCCESS)
         return code;
     Operation *made = *operation = allocate(self, kind);
     made->data = data;
-    made->bytes = data.count * size;
+    made->bytes = bytes;
     made->communicator = communicator;
     made->rank = rank;
     made->peer = communicator_world_rank(communicator, peer);
@@ -130,21 +133,4 @@ Operation *operation_of(const SimulatedRank *self, MPI_Request request)
 {
     Operation *operation = open_handles ? g_hash_table_lookup(open_handles, request) : NULL;
     return operation && operation->owner == self ? operation : NULL;
-}
-
-gboolean type_is_predefined(MPI_Datatype type)
-{
-    int integers, addresses, types, combiner = MPI_COMBINER_NAMED;
-    PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
-    return combiner == MPI_COMBINER_NAMED;
-}
-
-gint64 data_span(Data data, gint64 *offset)
-{
-    MPI_Aint lower, extent, true_lower, true_extent;
-    PMPI_Type_get_extent(data.type, &lower, &extent);
-    PMPI_Type_get_true_extent(data.type, &true_lower, &true_extent);
-    gint64 stride = (gint64)extent * MAX(data.count - 1, 0);
-    *offset = true_lower + MIN(stride, 0);
-    return data.count > 0 ? true_extent + ABS(stride) : 0;
 }

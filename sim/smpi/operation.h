@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/smpi/communicators.h"
+#include "sim/smpi/datatypes.h"
 
 typedef enum {
     OPERATION_RECEIVE,
@@ -11,13 +12,6 @@ typedef enum {
     OPERATION_BUFFERED_SEND,
     OPERATION_LIBRARY /* SMPI's from start to end, such as a non-blocking collective */
 } OperationKind;
-
-/* A buffer as MPI's calls give it. */
-typedef struct {
-    void *address;
-    int count;
-    MPI_Datatype type;
-} Data;
 
 typedef struct Operation Operation;
 struct Operation {
@@ -82,8 +76,3 @@ Operation *operation_of(const SimulatedRank *self, MPI_Request request);
 
 /* Whether `peer` and `tag` are valid for this kind of operation, as an MPI error code. */
 int envelope_check(OperationKind kind, int peer, int tag, const Communicator *communicator);
-
-gboolean type_is_predefined(MPI_Datatype type);
-
-/* The bytes from the first that `data` covers to the last; `offset` gets where they start. */
-gint64 data_span(Data data, gint64 *offset);

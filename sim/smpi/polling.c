@@ -3,7 +3,7 @@
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 
-enum { UNDISTURBED_POLLS = 100000, LOCAL_POLLS_PER_STEP = 256, ENDLESS_SECONDS = 1000000 };
+enum { UNDISTURBED_POLLS = 100000, LOCAL_POLLS_PER_STEP = 64, ENDLESS_SECONDS = 1000000 };
 
 /* Each further poll adds this much to the pause, as a share of the time since the last progress. */
 static const double pause_growth = 1e-7;

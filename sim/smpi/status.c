@@ -19,7 +19,7 @@ int MPI_Get_count(const MPI_Status *status, MPI_Datatype datatype, int *count)
     MPI_Count size = 0;
     if (!status || !count)
         return MPI_ERR_ARG;
-    int code = PMPI_Type_size_x(datatype, &size);
+    int code = MPI_Type_size_x(datatype, &size);
     gint64 bytes = (gint64)(status->cancelled >> 1) << 31 | status->count;
     if (size == 0)
         *count = 0;

@@ -1,0 +1,84 @@
+"""Every engine, and a real MPI, must run small legal programs as the MPI standard says.
+
+COLLSIM_TEST_SEEDS=FIRST:END tries other programs. A program's error code is 1000 times the round
+plus the line of tests/data/random_programs.h at which it found something wrong.
+"""
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT, rows, write_cluster
+from random_programs import RANKS, Program, source_file
+
+SEEDS = range(*map(int, os.environ.get("COLLSIM_TEST_SEEDS", "0:40").split(":")))
+STEPS = ROOT / "tests" / "data" / "random_programs.h"
+
+
+@dataclass
+class Sample:
+    programs: list[Program]
+    path: Path
+
+    def results(self, command: str, *options: object) -> list[dict]:
+        found = rows(command, "bcast", "--load", self.path, "--cflags=-O0", "--algorithm",
+                     ",".join(program.name for program in self.programs), "--ranks", RANKS,
+                     *options, status=None)
+        assert [row["algorithm"] for row in found] == [program.name for program in self.programs]
+        return found
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory: pytest.TempPathFactory) -> dict[str, Sample]:
+    """The basic programs keep to the calls that every engine has."""
+    made = {}
+    for kind in ("basic", "extended"):
+        programs = [Program(seed, kind == "extended") for seed in SEEDS]
+        made[kind] = Sample(programs, tmp_path_factory.mktemp(kind) / "programs.c")
+        made[kind].path.write_text(source_file(programs, str(STEPS)))
+    return made
+
+
+def two_nodes() -> list[object]:
+    return ["--platform", write_cluster("cluster.xml", hosts=2), "--ppn", 2, "--placement", "block"]
+
+
+@pytest.mark.parametrize("eager_limit", [0, 256])
+@pytest.mark.parametrize("engine, kind", [("smpi", "basic"), ("smpi", "extended"),
+                                          ("loggp", "basic")])
+def test_timing_runs_them_and_counts_their_traffic(samples: dict[str, Sample], engine: str,
+                                                   kind: str, eager_limit: int) -> None:
+    model = ["--model", ROOT / "examples" / "textbook-loggp.json"]
+    found = samples[kind].results("run", "--engine", engine, "--size", 0, "--eager-limit",
+                                  eager_limit, *(two_nodes() if engine == "smpi" else model))
+    assert [(row["algorithm"], row["note"]) for row in found if row["status"] != "ok"] == []
+    assert [(row["messages"], row["bytes_sent"]) for row in found] == [
+        (program.messages, program.bytes_sent) for program in samples[kind].programs]
+
+
+@pytest.mark.parametrize("engine, kind", [("symbolic", "basic"), ("smpi", "basic"),
+                                          ("smpi", "extended")])
+def test_check_passes_them(samples: dict[str, Sample], engine: str, kind: str) -> None:
+    found = samples[kind].results("check", "--engine", engine, "--count", 1, "--type", "int",
+                                  "--root", 0, *(two_nodes() if engine == "smpi" else []))
+    assert [row for row in found if row["status"] != "pass"] == []
+
+
+@pytest.mark.parametrize("kind", ["basic", "extended"])
+def test_open_mpi_runs_them(samples: dict[str, Sample], kind: str) -> None:
+    if not shutil.which("mpicc.openmpi"):
+        pytest.skip("Open MPI is not installed")
+    env = {**os.environ, "OMPI_CC": "cc", "OMPI_ALLOW_RUN_AS_ROOT": "1",
+           "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    subprocess.run(["mpicc.openmpi", "-DWITH_MAIN", samples[kind].path, "-o", "programs"], env=env,
+                   check=True)
+    printed = subprocess.run(
+        ["timeout", "120", "mpirun.openmpi", "--oversubscribe", "--bind-to", "none", "--mca",
+         "mpi_yield_when_idle", "1", "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca",
+         "oob_tcp_if_include", "lo", "-np", str(RANKS), "./programs"],
+        env=env, check=True, text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE).stdout
+    assert sorted(printed.splitlines()) == sorted(
+        f"{program.name} 0" for program in samples[kind].programs for _ in range(RANKS))
