@@ -1,9 +1,9 @@
 /* What network.c shares with the kinds of link. */
 #pragma once
 
-#include "sim/loggp/agenda.h"
-#include "sim/loggp/fair_share.h"
-#include "sim/loggp/network.h"
+#include "sim/timed/event_queue.h"
+#include "sim/timed/fair_share.h"
+#include "sim/timed/transfer.h"
 
 enum { EVENT_KIND_BITS = 3 };
 

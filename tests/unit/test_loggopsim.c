@@ -1,7 +1,7 @@
 /* Textbook LogGP against finish times that LogGOPSim gave for the same schedules. */
 #include <stdio.h>
 
-#include "sim/loggp/engine.h"
+#include "sim/timed/engine.h"
 
 typedef struct {
     char pattern[32];

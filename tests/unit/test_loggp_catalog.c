@@ -1,6 +1,6 @@
 /* Every built-in on the loggp engine, with seeded random models and cases. */
 #include "sim/loggp/closed_form.h"
-#include "sim/loggp/engine.h"
+#include "sim/timed/engine.h"
 #include "sim/timeline/critical_path.h"
 #include "sim/worker/invocation.h"
 

@@ -1,7 +1,7 @@
-#include "sim/loggp/engine.h"
+#include "sim/timed/engine.h"
 
-#include "sim/loggp/processors.h"
-#include "sim/loggp/uncontended.h"
+#include "sim/timed/processors.h"
+#include "sim/timed/uncontended.h"
 
 /* When a user's function counts as endless. */
 enum { PATIENCE_SECONDS = 10, SPARE_REQUESTS = 200000000, REQUESTS_PER_PAIR_OF_RANKS = 8 };

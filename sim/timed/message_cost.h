@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/loggp.h"
-#include "sim/loggp/ticks.h"
+#include "sim/timed/ticks.h"
 
 enum { TARIFF_BITS = 5 };
 

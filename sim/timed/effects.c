@@ -1,4 +1,4 @@
-#include "sim/loggp/effects.h"
+#include "sim/timed/effects.h"
 
 typedef struct {
     gint64 key;

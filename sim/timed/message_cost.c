@@ -1,4 +1,4 @@
-#include "sim/loggp/tariff.h"
+#include "sim/timed/message_cost.h"
 
 Tariffs tariffs;
 

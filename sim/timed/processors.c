@@ -1,7 +1,7 @@
 /* Local work. */
-#include "sim/loggp/processors.h"
+#include "sim/timed/processors.h"
 
-#include "sim/loggp/arithmetic.h"
+#include "sim/timed/arithmetic.h"
 
 enum { MAX_TIMELINE_SPANS = 1 << 26 };
 

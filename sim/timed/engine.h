@@ -3,7 +3,7 @@
 
 #include "algorithms/patterns/node_map.h"
 #include "models/loggp.h"
-#include "sim/loggp/ticks.h"
+#include "sim/timed/ticks.h"
 #include "sim/timeline/timeline.h"
 #include "sim/worker/payload.h"
 

@@ -1,7 +1,7 @@
-#include "sim/loggp/job.h"
+#include "sim/timed/job.h"
 
 #include "models/error.h"
-#include "sim/loggp/engine.h"
+#include "sim/timed/engine.h"
 #include "sim/timeline/report.h"
 #include "sim/worker/invocation.h"
 #include "sim/worker/serve.h"

@@ -2,7 +2,7 @@
  * events at one time, so the heap holds batches of them and most events never touch it. */
 #pragma once
 
-#include "sim/loggp/ticks.h"
+#include "sim/timed/ticks.h"
 
 enum { AGENDA_BATCH_EVENTS = 62, AGENDA_OPEN_BITS = 8 };
 

@@ -1,4 +1,4 @@
-#include "sim/loggp/agenda.h"
+#include "sim/timed/event_queue.h"
 
 struct AgendaEntry {
     Ticks time;
@@ -12,7 +12,7 @@ static gboolean precedes(const AgendaEntry *a, const AgendaEntry *b)
 }
 
 #define HEAP_ENTRY AgendaEntry
-#include "sim/loggp/heap.h"
+#include "sim/timed/heap.h"
 
 EventBatch *agenda_open_batch(Agenda *agenda, Ticks time)
 {

@@ -1,5 +1,5 @@
-#include "sim/loggp/effects.h"
 #include "sim/loggp/links.h"
+#include "sim/timed/effects.h"
 
 Network network;
 

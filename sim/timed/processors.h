@@ -1,7 +1,7 @@
 /* The ranks' clocks during one attempt at a run, and the observer's hooks that advance them. */
 #pragma once
 
-#include "sim/loggp/engine.h"
+#include "sim/timed/engine.h"
 
 typedef struct {
     const LoggpModel *model;

@@ -1,9 +1,9 @@
 /* What sending, receiving and waiting cost a processor. */
 #include <stdlib.h>
 
-#include "sim/loggp/effects.h"
-#include "sim/loggp/processors.h"
-#include "sim/loggp/uncontended.h"
+#include "sim/timed/effects.h"
+#include "sim/timed/processors.h"
+#include "sim/timed/uncontended.h"
 #include "sim/worker/sparse.h"
 
 static size_t bytes_in_memory(const Request *request)

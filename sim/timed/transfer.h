@@ -1,8 +1,8 @@
 /* Messages on their way: the links they pass, and when their requests complete. */
 #pragma once
 
-#include "sim/loggp/engine.h"
-#include "sim/loggp/tariff.h"
+#include "sim/timed/engine.h"
+#include "sim/timed/message_cost.h"
 
 /* A Request with its times. */
 typedef struct {

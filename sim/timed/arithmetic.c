@@ -1,4 +1,4 @@
-#include "sim/loggp/arithmetic.h"
+#include "sim/timed/arithmetic.h"
 
 static gboolean is_one_of(MPI_Datatype type, const MPI_Datatype *types)
 {

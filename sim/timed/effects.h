@@ -1,7 +1,7 @@
 /* Two habits of real networks that a model may ask for; see LoggpEffects. */
 #pragma once
 
-#include "sim/loggp/network.h"
+#include "sim/timed/transfer.h"
 
 void effects_open(const LoggpRun *run);
 void effects_close(void);
