@@ -7,14 +7,13 @@ static SerialPort *port_for(const TimedRequest *send, int rank)
     return &fabric->serial[port_of(fabric, rank)];
 }
 
-static void inject(TimedRequest *send, const Tariff *tariff, SerialPort *port, Ticks time)
+static void inject(TimedRequest *send, const MessageCost *cost, SerialPort *port, Ticks time)
 {
     Ticks start = MAX(time, port->outgoing_free);
     port->undecided--;
-    port->outgoing_free = ticks_checked(start + tariff->occupancy);
-    schedule(start + tariff->latency, EVENT_FIRST_BYTE, send);
-    if (!send->rendezvous)
-        network_complete(send, start);
+    port->outgoing_free = ticks_checked(start + cost->occupancy);
+    events_schedule(start + cost->latency, EVENT_FIRST_BYTE, send);
+    protocol_left(send, start);
 }
 
 void serial_announce(const TimedRequest *send)
@@ -23,25 +22,33 @@ void serial_announce(const TimedRequest *send)
 }
 
 /* A rank's eager sends reach a link of its own in order, so they need no event. */
-void serial_depart(TimedRequest *send, const Tariff *tariff, Ticks time)
+void serial_depart(TimedRequest *send, const MessageCost *cost, Ticks time)
 {
     SerialPort *port = port_for(send, send->request.owner);
     if (!send->rendezvous && port->undecided == 1 && !fabric_of(&send->request)->port_of)
-        inject(send, tariff, port, time);
+        inject(send, cost, port, time);
     else
-        schedule(time, EVENT_INJECT, send);
+        events_schedule(time, EVENT_INJECT, send);
 }
 
-void serial_on_inject(TimedRequest *send)
+static void on_inject(void *subject)
 {
-    inject(send, tariff_of(&send->request), port_for(send, send->request.owner), network.now);
+    TimedRequest *send = subject;
+    inject(send, message_cost(&send->request), port_for(send, send->request.owner), events.now);
 }
 
-void serial_on_first_byte(TimedRequest *send)
+static void on_first_byte(void *subject)
 {
-    const Tariff *tariff = tariff_of(&send->request);
+    TimedRequest *send = subject;
+    const MessageCost *cost = message_cost(&send->request);
     SerialPort *port = port_for(send, send->request.peer);
-    Ticks start = MAX(network.now, port->incoming_free);
-    port->incoming_free = ticks_checked(start + tariff->occupancy);
-    arrive(send, start + tariff->transfer);
+    Ticks start = MAX(events.now, port->incoming_free);
+    port->incoming_free = ticks_checked(start + cost->occupancy);
+    protocol_arrive(send, start + cost->transfer);
+}
+
+void serial_handle_events(void)
+{
+    events.handlers[EVENT_INJECT] = on_inject;
+    events.handlers[EVENT_FIRST_BYTE] = on_first_byte;
 }

@@ -2,6 +2,8 @@
  * it. */
 #include "sim/loggp/links.h"
 
+static guint64 flows_started;
+
 static SharedSide *outgoing_side(const Fabric *fabric, const TimedRequest *send)
 {
     return &fabric->shared[port_of(fabric, send->request.owner)].outgoing;
@@ -14,54 +16,64 @@ static SharedSide *incoming_side(const Fabric *fabric, const TimedRequest *send)
 
 static void set_alarm(SharedSide *side, Ticks time)
 {
-    side->alarm = MAX(time, network.now);
-    schedule(side->alarm, EVENT_ALARM, side);
+    side->alarm = MAX(time, events.now);
+    events_schedule(side->alarm, EVENT_ALARM, side);
 }
 
 /* An alarm that has become too early stays: it will find nothing finished and set the next. */
 static void join_side(SharedSide *side, TimedRequest *send, Ticks work)
 {
     gboolean was_idle = side->share.length == 0;
-    fair_share_join(&side->share, network.now, work, network.flows_started, send);
+    fair_share_join(&side->share, events.now, work, flows_started, send);
     Ticks finish = fair_share_next_finish(&side->share);
     if (was_idle || finish < side->alarm)
         set_alarm(side, finish);
 }
 
-void shared_on_join(TimedRequest *send)
+static void on_join(void *subject)
 {
+    TimedRequest *send = subject;
     const Fabric *fabric = fabric_of(&send->request);
     SharedSide *outgoing = outgoing_side(fabric, send), *incoming = incoming_side(fabric, send);
-    Ticks work = tariff_of(&send->request)->occupancy;
+    Ticks work = message_cost(&send->request)->occupancy;
     send->links_left = 2;
-    network.flows_started++;
+    flows_started++;
     if (outgoing->share.length > 0 || incoming->share.length > 0) {
         join_side(outgoing, send, work);
         join_side(incoming, send, work);
         return;
     }
-    fair_share_join(&outgoing->share, network.now, work, network.flows_started, send);
-    fair_share_join(&incoming->share, network.now, work, network.flows_started, send);
-    outgoing->alarm = incoming->alarm = network.now + work;
-    schedule(network.now + work, EVENT_TWO_ALARMS, send);
+    fair_share_join(&outgoing->share, events.now, work, flows_started, send);
+    fair_share_join(&incoming->share, events.now, work, flows_started, send);
+    outgoing->alarm = incoming->alarm = events.now + work;
+    events_schedule(events.now + work, EVENT_TWO_ALARMS, send);
 }
 
-void shared_on_alarm(SharedSide *side)
+static void on_alarm(void *subject)
 {
-    if (side->alarm != network.now)
+    SharedSide *side = subject;
+    if (side->alarm != events.now)
         return;
     TimedRequest *send;
-    while ((send = fair_share_take_finished(&side->share, network.now))) {
+    while ((send = fair_share_take_finished(&side->share, events.now))) {
         if (--send->links_left == 0)
-            arrive(send, network.now);
+            protocol_arrive(send, events.now);
     }
     if (side->share.length > 0)
         set_alarm(side, fair_share_next_finish(&side->share));
 }
 
-void shared_on_two_alarms(const TimedRequest *send)
+static void on_two_alarms(void *subject)
 {
+    const TimedRequest *send = subject;
     const Fabric *fabric = fabric_of(&send->request);
-    shared_on_alarm(outgoing_side(fabric, send));
-    shared_on_alarm(incoming_side(fabric, send));
+    on_alarm(outgoing_side(fabric, send));
+    on_alarm(incoming_side(fabric, send));
+}
+
+void shared_handle_events(void)
+{
+    events.handlers[EVENT_JOIN] = on_join;
+    events.handlers[EVENT_ALARM] = on_alarm;
+    events.handlers[EVENT_TWO_ALARMS] = on_two_alarms;
 }

@@ -1,5 +1,6 @@
 #include "sim/timed/engine.h"
 
+#include "sim/timed/effects.h"
 #include "sim/timed/processors.h"
 #include "sim/timed/uncontended.h"
 
@@ -8,17 +9,17 @@ enum { PATIENCE_SECONDS = 10, SPARE_REQUESTS = 200000000, REQUESTS_PER_PAIR_OF_R
 
 Uncontended uncontended;
 
-static const LoggpRun *current;
+static const TimedRun *current;
 
 static void run_rank(int rank)
 {
     current->run_rank(rank, processors.payload, current->data);
 }
 
-static Observer make_observer(const LoggpRun *run, Pace pace)
+static Observer make_observer(const TimedRun *run, SyncMode sync)
 {
     Observer observer = {
-        .run_rank = run_rank, .advance = network_advance, .sweeps = pace == PACE_UNCONTENDED};
+        .run_rank = run_rank, .advance = events_advance, .sweeps = sync == SYNC_UNCONTENDED};
     if (run->loaded) {
         observer.forbids_leftovers = TRUE;
         observer.patience = PATIENCE_SECONDS;
@@ -30,18 +31,12 @@ static Observer make_observer(const LoggpRun *run, Pace pace)
     return observer;
 }
 
-static Pace fastest_pace(const LoggpRun *run)
+TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
 {
-    if (run->model->effects.serial_exchange > 0)
-        return PACE_LOCKSTEP;
-    return loggp_run_shares_nodes(run) ? PACE_RUN_AHEAD : PACE_UNCONTENDED;
-}
-
-LoggpResult *loggp_attempt(const LoggpRun *run, Pace pace, GError **error)
-{
-    pace = MAX(pace, fastest_pace(run));
-    g_autoptr(LoggpResult) result = g_new0(LoggpResult, 1);
-    result->pace = pace;
+    MachineTraits machine = run->network->traits(run);
+    sync = machine.effects.serial_exchange > 0 ? SYNC_LOCKSTEP : MAX(sync, machine.fastest_sync);
+    g_autoptr(TimedResult) result = g_new0(TimedResult, 1);
+    result->sync = sync;
     result->meter = meter_new(run->ranks, run->traffic);
     result->timeline = run->timeline ? timeline_new(run->ranks) : NULL;
     g_autoptr(Payload) payload = payload_new(result->meter, run->loaded, run->buffer_bytes, error);
@@ -49,22 +44,28 @@ LoggpResult *loggp_attempt(const LoggpRun *run, Pace pace, GError **error)
         return NULL;
     g_autofree Ticks *clocks = g_new0(Ticks, run->ranks);
     g_autofree UncontendedRank *links =
-        pace == PACE_UNCONTENDED ? g_new0(UncontendedRank, run->ranks) : NULL;
+        sync == SYNC_UNCONTENDED ? g_new0(UncontendedRank, run->ranks) : NULL;
     current = run;
-    processors = (Processors){
-        run->model,
-        pace,
-        clocks,
-        payload,
-        result->meter,
-        result->timeline,
-        1 / memory_speedup(&run->model->effects.memory, (gint64)payload->buffer_bytes)};
+    processors =
+        (Processors){machine,
+                     clocks,
+                     payload,
+                     result->meter,
+                     result->timeline,
+                     1 / memory_speedup(&machine.effects.memory, (gint64)payload->buffer_bytes)};
     uncontended = (Uncontended){.ranks = links, .must_yield = -1};
 
-    Observer observer = make_observer(run, pace);
-    network_open(run, pace);
+    Observer observer = make_observer(run, sync);
+    events_open(sync);
+    gboolean intra_node = machine.has_intra_node_costs && timed_run_shares_nodes(run);
+    message_costs_open(run->network, intra_node ? run->node_map->node_of : NULL);
+    protocol_open(run->network);
+    effects_open(run, &machine.effects);
+    run->network->open(run);
     runtime_run(&observer, run->ranks, &result->outcome);
-    network_close();
+    run->network->close();
+    effects_close();
+    events_close();
     if (uncontended.unchecked > 0 && result->outcome.end == RUN_FINISHED)
         result->outcome.end = RUN_STOPPED;
 
@@ -74,18 +75,18 @@ LoggpResult *loggp_attempt(const LoggpRun *run, Pace pace, GError **error)
     return g_steal_pointer(&result);
 }
 
-LoggpResult *loggp_simulate(const LoggpRun *run, GError **error)
+TimedResult *timed_simulate(const TimedRun *run, GError **error)
 {
-    LoggpResult *result = loggp_attempt(run, PACE_UNCONTENDED, error);
+    TimedResult *result = timed_attempt(run, SYNC_UNCONTENDED, error);
     while (result && result->outcome.end == RUN_STOPPED) {
-        Pace next = result->pace + 1;
-        loggp_result_free(result);
-        result = loggp_attempt(run, next, error);
+        SyncMode next = result->sync + 1;
+        timed_result_free(result);
+        result = timed_attempt(run, next, error);
     }
     return result;
 }
 
-void loggp_result_free(LoggpResult *result)
+void timed_result_free(TimedResult *result)
 {
     g_clear_pointer(&result->timeline, timeline_free);
     meter_free(result->meter);

@@ -1,22 +1,17 @@
-/* The loggp engine: times one run of the ranks under a model. */
+/* The timing runtime: clocks for the ranks of one run, over a Network. */
 #pragma once
 
 #include "algorithms/patterns/node_map.h"
 #include "models/loggp.h"
-#include "sim/timed/ticks.h"
+#include "sim/timed/events.h"
 #include "sim/timeline/timeline.h"
 #include "sim/worker/payload.h"
 
-/* Ways to simulate, from the fastest. One that finds it cannot give the exact result stops, and the
- * run starts over with the next. */
-typedef enum {
-    PACE_UNCONTENDED, /* no two messages are on one link at once */
-    PACE_RUN_AHEAD,   /* a rank goes on as soon as the times it waits for are known */
-    PACE_LOCKSTEP     /* all in the order of time, as a choice among messages needs */
-} Pace;
+typedef struct Network Network;
 
 typedef struct {
-    const LoggpModel *model;
+    const Network *network;
+    const void *model; /* the network's */
     int ranks;
     const CollNodeMap *node_map; /* NULL: every rank on a node of its own */
     void (*run_rank)(int rank, const Payload *payload, void *data);
@@ -24,9 +19,9 @@ typedef struct {
     gboolean loaded;     /* as payload_new() takes it */
     gint64 buffer_bytes; /* likewise */
     gboolean traffic, timeline;
-} LoggpRun;
+} TimedRun;
 
-static inline gboolean loggp_run_shares_nodes(const LoggpRun *run)
+static inline gboolean timed_run_shares_nodes(const TimedRun *run)
 {
     return run->node_map && run->node_map->nodes < run->ranks;
 }
@@ -34,17 +29,17 @@ static inline gboolean loggp_run_shares_nodes(const LoggpRun *run)
 typedef struct {
     RunOutcome outcome; /* the rest means something only if the run finished */
     Ticks time;
-    Pace pace; /* at least the one asked for */
+    SyncMode sync; /* at least the one asked for */
     Meter *meter;
     Timeline *timeline; /* if it was asked for */
     const char *caveat; /* or NULL */
-} LoggpResult;
+} TimedResult;
 
-/* Ends as RUN_STOPPED if the pace does not suit the run. */
-LoggpResult *loggp_attempt(const LoggpRun *run, Pace pace, GError **error);
+/* Ends as RUN_STOPPED if the sync mode does not suit the run. */
+TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error);
 
-/* Attempts until a pace suits, so `run_rank` may be called for a rank more than once. */
-LoggpResult *loggp_simulate(const LoggpRun *run, GError **error);
+/* Attempts until a sync mode suits, so `run_rank` may be called for a rank more than once. */
+TimedResult *timed_simulate(const TimedRun *run, GError **error);
 
-void loggp_result_free(LoggpResult *result);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LoggpResult, loggp_result_free)
+void timed_result_free(TimedResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TimedResult, timed_result_free)

@@ -1,61 +1,61 @@
 #include "sim/timed/event_queue.h"
 
-struct AgendaEntry {
+struct EventQueueEntry {
     Ticks time;
     guint64 order;
     EventBatch *batch;
 };
 
-static gboolean precedes(const AgendaEntry *a, const AgendaEntry *b)
+static gboolean precedes(const EventQueueEntry *a, const EventQueueEntry *b)
 {
     return a->time < b->time || (a->time == b->time && a->order < b->order);
 }
 
-#define HEAP_ENTRY AgendaEntry
+#define HEAP_ENTRY EventQueueEntry
 #include "sim/timed/heap.h"
 
-EventBatch *agenda_open_batch(Agenda *agenda, Ticks time)
+EventBatch *event_queue_open_batch(EventQueue *queue, Ticks time)
 {
     ticks_checked(time);
-    EventBatch *batch = agenda->free_batches;
+    EventBatch *batch = queue->free_batches;
     if (batch)
-        agenda->free_batches = batch->next_free;
+        queue->free_batches = batch->next_free;
     else
         batch = g_new(EventBatch, 1);
     batch->time = time;
     batch->count = 0;
 
-    if (agenda->length == agenda->capacity) {
-        agenda->capacity = MAX(2 * agenda->capacity, 64);
-        agenda->heap = g_renew(AgendaEntry, agenda->heap, agenda->capacity);
+    if (queue->length == queue->capacity) {
+        queue->capacity = MAX(2 * queue->capacity, 64);
+        queue->heap = g_renew(EventQueueEntry, queue->heap, queue->capacity);
     }
-    heap_push(agenda->heap, agenda->length++, (AgendaEntry){time, agenda->batches_made++, batch});
-    return *agenda_slot(agenda, time) = batch;
+    heap_push(queue->heap, queue->length++, (EventQueueEntry){time, queue->batches_made++, batch});
+    return *event_queue_slot(queue, time) = batch;
 }
 
-const EventBatch *agenda_take(Agenda *agenda)
+const EventBatch *event_queue_take(EventQueue *queue)
 {
-    if (agenda->taken) {
-        agenda->taken->next_free = agenda->free_batches;
-        agenda->free_batches = g_steal_pointer(&agenda->taken);
+    if (queue->taken) {
+        queue->taken->next_free = queue->free_batches;
+        queue->free_batches = g_steal_pointer(&queue->taken);
     }
-    if (agenda->length == 0)
+    if (queue->length == 0)
         return NULL;
-    EventBatch *batch = heap_pop(agenda->heap, agenda->length--).batch;
-    EventBatch **slot = agenda_slot(agenda, batch->time);
+    EventBatch *batch = heap_pop(queue->heap, queue->length--).batch;
+    EventBatch **slot = event_queue_slot(queue, batch->time);
     if (*slot == batch)
         *slot = NULL;
-    return agenda->taken = batch;
+    return queue->taken = batch;
 }
 
-void agenda_clear(Agenda *agenda)
+void event_queue_clear(EventQueue *queue)
 {
-    while (agenda_take(agenda))
+    while (event_queue_take(queue))
         continue;
-    while (agenda->free_batches) {
-        g_autofree EventBatch *batch = agenda->free_batches;
-        agenda->free_batches = batch->next_free;
+    while (queue->free_batches) {
+        g_autofree EventBatch *batch = queue->free_batches;
+        queue->free_batches = batch->next_free;
     }
-    g_free(agenda->heap);
-    *agenda = (Agenda){0};
+    g_free(queue->heap);
+    *queue = (EventQueue){0};
 }

@@ -4,9 +4,9 @@
 
 #include "sim/timed/ticks.h"
 
-enum { AGENDA_BATCH_EVENTS = 62, AGENDA_OPEN_BITS = 8 };
+enum { EVENTS_PER_BATCH = 62, OPEN_BATCH_BITS = 8 };
 
-/* The agenda does not look inside. */
+/* The queue does not look inside. */
 typedef guintptr Event;
 
 typedef struct EventBatch {
@@ -15,37 +15,37 @@ typedef struct EventBatch {
         struct EventBatch *next_free;
     };
     int count;
-    Event events[AGENDA_BATCH_EVENTS];
+    Event events[EVENTS_PER_BATCH];
 } EventBatch;
 
-typedef struct AgendaEntry AgendaEntry;
+typedef struct EventQueueEntry EventQueueEntry;
 
 /* Starts as all zeros. */
 typedef struct {
-    EventBatch *open[1 << AGENDA_OPEN_BITS]; /* by hash of time: the newest batch, if remembered */
-    AgendaEntry *heap;
+    EventBatch *open[1 << OPEN_BATCH_BITS]; /* by hash of time: the newest batch, if remembered */
+    EventQueueEntry *heap;
     size_t length, capacity;
     guint64 batches_made;
     EventBatch *taken, *free_batches;
-} Agenda;
+} EventQueue;
 
-static inline EventBatch **agenda_slot(Agenda *agenda, Ticks time)
+static inline EventBatch **event_queue_slot(EventQueue *queue, Ticks time)
 {
-    return &agenda->open[((guint64)time * 0x9e3779b97f4a7c15) >> (64 - AGENDA_OPEN_BITS)];
+    return &queue->open[((guint64)time * 0x9e3779b97f4a7c15) >> (64 - OPEN_BATCH_BITS)];
 }
 
-EventBatch *agenda_open_batch(Agenda *agenda, Ticks time);
+EventBatch *event_queue_open_batch(EventQueue *queue, Ticks time);
 
-static inline void agenda_add(Agenda *agenda, Ticks time, Event event)
+static inline void event_queue_add(EventQueue *queue, Ticks time, Event event)
 {
-    EventBatch *batch = *agenda_slot(agenda, time);
-    if (!batch || batch->time != time || batch->count == AGENDA_BATCH_EVENTS)
-        batch = agenda_open_batch(agenda, time);
+    EventBatch *batch = *event_queue_slot(queue, time);
+    if (!batch || batch->time != time || batch->count == EVENTS_PER_BATCH)
+        batch = event_queue_open_batch(queue, time);
     batch->events[batch->count++] = event;
 }
 
 /* Removes the first few events, all of one time; NULL if there are none. Valid until the next call.
  */
-const EventBatch *agenda_take(Agenda *agenda);
+const EventBatch *event_queue_take(EventQueue *queue);
 
-void agenda_clear(Agenda *agenda);
+void event_queue_clear(EventQueue *queue);

@@ -1,31 +1,13 @@
 #include "sim/timed/message_cost.h"
 
-Tariffs tariffs;
+MessageCosts message_costs;
 
-void tariffs_open(const LoggpModel *model, const int *node_of)
+void message_costs_open(const Network *network, const int *node_of)
 {
-    tariffs.model = model;
-    tariffs.node_of = node_of;
+    message_costs.network = network;
+    message_costs.node_of = node_of;
     for (int within_node = FALSE; within_node <= TRUE; within_node++) {
-        for (int slot = 0; slot < 1 << TARIFF_BITS; slot++)
-            tariffs.recent[within_node][slot].bytes = -1;
+        for (int slot = 0; slot < 1 << RECENT_COST_BITS; slot++)
+            message_costs.recent[within_node][slot].bytes = -1;
     }
-}
-
-void tariff_compute(Tariff *tariff, gboolean within_node, gint64 bytes)
-{
-    const LoggpLink *link = within_node ? &tariffs.model->intra_node : &tariffs.model->inter_node;
-    const LoggpSegment *segment = loggp_segment(link, bytes);
-    Ticks transfer = ticks_from_seconds(loggp_transfer(segment, (double)bytes));
-    *tariff =
-        (Tariff){.bytes = bytes,
-                 .send = ticks_from_seconds(loggp_overhead(segment->send, (double)bytes)),
-                 .isend = ticks_from_seconds(loggp_overhead(segment->isend, (double)bytes)),
-                 .receive = ticks_from_seconds(loggp_overhead(segment->receive, (double)bytes)),
-                 .latency = ticks_from_seconds(loggp_latency(link, segment)),
-                 .transfer = transfer,
-                 .occupancy = ticks_from_seconds(segment->g) + transfer,
-                 .handshake = ticks_from_seconds(link->handshake),
-                 .sharing = link->sharing,
-                 .rendezvous = bytes > tariffs.model->eager_limit};
 }

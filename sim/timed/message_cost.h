@@ -1,47 +1,35 @@
-/* The model's parameters for one message, in ticks. */
+/* The network's cost of a message, remembered for the sizes in use. */
 #pragma once
 
-#include "models/loggp.h"
-#include "sim/timed/ticks.h"
+#include "sim/timed/network.h"
 
-enum { TARIFF_BITS = 5 };
-
-typedef struct {
-    gint64 bytes;
-    Ticks send, isend, receive;
-    Ticks latency, transfer;
-    Ticks occupancy; /* of each link: g + transfer */
-    Ticks handshake;
-    LoggpSharing sharing;
-    gboolean rendezvous; /* even for a standard send */
-} Tariff;
+enum { RECENT_COST_BITS = 5 };
 
 typedef struct {
-    const LoggpModel *model;
+    const Network *network;
     const int *node_of;
-    Tariff recent[2][1 << TARIFF_BITS]; /* between nodes and within them, by hash of the size */
-} Tariffs;
+    MessageCost recent[2][1 << RECENT_COST_BITS]; /* between nodes and within them, by hash */
+} MessageCosts;
 
-extern Tariffs tariffs;
+extern MessageCosts message_costs;
 
-/* `node_of` is NULL if all messages take the link between nodes. */
-void tariffs_open(const LoggpModel *model, const int *node_of);
+/* `node_of` is NULL if all messages cost as between nodes. */
+void message_costs_open(const Network *network, const int *node_of);
 
-void tariff_compute(Tariff *tariff, gboolean within_node, gint64 bytes);
-
-static inline gboolean tariffs_within_node(const Request *send)
+static inline gboolean message_is_within_node(const Request *send)
 {
-    return tariffs.node_of && tariffs.node_of[send->owner] == tariffs.node_of[send->peer];
+    const int *node_of = message_costs.node_of;
+    return node_of && node_of[send->owner] == node_of[send->peer];
 }
 
 /* Valid until the next call. */
-static inline const Tariff *tariff_of(const Request *send)
+static inline const MessageCost *message_cost(const Request *send)
 {
-    gboolean within_node = tariffs_within_node(send);
+    gboolean within_node = message_is_within_node(send);
     gint64 bytes = request_bytes(send);
-    Tariff *tariff =
-        &tariffs.recent[within_node][((guint32)bytes * 2654435769u) >> (32 - TARIFF_BITS)];
-    if (G_UNLIKELY(tariff->bytes != bytes))
-        tariff_compute(tariff, within_node, bytes);
-    return tariff;
+    guint32 slot = ((guint32)bytes * 2654435769u) >> (32 - RECENT_COST_BITS);
+    MessageCost *cost = &message_costs.recent[within_node][slot];
+    if (G_UNLIKELY(cost->bytes != bytes))
+        *cost = message_costs.network->cost(within_node, bytes);
+    return cost;
 }

@@ -11,16 +11,16 @@ static size_t bytes_in_memory(const Request *request)
     return (size_t)request->count * request->type->extent;
 }
 
-static void record_message(TimedRequest *send, const Tariff *tariff, Ticks sent)
+static void record_message(TimedRequest *send, const MessageCost *cost, Ticks sent)
 {
     const Request *request = &send->request;
     send->message =
-        timeline_add_message(processors.timeline, request->owner, request->peer, tariff->bytes);
+        timeline_add_message(processors.timeline, request->owner, request->peer, cost->bytes);
     TimelineMessage *message = timeline_message(processors.timeline, send->message);
     message->rendezvous = send->rendezvous;
     message->sent = sent;
-    message->latency = tariff->latency + (send->rendezvous ? tariff->handshake : 0);
-    message->transfer = tariff->transfer;
+    message->latency = cost->latency + (send->rendezvous ? cost->handshake : 0);
+    message->transfer = cost->transfer;
 }
 
 /* The receiver learns of a rendezvous only after one control message, unless it posts later. */
@@ -29,7 +29,7 @@ static void record_match(const TimedRequest *send, const TimedRequest *receive)
     TimelineMessage *message = timeline_message(processors.timeline, send->message);
     message->expected = receive->time;
     if (send->rendezvous)
-        message->latency += CLAMP(send->time + tariff_of(&send->request)->handshake -
+        message->latency += CLAMP(send->time + message_cost(&send->request)->handshake -
                                       MAX(send->time, receive->time),
                                   0, TICKS_LIMIT);
 }
@@ -38,37 +38,37 @@ static void post_send(TimedRequest *send)
 {
     const Request *request = &send->request;
     int rank = request->owner;
-    const Tariff *tariff = tariff_of(request);
-    meter_count_message(processors.meter, rank, request->peer, tariff->bytes);
+    const MessageCost *cost = message_cost(request);
+    meter_count_message(processors.meter, rank, request->peer, cost->bytes);
     if (!payload_is_hollow(processors.payload, request->buffer) &&
-        payload_send(processors.payload, rank, request->buffer, tariff->bytes))
+        payload_send(processors.payload, rank, request->buffer, cost->bytes))
         send->real_bytes = sparse_pack(request->buffer, bytes_in_memory(request));
 
-    Ticks overhead = request->is_blocking ? tariff->send : tariff->isend;
-    send->rendezvous = tariff->rendezvous || request->kind == REQUEST_SYNCHRONOUS_SEND;
-    if (G_UNLIKELY(processors.model->effects.send_queue) && !tariff->rendezvous) {
+    Ticks overhead = request->is_blocking ? cost->send : cost->isend;
+    send->rendezvous = cost->rendezvous || request->kind == REQUEST_SYNCHRONOUS_SEND;
+    if (G_UNLIKELY(processors.machine.effects.send_queue) && !cost->rendezvous) {
         Ticks now = processors.clocks[rank];
-        processors_spend(rank, SPAN_WAIT, effects_queue_send(request, tariff, now, overhead) - now,
-                         tariff->bytes, TIMELINE_NONE);
+        processors_spend(rank, SPAN_WAIT, effects_queue_send(request, cost, now, overhead) - now,
+                         cost->bytes, TIMELINE_NONE);
     }
     if (G_UNLIKELY(processors.timeline))
-        record_message(send, tariff, processors.clocks[rank] + overhead);
-    processors_spend(rank, SPAN_SEND, overhead, tariff->bytes, send->message);
+        record_message(send, cost, processors.clocks[rank] + overhead);
+    processors_spend(rank, SPAN_SEND, overhead, cost->bytes, send->message);
     send->time = processors.clocks[rank];
-    if (processors.pace == PACE_UNCONTENDED) {
-        uncontended_send(send, tariff);
-    } else if (processors.pace == PACE_RUN_AHEAD) {
-        network_send(send, tariff);
+    if (events.sync == SYNC_UNCONTENDED) {
+        uncontended_send(send, cost);
+    } else if (events.sync == SYNC_RUN_AHEAD) {
+        protocol_send(send, cost);
     } else {
-        network_sleep_until(send->time);
-        network_send(send, tariff_of(request));
+        events_sleep_until(send->time);
+        protocol_send(send, message_cost(request));
     }
 }
 
 /* An eager message to oneself does not wait for its receive either. */
 static gboolean completes_unmatched(const Request *own)
 {
-    return own->kind == REQUEST_SEND && request_bytes(own) <= processors.model->eager_limit;
+    return own->kind == REQUEST_SEND && request_bytes(own) <= processors.machine.eager_limit;
 }
 
 /* The buffer is the algorithm's again, and the copy is yet to come. */
@@ -92,10 +92,10 @@ static void post(Request *posted)
     if (posted->kind == REQUEST_RECEIVE && !payload_is_hollow(processors.payload, posted->buffer) &&
         posted->peer != posted->owner)
         payload_receive(processors.payload, posted->owner, posted->buffer, request_bytes(posted));
-    if (G_UNLIKELY(processors.pace == PACE_LOCKSTEP))
-        network_sleep_until(request->time);
+    if (G_UNLIKELY(events.sync == SYNC_LOCKSTEP))
+        events_sleep_until(request->time);
     if (G_UNLIKELY(completes_unmatched(posted)))
-        network_complete(request, request->time);
+        protocol_complete(request, request->time);
 }
 
 static void match(Request *send, Request *receive)
@@ -103,16 +103,16 @@ static void match(Request *send, Request *receive)
     if (send->owner == receive->owner) {
         processors_copy(receive->buffer, send->buffer, bytes_in_memory(send), FALSE);
         if (!completes_unmatched(send))
-            network_complete(timed(send), processors.clocks[send->owner]);
-        network_complete(timed(receive), processors.clocks[send->owner]);
+            protocol_complete(timed(send), processors.clocks[send->owner]);
+        protocol_complete(timed(receive), processors.clocks[send->owner]);
         return;
     }
     if (G_UNLIKELY(processors.timeline))
         record_match(timed(send), timed(receive));
-    if (processors.pace == PACE_UNCONTENDED)
+    if (events.sync == SYNC_UNCONTENDED)
         uncontended_match(timed(send), timed(receive));
     else
-        network_match(timed(send), timed(receive));
+        protocol_match(timed(send), timed(receive));
 }
 
 static inline void retire_one(Request *request)
@@ -132,10 +132,10 @@ static inline void retire_one(Request *request)
         timeline_message(processors.timeline, send->message)->arrived = send->arrival;
     if (!receives)
         return;
-    const Tariff *tariff = tariff_of(&send->request);
-    if (processors.pace == PACE_UNCONTENDED)
-        uncontended_receive(send, tariff);
-    processors_spend(rank, SPAN_RECEIVE, tariff->receive, bytes, send->message);
+    const MessageCost *cost = message_cost(&send->request);
+    if (events.sync == SYNC_UNCONTENDED)
+        uncontended_receive(send, cost);
+    processors_spend(rank, SPAN_RECEIVE, cost->receive, bytes, send->message);
     if (G_UNLIKELY(send->real_bytes) && !payload_is_hollow(processors.payload, request->buffer))
         sparse_unpack(request->buffer, send->real_bytes,
                       MIN(bytes_in_memory(&send->request), bytes_in_memory(request)));
@@ -152,8 +152,8 @@ static int by_completion(const void *a, const void *b)
 /* A wait handles its requests as they complete. */
 static void retire(Request **requests, int count)
 {
-    if (processors.pace == PACE_UNCONTENDED)
-        uncontended_keep_pace(requests[0]->owner);
+    if (events.sync == SYNC_UNCONTENDED)
+        uncontended_stay_in_step(requests[0]->owner);
     if (count > 2) {
         qsort(requests, count, sizeof *requests, by_completion);
     } else if (count == 2 && by_completion(&requests[0], &requests[1]) > 0) {
@@ -174,9 +174,9 @@ static void forget(Request *request)
 /* A rank that has run ahead may have missed an earlier message. */
 static void before_choice(void)
 {
-    if (processors.pace != PACE_LOCKSTEP)
+    if (events.sync != SYNC_LOCKSTEP)
         runtime_stop(RUN_STOPPED, "needs lockstep");
-    network_sleep_until(processors.clocks[runtime_rank()]);
+    events_sleep_until(processors.clocks[runtime_rank()]);
 }
 
 void processors_observe_messages(Observer *observer)

@@ -27,7 +27,7 @@ void processors_copy(void *to, const void *from, size_t size, gboolean may_overl
     if (!payload_copy(processors.payload, rank, to, from, size))
         return;
     processors.meter->bytes_copied += (gint64)size;
-    processors_spend(rank, SPAN_COPY, local_work(processors.model->copy_per_byte, (gint64)size),
+    processors_spend(rank, SPAN_COPY, local_work(processors.machine.copy_per_byte, (gint64)size),
                      (gint64)size, TIMELINE_NONE);
 }
 
@@ -42,14 +42,14 @@ static void reduce(const void *in, void *inout, int count, MPI_Datatype type, MP
                      type->name, op->name);
     gint64 bytes = (gint64)count * type->size;
     processors.meter->bytes_reduced += bytes;
-    processors_spend(rank, SPAN_REDUCE, local_work(processors.model->reduce_per_byte, bytes), bytes,
-                     TIMELINE_NONE);
+    processors_spend(rank, SPAN_REDUCE, local_work(processors.machine.reduce_per_byte, bytes),
+                     bytes, TIMELINE_NONE);
 }
 
 /* A timeline shows the clearing of fresh pages as a copy of no bytes. */
 static void charge_allocation(size_t bytes)
 {
-    double seconds = memory_allocation_time(&processors.model->effects.memory, (gint64)bytes);
+    double seconds = memory_allocation_time(&processors.machine.effects.memory, (gint64)bytes);
     processors_spend(runtime_rank(), SPAN_COPY, ticks_from_seconds(seconds), 0, TIMELINE_NONE);
 }
 

@@ -1,11 +1,10 @@
 /* The ranks' clocks during one attempt at a run, and the observer's hooks that advance them. */
 #pragma once
 
-#include "sim/timed/engine.h"
+#include "sim/timed/network.h"
 
 typedef struct {
-    const LoggpModel *model;
-    Pace pace;
+    MachineTraits machine;
     Ticks *clocks; /* by rank */
     Payload *payload;
     Meter *meter;

@@ -1,7 +1,7 @@
 /* Textbook LogGP against finish times that LogGOPSim gave for the same schedules. */
 #include <stdio.h>
 
-#include "sim/timed/engine.h"
+#include "sim/loggp/network.h"
 
 typedef struct {
     char pattern[32];
@@ -96,12 +96,13 @@ static Ticks simulate(Reference *row)
     LoggpSegment segment = {0, row->L * 1e-9, row->g * 1e-9, row->G * 1e-9, o, o, o};
     LoggpModel model = {.inter_node = {LOGGP_SERIAL, .n_segments = 1, .segments = {segment}},
                         .eager_limit = LOGGP_NO_EAGER_LIMIT};
-    LoggpRun run = {.model = &model,
+    TimedRun run = {.network = &loggp_network,
+                    .model = &model,
                     .ranks = row->ranks,
                     .run_rank = run_pattern,
                     .data = row,
                     .buffer_bytes = row->bytes};
-    g_autoptr(LoggpResult) result = loggp_simulate(&run, NULL);
+    g_autoptr(TimedResult) result = timed_simulate(&run, NULL);
     g_assert_cmpint(result->outcome.end, ==, RUN_FINISHED);
     return result->time;
 }

@@ -1,8 +1,8 @@
 /* The loggp engine against times worked out by hand from docs/timing-models.md, in nanoseconds. */
 #include <stdio.h>
 
+#include "sim/loggp/network.h"
 #include "sim/timed/arithmetic.h"
-#include "sim/timed/engine.h"
 #include "sim/timeline/critical_path.h"
 
 #define NS 1e-9
@@ -58,20 +58,21 @@ static void run_script(int rank, const Payload *payload, void *scripts)
 }
 
 /* Ranks' scripts are separated by "|". `nodes` may be NULL. */
-static LoggpResult *simulate(const LoggpModel *model, const char *program, const int *nodes)
+static TimedResult *simulate(const LoggpModel *model, const char *program, const int *nodes)
 {
     g_auto(GStrv) scripts = g_strsplit(program, "|", -1);
     int ranks = (int)g_strv_length(scripts);
     CollNodeMap *map = nodes ? coll_node_map_new(ranks, nodes) : NULL;
-    LoggpRun run = {model, ranks, map, run_script, scripts, .buffer_bytes = 1, .timeline = TRUE};
-    LoggpResult *result = loggp_simulate(&run, NULL);
+    TimedRun run = {&loggp_network,    model,           ranks, map, run_script, scripts,
+                    .buffer_bytes = 1, .timeline = TRUE};
+    TimedResult *result = timed_simulate(&run, NULL);
     g_clear_pointer(&map, coll_node_map_free);
     return result;
 }
 
 static gint64 time_on_nodes(const LoggpModel *model, const char *program, const int *nodes)
 {
-    g_autoptr(LoggpResult) result = simulate(model, program, nodes);
+    g_autoptr(TimedResult) result = simulate(model, program, nodes);
     g_assert_cmpstr(result->outcome.message, ==, "");
     g_assert_cmpint(result->time % 1000, ==, 0);
     return result->time / 1000;
@@ -144,7 +145,7 @@ static void test_nodes(void)
 static void test_own_message_is_a_copy(void)
 {
     LoggpModel model = plain_model(LOGGP_SERIAL);
-    g_autoptr(LoggpResult) result = simulate(&model, "irecv:0 send:0:40 waitall", NULL);
+    g_autoptr(TimedResult) result = simulate(&model, "irecv:0 send:0:40 waitall", NULL);
     g_assert_cmpint(result->time, ==, 80000);
     g_assert_cmpint(result->meter->messages, ==, 0);
     g_assert_cmpint(result->meter->bytes_copied, ==, 40);
@@ -186,7 +187,7 @@ static void test_explanation(void)
     model.eager_limit = 600;
     model.inter_node.handshake = 700 * NS;
     /* The path: rank 0 copies and sends twice, rank 2 reduces, and rank 1 is waiting for it. */
-    g_autoptr(LoggpResult) result =
+    g_autoptr(TimedResult) result =
         simulate(&model,
                  "irecv:0 send:0:5 isend:1:501 isend:2:301 waitall|recv:0 recv:2|"
                  "recv:0 reduce:0:77 send:1:1001",
@@ -207,7 +208,7 @@ static void test_time_cannot_wrap_around(void)
 {
     LoggpModel model = plain_model(LOGGP_SHARED);
     model.inter_node.segments[0].G = 1000;
-    g_autoptr(LoggpResult) result = simulate(&model, "send:1:2000000000|recv:0", NULL);
+    g_autoptr(TimedResult) result = simulate(&model, "send:1:2000000000|recv:0", NULL);
     g_assert_cmpint(result->outcome.end, ==, RUN_TOO_LARGE);
 }
 

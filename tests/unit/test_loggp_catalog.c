@@ -1,6 +1,6 @@
 /* Every built-in on the loggp engine, with seeded random models and cases. */
 #include "sim/loggp/closed_form.h"
-#include "sim/timed/engine.h"
+#include "sim/loggp/network.h"
 #include "sim/timeline/critical_path.h"
 #include "sim/worker/invocation.h"
 
@@ -48,7 +48,7 @@ static void run_rank(int rank, const Payload *payload, void *invocation)
 }
 
 /* Returns whether the case was one that it could test. */
-typedef gboolean (*Property)(LoggpModel *model, const LoggpRun *run, GRand *random);
+typedef gboolean (*Property)(LoggpModel *model, const TimedRun *run, GRand *random);
 
 static void for_all_cases(Property property, int least_tested)
 {
@@ -61,10 +61,14 @@ static void for_all_cases(Property property, int least_tested)
             Case call = random_case(random, *algorithm);
             CollShape shape = case_shape(&call);
             g_autoptr(Invocation) invocation = invocation_new(setup, &call, NULL);
-            LoggpRun run = {
-                &model,          call.ranks, invocation->node_map,
-                run_rank,        invocation, .buffer_bytes = invocation_largest_buffer(invocation),
-                .timeline = TRUE};
+            TimedRun run = {&loggp_network,
+                            &model,
+                            call.ranks,
+                            invocation->node_map,
+                            run_rank,
+                            invocation,
+                            .buffer_bytes = invocation_largest_buffer(invocation),
+                            .timeline = TRUE};
             if (!coll_choice_unmet(invocation->choice, &shape))
                 tested += property(&model, &run, random);
         }
@@ -72,7 +76,7 @@ static void for_all_cases(Property property, int least_tested)
     g_assert_cmpint(tested, >=, least_tested);
 }
 
-static void expect_time(const LoggpRun *run, const char *what, double expected_us, Ticks time)
+static void expect_time(const TimedRun *run, const char *what, double expected_us, Ticks time)
 {
     const Case *call = &((Invocation *)run->data)->call;
     if (ABS(expected_us - (double)time / TICKS_PER_MICROSECOND) > 1e-6)
@@ -82,7 +86,7 @@ static void expect_time(const LoggpRun *run, const char *what, double expected_u
                            (double)time / TICKS_PER_MICROSECOND);
 }
 
-static gboolean closed_form_is_exact(LoggpModel *model, const LoggpRun *run,
+static gboolean closed_form_is_exact(LoggpModel *model, const TimedRun *run,
                                      GRand *random G_GNUC_UNUSED)
 {
     const Invocation *invocation = run->data;
@@ -90,7 +94,7 @@ static gboolean closed_form_is_exact(LoggpModel *model, const LoggpRun *run,
     CollMachine machine = loggp_closed_form_machine(model);
     CollCost cost = coll_choice_cost(invocation->choice, &shape, &machine);
     if (cost.exact) {
-        g_autoptr(LoggpResult) result = loggp_simulate(run, NULL);
+        g_autoptr(TimedResult) result = timed_simulate(run, NULL);
         expect_time(run, "the closed form", cost.time, result->time);
     }
     return cost.exact;
@@ -104,22 +108,22 @@ static void vary_protocol(LoggpModel *model, GRand *random)
 }
 
 /* On serial links, messages that ask at the very same time may pass in either order. */
-static gboolean paces_agree(LoggpModel *model, const LoggpRun *run, GRand *random)
+static gboolean sync_modes_agree(LoggpModel *model, const TimedRun *run, GRand *random)
 {
     vary_protocol(model, random);
-    g_autoptr(LoggpResult) fast = loggp_simulate(run, NULL);
-    if (fast->pace != PACE_UNCONTENDED && model->inter_node.sharing == LOGGP_SERIAL)
+    g_autoptr(TimedResult) fast = timed_simulate(run, NULL);
+    if (fast->sync != SYNC_UNCONTENDED && model->inter_node.sharing == LOGGP_SERIAL)
         return FALSE;
-    g_autoptr(LoggpResult) careful = loggp_attempt(run, PACE_LOCKSTEP, NULL);
+    g_autoptr(TimedResult) careful = timed_attempt(run, SYNC_LOCKSTEP, NULL);
     g_assert_cmpstr(careful->outcome.message, ==, "");
     expect_time(run, "lockstep", (double)careful->time / TICKS_PER_MICROSECOND, fast->time);
     return TRUE;
 }
 
-static gboolean explanation_adds_up(LoggpModel *model, const LoggpRun *run, GRand *random)
+static gboolean explanation_adds_up(LoggpModel *model, const TimedRun *run, GRand *random)
 {
     vary_protocol(model, random);
-    g_autoptr(LoggpResult) result = loggp_simulate(run, NULL);
+    g_autoptr(TimedResult) result = timed_simulate(run, NULL);
     g_autoptr(GArray) path = critical_path_find(result->timeline);
     g_autoptr(JsonObject) parts = json_object_new();
     critical_path_explain(result->timeline, path, parts);
@@ -139,7 +143,7 @@ static void test_closed_forms(void)
 
 static void test_paces(void)
 {
-    for_all_cases(paces_agree, 2000);
+    for_all_cases(sync_modes_agree, 2000);
 }
 
 static void test_explanations(void)
@@ -151,7 +155,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/catalog/closed-forms", test_closed_forms);
-    g_test_add_func("/catalog/paces", test_paces);
+    g_test_add_func("/catalog/sync-modes", test_paces);
     g_test_add_func("/catalog/explanations", test_explanations);
     return g_test_run();
 }

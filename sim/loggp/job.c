@@ -1,7 +1,7 @@
-#include "sim/timed/job.h"
+#include "sim/loggp/job.h"
 
 #include "models/error.h"
-#include "sim/timed/engine.h"
+#include "sim/loggp/network.h"
 #include "sim/timeline/report.h"
 #include "sim/worker/invocation.h"
 #include "sim/worker/serve.h"
@@ -58,7 +58,7 @@ static void run_rank(int rank, const Payload *payload, void *data)
 }
 
 /* NULL if the run went well. An error code comes before the deadlock that it caused. */
-static JsonObject *refusal(const LoggpResult *result, const int *codes, int ranks)
+static JsonObject *refusal(const TimedResult *result, const int *codes, int ranks)
 {
     int refusals = 0, first = 0;
     for (int rank = ranks - 1; rank >= 0; rank--) {
@@ -73,7 +73,7 @@ static JsonObject *refusal(const LoggpResult *result, const int *codes, int rank
     return end == RUN_FINISHED ? NULL : meter_refusal("failed", "%s", result->outcome.message);
 }
 
-static JsonObject *timed_reply(const LoggpResult *result, JsonObject *request)
+static JsonObject *timed_reply(const TimedResult *result, JsonObject *request)
 {
     JsonObject *reply = meter_reply(result->meter, (double)result->time / TICKS_PER_MICROSECOND);
     if (result->caveat)
@@ -82,10 +82,10 @@ static JsonObject *timed_reply(const LoggpResult *result, JsonObject *request)
     return reply;
 }
 
-static JsonObject *ask_for_pace(Pace pace)
+static JsonObject *ask_for_sync(SyncMode sync)
 {
     JsonObject *reply = json_object_new();
-    json_object_set_int_member(reply, "pace", pace);
+    json_object_set_int_member(reply, "sync", sync);
     return reply;
 }
 
@@ -96,7 +96,8 @@ static JsonObject *time_case(const Setup *setup, JsonObject *request, GError **e
     if (!invocation)
         return NULL;
     g_autofree int *codes = g_new0(int, call.ranks);
-    LoggpRun run = {.model = &model,
+    TimedRun run = {.network = &loggp_network,
+                    .model = &model,
                     .ranks = call.ranks,
                     .node_map = invocation->node_map,
                     .run_rank = run_rank,
@@ -105,24 +106,25 @@ static JsonObject *time_case(const Setup *setup, JsonObject *request, GError **e
                     .buffer_bytes = invocation_largest_buffer(invocation),
                     .traffic = json_object_get_boolean_member(request, "traffic"),
                     .timeline = timeline_is_wanted(request)};
-    Pace pace = json_object_get_int_member_with_default(request, "pace", PACE_UNCONTENDED);
-    g_autoptr(LoggpResult) result =
-        call.loaded ? loggp_attempt(&run, pace, error) : loggp_simulate(&run, error);
+    SyncMode sync = json_object_get_int_member_with_default(request, "sync", SYNC_UNCONTENDED);
+    g_autoptr(TimedResult) result =
+        call.loaded ? timed_attempt(&run, sync, error) : timed_simulate(&run, error);
     if (!result)
         return NULL;
     if (result->outcome.end == RUN_STOPPED)
-        return ask_for_pace(result->pace + 1);
+        return ask_for_sync(result->sync + 1);
     JsonObject *reply = refusal(result, codes, call.ranks);
     return reply ? reply : timed_reply(result, request);
 }
 
 /* A user's function may change its globals or damage the heap, and no later case or attempt should
- * see that. So each attempt has a process of its own, and one that stops names the next pace. */
+ * see that. So each attempt has a process of its own, and one that stops names the next sync mode.
+ */
 static JsonObject *time_in_isolation(const Setup *setup, JsonObject *request, GError **error)
 {
     JsonObject *reply = worker_isolate(time_case, setup, request, error);
-    while (reply && json_object_has_member(reply, "pace")) {
-        json_object_set_int_member(request, "pace", json_object_get_int_member(reply, "pace"));
+    while (reply && json_object_has_member(reply, "sync")) {
+        json_object_set_int_member(request, "sync", json_object_get_int_member(reply, "sync"));
         json_object_unref(reply);
         reply = worker_isolate(time_case, setup, request, error);
     }

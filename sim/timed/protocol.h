@@ -1,0 +1,36 @@
+/* The eager and rendezvous protocols: when data may leave, and when its requests complete. */
+#pragma once
+
+#include "sim/timed/message_cost.h"
+
+/* The sender asks, the receiver answers once it has posted, and then the data leaves. */
+static inline Ticks rendezvous_departure(const TimedRequest *send, const TimedRequest *receive,
+                                         const MessageCost *cost)
+{
+    return MAX(send->time + cost->handshake, receive->time) + cost->handshake;
+}
+
+void protocol_open(const Network *network);
+
+/* Call these when a send is posted and when it is matched. Both requests then complete in time. */
+void protocol_send(TimedRequest *send, const MessageCost *cost);
+void protocol_match(TimedRequest *send, TimedRequest *receive);
+
+void protocol_complete(TimedRequest *request, Ticks time);
+
+/* These announce the times of the first byte's departure and the last byte's arrival, which may lie
+ * ahead. */
+static inline void protocol_left(TimedRequest *send, Ticks time)
+{
+    if (!send->rendezvous)
+        protocol_complete(send, time);
+}
+
+static inline void protocol_arrive(TimedRequest *send, Ticks time)
+{
+    send->arrival = time;
+    if (send->request.partner)
+        protocol_complete(timed(send->request.partner), time);
+    if (send->rendezvous)
+        protocol_complete(send, time);
+}
