@@ -73,7 +73,8 @@ class Program:
         messages = []
         for source, destination in self.random.choices(pairs, k=self.random.randint(1, 9)):
             comms = ["DUPLICATE", "REVERSED"] + ["PARITY"] * (source % 2 == destination % 2)
-            comms += ["NODE"] * (source // 2 == destination // 2) + ["SELF"] * (source == destination)
+            comms += ["NODE"] * (source // 2 == destination // 2)
+            comms += ["SELF"] * (source == destination)
             messages.append(self.message(source, destination, first_tag + self.random.randrange(3),
                                          self.random.choice(COUNTS),
                                          self.pick(["WORLD"] * 3, comms)))
@@ -92,7 +93,7 @@ class Program:
             envelopes = [f"{source}, {tag}"]
             if message == channel[0]:
                 envelopes.append(f"{source}, ANY")
-            if source != NOBODY and all(each.source == source for each in rivals if each.tag == tag):
+            if source != NOBODY and {each.source for each in rivals if each.tag == tag} == {source}:
                 envelopes.append(f"ANY, {tag}")
             if source != NOBODY and leads and rivals == channel and message == channel[0]:
                 envelopes += ["ANY, ANY"] * 3

@@ -52,6 +52,13 @@ def test_work_left_undone_gets_no_time(engine: str) -> None:
         assert (row["status"], row["note"], row.get("time_us")) == ("failed", LEFTOVERS[name], None)
 
 
+def test_work_left_undone_cannot_win_tune() -> None:
+    collsim("tune", "bcast", "--load", FUNCTIONS, "--algorithm", "forgets_its_receive,binomial",
+            "--ranks", 2, "--size", "8,1M", *machine("smpi"), "-o", "table.json")
+    chosen = rows("select", "table.json", "bcast", "--ranks", 2, "--size", "8,1M")
+    assert [row["algorithm"] for row in chosen] == ["binomial"] * 2
+
+
 def test_check_on_smpi_finds_work_left_undone() -> None:
     printed = check([*LEFTOVERS], status=1)
     assert [cause for cause in LEFTOVERS.values() if cause not in printed] == []
