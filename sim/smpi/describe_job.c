@@ -1,6 +1,4 @@
 /* What SimGrid has built from a platform file: its hosts, links and some routes. */
-#include "sim/smpi/jobs.h"
-
 #include <math.h>
 #include <simgrid/host.h>
 

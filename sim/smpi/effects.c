@@ -4,8 +4,6 @@
 
 #include "models/error.h"
 #include "models/units.h"
-#include "sim/smpi/exchange.h"
-#include "sim/smpi/send_queue.h"
 #include "sim/smpi/settings.h"
 
 typedef enum {
@@ -46,12 +44,9 @@ static gboolean enable(Effect effect, const char *text, GError **error)
             return FALSE;
         /* An eager message waits for no reply. */
         enabled.serial_exchange = MAX(MAX(bytes, eager_limit), 1);
-        exchange_enable(enabled.serial_exchange);
         return TRUE;
     case SEND_QUEUE:
         enabled.send_queue = g_str_equal(text, "yes");
-        if (enabled.send_queue)
-            send_queue_enable(eager_limit);
         return g_str_equal(text, "yes") || g_str_equal(text, "no") ||
                fail_input(error, "'%s' is neither yes nor no", text);
     case CACHE_SIZE:
@@ -63,7 +58,7 @@ static gboolean enable(Effect effect, const char *text, GError **error)
     }
 }
 
-gboolean effects_enable(JsonObject *settings, GError **error)
+gboolean effects_read(JsonObject *settings, GError **error)
 {
     for (Effect effect = 0; effect < N_EFFECTS; effect++) {
         const char *text =

@@ -9,8 +9,8 @@
 /* Ends with NULL. */
 extern const char *const effect_keys[];
 
-/* Turns on those in `settings`. SimGrid must be configured. */
-gboolean effects_enable(JsonObject *settings, GError **error);
+/* Reads those in `settings`, for an engine to apply. SimGrid must be configured. */
+gboolean effects_read(JsonObject *settings, GError **error);
 
 const MemoryModel *effects_memory(void);
 

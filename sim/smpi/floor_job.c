@@ -1,8 +1,6 @@
 /* The time that the busiest link needs for the "traffic" among "ranks", as "floor_us". No order of
  * those messages is faster, and finding it takes no simulation. The reply also counts the
  * "eager_messages". */
-#include "sim/smpi/jobs.h"
-
 #include <math.h>
 #include <xbt/config.h>
 

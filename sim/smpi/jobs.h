@@ -5,6 +5,4 @@
 
 JsonObject *check_job(const Setup *setup, JsonObject *request, GError **error);
 JsonObject *time_job(const Setup *setup, JsonObject *request, GError **error);
-JsonObject *describe_job(const Setup *setup, JsonObject *request, GError **error);
-JsonObject *floor_job(const Setup *setup, JsonObject *request, GError **error);
 JsonObject *fit_job(const Setup *setup, JsonObject *request, GError **error);

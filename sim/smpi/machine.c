@@ -1,9 +1,9 @@
 #include "sim/smpi/machine.h"
 
-#include <mpi.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <simgrid/engine.h>
+#include <smpi/smpi.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <xbt/config.h>
@@ -119,7 +119,6 @@ static void load(const Setup *setup)
     simgrid_load_platform(path);
     /* With no actor yet this only seals the platform, which every fork would do again. */
     simgrid_run();
-    SMPI_init();
 }
 
 static sigjmp_buf before_loading;
@@ -130,7 +129,7 @@ static void abandon_loading(int signal_number)
 }
 
 /* SimGrid aborts on a bad platform or setting. The worker lives on just long enough to say why. */
-static gboolean load_guarded(const Setup *setup, GError **error)
+static gboolean load_guarded(const Setup *setup, void (*start_engine)(void), GError **error)
 {
     int log = ending_open_log(), errors = dup(STDERR_FILENO);
     dup2(log, STDERR_FILENO);
@@ -141,6 +140,7 @@ static gboolean load_guarded(const Setup *setup, GError **error)
         configured = TRUE;
         g_free(ending_last_words(log)); /* only the list of the settings */
         load(setup);
+        start_engine();
         refused = FALSE;
     }
     signal(SIGABRT, SIG_DFL);
@@ -172,7 +172,7 @@ static void record_placement(const Setup *setup, JsonArray *notes)
     setup_record_placement(setup, settings);
 }
 
-JsonObject *machine_prepare(const Setup *setup, GError **error)
+JsonObject *machine_prepare(const Setup *setup, void (*start_engine)(void), GError **error)
 {
     g_autoptr(JsonArray) notes = json_array_new();
     platform = setup->platform ? platform_file_read(setup->platform, shares_nodes(setup), error)
@@ -182,10 +182,10 @@ JsonObject *machine_prepare(const Setup *setup, GError **error)
     for (guint i = 0; i < platform->notes->len; i++)
         json_array_add_string_element(notes, platform->notes->pdata[i]);
     settings = settings_resolve(setup, platform, notes, error);
-    if (!settings || !choose_hosts(setup, error) || !load_guarded(setup, error) ||
+    if (!settings || !choose_hosts(setup, error) || !load_guarded(setup, start_engine, error) ||
         !settle_rate(setup, COPY_RATE_KEY, offsetof(HostRates, copy), error) ||
         !settle_rate(setup, REDUCE_RATE_KEY, offsetof(HostRates, reduce), error) ||
-        !effects_enable(settings, error)) {
+        !effects_read(settings, error)) {
         settings_locate(setup, platform, error);
         return NULL;
     }

@@ -6,8 +6,9 @@
 #include "sim/setup.h"
 #include "sim/smpi/platform_file.h"
 
-/* A WorkerPrepare. Without a platform in the setup, all nodes are one host. */
-JsonObject *machine_prepare(const Setup *setup, GError **error);
+/* Loads it, and returns what a WorkerPrepare does. SimGrid may still refuse a setting in
+ * `start_engine`. Without a platform in the setup, all nodes are one host. */
+JsonObject *machine_prepare(const Setup *setup, void (*start_engine)(void), GError **error);
 
 /* Fails if there are too few hosts. */
 gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error);
@@ -21,3 +22,7 @@ const char *machine_setting(const char *key);
 
 /* A path from which SimGrid, which reads only files, can load `text`. */
 char *machine_text_as_file(const char *text);
+
+/* JobHandlers that need the platform but no simulation. */
+JsonObject *describe_job(const Setup *setup, JsonObject *request, GError **error);
+JsonObject *floor_job(const Setup *setup, JsonObject *request, GError **error);

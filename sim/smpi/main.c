@@ -1,6 +1,12 @@
 /* collsim-smpi: the worker that holds SimGrid. collsim starts it; users never do. */
+#include <xbt/config.h>
+
+#include "sim/smpi/effects.h"
+#include "sim/smpi/exchange.h"
 #include "sim/smpi/jobs.h"
 #include "sim/smpi/machine.h"
+#include "sim/smpi/send_queue.h"
+#include "sim/smpi/settings.h"
 #include "sim/worker/serve.h"
 
 static const JobKind jobs[] = {
@@ -8,7 +14,17 @@ static const JobKind jobs[] = {
     {"fit", fit_job},     {"floor", floor_job}, {NULL, NULL},
 };
 
+static JsonObject *prepare(const Setup *setup, GError **error)
+{
+    JsonObject *description = machine_prepare(setup, SMPI_init, error);
+    if (effects_enabled()->serial_exchange)
+        exchange_enable(effects_enabled()->serial_exchange);
+    if (effects_enabled()->send_queue)
+        send_queue_enable(sg_cfg_get_int(EAGER_LIMIT_KEY));
+    return description;
+}
+
 int main(void)
 {
-    return worker_serve(machine_prepare, jobs);
+    return worker_serve(prepare, jobs);
 }
