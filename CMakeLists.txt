@@ -29,9 +29,12 @@ set(COLLSIM_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with matplotlib and
 
 file(GLOB_RECURSE ALGORITHM_SOURCES CONFIGURE_DEPENDS algorithms/*.c)
 
+include(scripts/folders.cmake)
+add_subdirectory(algorithms)
 add_subdirectory(models)
 add_subdirectory(sim)
 add_subdirectory(sim/native)
+check_includes(algorithms models sim)
 add_subdirectory(packaging)
 
 include(CTest)

@@ -1,4 +1,4 @@
-"""The Python half of `collsim plot`, `report` and `calibrate`; sim/pictures/drawing.c runs it.
+"""The Python half of `collsim plot`, `report` and `calibrate`; sim/tools/plot/drawing.c runs it.
 
 Takes the path of collsim as its argument and a JSON request on standard input. Writes the picture
 or page to standard output, and notes or the reason for a failure to standard error.

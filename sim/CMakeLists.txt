@@ -1,42 +1,67 @@
-# The algorithms, and the code that calls them, are compiled once for each mpi.h.
-function(add_algorithms name)
-  add_library(${name} OBJECT ${ALGORITHM_SOURCES})
-  target_compile_options(${name} PRIVATE "SHELL:-include sim/worker/hooks.h")
-  target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-set(smpi_sources ${sources})
-list(FILTER smpi_sources INCLUDE REGEX "/sim/smpi/[^/]*$")
-list(FILTER sources EXCLUDE REGEX "/sim/(smpi|native)/[^/]*$|/sim/cli/main.c$")
-
-add_library(runtime_mpi INTERFACE)
-target_include_directories(runtime_mpi INTERFACE runtime/include)
-add_algorithms(algorithms_on_runtime runtime_mpi)
-add_library(sim STATIC ${sources} $<TARGET_OBJECTS:algorithms_on_runtime>)
-target_compile_definitions(sim PUBLIC COLLSIM_VERSION="${PROJECT_VERSION}"
-                           PRIVATE COLLSIM_PYTHON="${COLLSIM_PYTHON}")
-target_link_libraries(sim PUBLIC models runtime_mpi PkgConfig::SQLITE boost_context)
-
-# Files given to --load call MPI functions that nothing else does, so the whole library goes in.
-add_executable(collsim cli/main.c)
-target_link_libraries(collsim PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,sim>")
-
-add_library(smpi_mpi INTERFACE)
 pkg_get_variable(SIMGRID_INCLUDE_DIR simgrid includedir)
-target_compile_definitions(sim PRIVATE COLLSIM_SMPI_INCLUDE_DIR="${SIMGRID_INCLUDE_DIR}/smpi")
-target_include_directories(smpi_mpi SYSTEM INTERFACE ${SIMGRID_INCLUDE_DIR}/smpi)
-target_compile_definitions(smpi_mpi INTERFACE _GNU_SOURCE)
-target_link_libraries(smpi_mpi INTERFACE PkgConfig::SIMGRID)
-add_algorithms(algorithms_on_smpi smpi_mpi)
-# From `sim` the linker takes only the parts that use no MPI, as the rest is defined here.
-add_executable(collsim-smpi ${smpi_sources} worker/invocation.c worker/expectation.c)
-target_link_libraries(collsim-smpi PRIVATE algorithms_on_smpi $<LINK_ONLY:sim> models)
 
-set_target_properties(collsim collsim-smpi PROPERTIES ENABLE_EXPORTS ON)
-add_dependencies(collsim collsim-smpi)
+add_folder(sim/support USES algorithms models/support)
+add_folder(sim/case USES sim/support models/calibration models/table)
+add_folder(sim/decision USES sim/case models/library/facts)
+add_folder(sim/findings USES sim/case)
+add_folder(sim/timeline USES models/support)
+add_folder(sim/worker USES sim/case)
+add_folder(sim/sweep USES sim/worker LINKS PkgConfig::SQLITE)
 
-# See paths.c.
+add_folder(sim/engines/common USES sim/support)
+add_folder(sim/engines/invocation PER_MPI USES sim/case)
+add_folder(sim/engines/runtime USES sim/engines/common LINKS boost_context)
+target_include_directories(sim_engines_runtime PUBLIC engines/runtime/include)
+add_folder(sim/engines/symbolic
+           USES sim/engines/runtime sim/engines/invocation sim/findings sim/worker)
+add_folder(sim/engines/timed USES sim/engines/runtime sim/engines/invocation sim/timeline sim/worker)
+add_folder(sim/engines/loggp USES sim/engines/timed)
+add_folder(sim/engines/machine USES sim/worker LINKS PkgConfig::SIMGRID PkgConfig::XML)
+add_folder(sim/engines/smpi/pmpi USES sim/engines/machine sim/engines/common sim/timeline)
+target_include_directories(sim_engines_smpi_pmpi SYSTEM PUBLIC ${SIMGRID_INCLUDE_DIR}/smpi)
+add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation sim/findings)
+
+add_folder(sim/tools/check USES sim/sweep sim/findings)
+add_folder(sim/tools/tune USES sim/sweep sim/decision)
+add_folder(sim/tools/audit USES sim/tools/tune)
+add_folder(sim/tools/fit USES sim/sweep)
+add_folder(sim/tools/calibrate USES sim/sweep sim/decision LINKS PkgConfig::XML)
+add_folder(sim/tools/load USES sim/engines/runtime sim/engines/invocation sim/findings)
+target_compile_definitions(sim_tools_load
+                           PRIVATE COLLSIM_SMPI_INCLUDE_DIR="${SIMGRID_INCLUDE_DIR}/smpi")
+add_folder(sim/tools/plot USES sim/case)
+target_compile_definitions(sim_tools_plot PRIVATE COLLSIM_PYTHON="${COLLSIM_PYTHON}")
+
+add_folder(sim/cli/common USES sim/case)
+add_folder(sim/cli/options USES sim/cli/common sim/tools/check sim/tools/tune sim/tools/fit
+                                sim/tools/calibrate sim/tools/load sim/tools/plot)
+add_folder(sim/cli/commands USES sim/cli/options sim/tools/audit sim/engines/loggp
+                                 models/library/rules models/library/export)
+add_folder(sim/cli USES sim/cli/commands sim/engines/symbolic)
+target_compile_definitions(sim_cli PRIVATE COLLSIM_VERSION="${PROJECT_VERSION}")
+
+# Makes `name`: the library `top`, with the PER_MPI folders compiled for the library `mpi`.
+file(GLOB invocation_sources CONFIGURE_DEPENDS engines/invocation/*.c)
+set_source_files_properties(${ALGORITHM_SOURCES} PROPERTIES
+                            COMPILE_OPTIONS "-include;sim/engines/common/hooks.h")
+function(add_on_mpi name top mpi)
+  add_library(${name} OBJECT ${ALGORITHM_SOURCES} ${invocation_sources})
+  target_link_libraries(${name} PRIVATE ${mpi} INTERFACE ${top})
+endfunction()
+add_on_mpi(on_runtime sim_cli sim_engines_runtime)
+add_on_mpi(on_smpi sim_engines_smpi sim_engines_smpi_pmpi)
+
+# Files given to --load call functions that nothing else does, so their libraries go in whole.
+add_executable(collsim)
+add_executable(collsim-smpi)
+target_link_libraries(collsim PRIVATE on_runtime)
+target_link_libraries(collsim-smpi PRIVATE on_smpi)
+set(whole sim_engines_runtime,sim_engines_symbolic,sim_engines_smpi,sim_engines_smpi_pmpi)
+set_target_properties(collsim collsim-smpi PROPERTIES ENABLE_EXPORTS ON
+                      LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,${whole})
+add_dependencies(collsim collsim-smpi includes)
+
+# See support/paths.c.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/data)
 foreach(folder algorithms platforms scripts sim)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/data/${folder} SYMBOLIC)

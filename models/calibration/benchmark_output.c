@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "models/calibration/readers.h"
-#include "models/error.h"
+#include "models/support/error.h"
 
 #define UNUSED_SERIES N_SERIES
 

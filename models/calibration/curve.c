@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 /* Messages of this size outlast the burst that a shaper or a buffer lets through. */
 enum { SUSTAINED_BYTES = 64 << 10 };

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "models/calibration/ranges.h"
-#include "models/error.h"
+#include "models/support/error.h"
 
 const char *const transport_names[] = {"auto", "tcp", "rdma", NULL};
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "models/calibration/readers.h"
-#include "models/delimited.h"
-#include "models/error.h"
-#include "models/json.h"
+#include "models/support/delimited.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 50)
 

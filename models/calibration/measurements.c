@@ -1,6 +1,6 @@
 #include "models/calibration/readers.h"
-#include "models/delimited.h"
-#include "models/files.h"
+#include "models/support/delimited.h"
+#include "models/support/files.h"
 
 const char *const series_titles[] = {
     "ping-pong between nodes", "ping-pong within a node", "stream", "exchange", "copy", "reduce",

@@ -1,7 +1,7 @@
 /* What was measured on a real machine, from the files that benchmarks write. */
 #pragma once
 
-#include "models/piecewise.h"
+#include "models/calibration/piecewise.h"
 
 /* In seconds. Less is as good as none. */
 #define MEASUREMENTS_LEAST_TIME 1e-12

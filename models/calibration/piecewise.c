@@ -1,4 +1,4 @@
-#include "models/piecewise.h"
+#include "models/calibration/piecewise.h"
 
 #include <gsl/gsl_fit.h>
 #include <gsl/gsl_statistics_double.h>

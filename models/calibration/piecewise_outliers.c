@@ -3,7 +3,7 @@
  * size and falls per byte could pass through it and its neighbours. */
 #include <math.h>
 
-#include "models/piecewise.h"
+#include "models/calibration/piecewise.h"
 
 enum { MIN_SAMPLES = 6, REACH = 5 };
 

@@ -1,4 +1,4 @@
-#include "models/loggp.h"
+#include "models/loggp/loggp.h"
 
 static double bytes_after_first(double bytes)
 {

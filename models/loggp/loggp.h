@@ -4,7 +4,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "models/memory.h"
+#include "models/loggp/memory.h"
 
 #define LOGGP_NO_EAGER_LIMIT G_MAXINT64
 

@@ -1,9 +1,9 @@
 /* The model's JSON form, which users may write by hand. */
 #include <stddef.h>
 
-#include "models/error.h"
-#include "models/json.h"
-#include "models/loggp.h"
+#include "models/loggp/loggp.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
 
 #define FORMAT "collsim-loggp"
 #define NANOSECOND 1e-9

@@ -1,4 +1,4 @@
-#include "models/loggp_fit.h"
+#include "models/loggp/loggp_fit.h"
 
 #include <math.h>
 

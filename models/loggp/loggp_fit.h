@@ -2,7 +2,7 @@
  * narrowed down to the byte. */
 #pragma once
 
-#include "models/loggp.h"
+#include "models/loggp/loggp.h"
 
 typedef enum {
     QUANTITY_SEND, /* the three overheads */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "models/units.h"
+#include "models/support/units.h"
 
 enum { COMMENT_WIDTH = 96 };
 

@@ -1,7 +1,7 @@
 /* A cluster with its MPI library, and the SimGrid file that describes it. */
 #pragma once
 
-#include "models/memory.h"
+#include "models/loggp/memory.h"
 #include "models/platform/topology.h"
 
 enum { PLATFORM_MAX_RANGES = 24 };

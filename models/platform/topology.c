@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 enum { MAX_DIMENSIONS = 8, USUAL_SWITCH_HOSTS = 32, MAX_TWO_LEVEL_HOSTS = 2048 };
 

@@ -1,11 +1,11 @@
 /* Finding the separator, the header and the rows; libcsv splits them. Numbers are in
  * delimited_numbers.c. */
-#include "models/delimited.h"
+#include "models/support/delimited.h"
 
 #include <csv.h>
 #include <string.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 enum { HEADER_SEARCH_LINES = 500, MAX_COLUMNS = 4096 };
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "models/delimited.h"
-#include "models/error.h"
-#include "models/units.h"
+#include "models/support/delimited.h"
+#include "models/support/error.h"
+#include "models/support/units.h"
 
 #define NUMBER(mark, group)                                                                        \
     "^[+-]?([1-9]\\d?\\d?(" group "\\d{3})+|\\d*)(" mark "\\d*)?([eE][+-]?\\d+)?$"

@@ -1,4 +1,4 @@
-#include "models/error.h"
+#include "models/support/error.h"
 
 G_DEFINE_QUARK(collsim_error, collsim_error)
 

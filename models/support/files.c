@@ -1,4 +1,4 @@
-#include "models/files.h"
+#include "models/support/files.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 

@@ -1,9 +1,9 @@
-#include "models/hostfile.h"
+#include "models/support/hostfile.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/hostlist.h"
+#include "models/support/error.h"
+#include "models/support/hostlist.h"
 
 /* A host list, and the slots of those of its hosts that have none of their own. */
 static const char line_pattern[] =

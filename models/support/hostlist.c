@@ -1,9 +1,9 @@
-#include "models/hostlist.h"
+#include "models/support/hostlist.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/lists.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
 
 enum { MAX_NAMES = 1 << 20, MAX_BRACKETS = 8, MAX_NAME_BYTES = 255 };
 

@@ -1,10 +1,10 @@
-#include "models/json.h"
+#include "models/support/json.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
 
 enum { MAX_NESTING = 200 };
 

@@ -1,6 +1,6 @@
 /* Lays JSON out for people to read: JSON-GLib writes 0.1 as 0.10000000000000001, and either
  * everything on one line or every number on its own. Strings are still escaped by it. */
-#include "models/json.h"
+#include "models/support/json.h"
 
 #include <math.h>
 #include <string.h>

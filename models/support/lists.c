@@ -1,4 +1,4 @@
-#include "models/lists.h"
+#include "models/support/lists.h"
 
 GStrv list_split(const char *text)
 {

@@ -1,4 +1,4 @@
-#include "models/shell.h"
+#include "models/support/shell.h"
 
 #include <string.h>
 

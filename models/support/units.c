@@ -1,10 +1,10 @@
-#include "models/units.h"
+#include "models/support/units.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/lists.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
 
 /* What follows the number, without blanks around it. */
 static char *split_number(const char *text, double *number)

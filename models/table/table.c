@@ -1,4 +1,4 @@
-#include "models/table.h"
+#include "models/table/table.h"
 
 #include <math.h>
 #include <string.h>

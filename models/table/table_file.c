@@ -1,9 +1,9 @@
 /* A decision table as JSON. People edit these files, so loading trusts nothing. */
 #include <string.h>
 
-#include "models/error.h"
-#include "models/json.h"
-#include "models/table.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
+#include "models/table/table.h"
 
 #define FORMAT "collsim-table"
 enum { FORMAT_VERSION = 1 };

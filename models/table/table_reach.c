@@ -1,7 +1,7 @@
 /* What a table was tuned on, and where its rules reach beyond that. */
-#include "models/json.h"
-#include "models/table.h"
-#include "models/units.h"
+#include "models/support/json.h"
+#include "models/support/units.h"
+#include "models/table/table.h"
 
 typedef struct {
     gint64 min_bytes, max_bytes;

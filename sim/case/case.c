@@ -1,9 +1,9 @@
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "sim/support/names.h"
 
 const CaseTypeInfo case_types[CASE_N_TYPES] = {
     [CASE_TYPE_CHAR] = {"char", 1, 1, 0},       [CASE_TYPE_SHORT] = {"short", 2, 2, 0},

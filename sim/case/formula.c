@@ -1,5 +1,5 @@
 /* A closed form is a function of the machine, so made-up machines reveal more than its time. */
-#include "sim/formula.h"
+#include "sim/case/formula.h"
 
 static double one_step(const CollMachine *machine, double bytes)
 {

@@ -1,7 +1,7 @@
 /* What the catalogue's closed forms say of a call. */
 #pragma once
 
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 /* An upper estimate: every rank is taken to be as busy as the critical path. */
 double formula_messages(const CollChoice *choice, const CollShape *shape);

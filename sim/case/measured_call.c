@@ -1,9 +1,9 @@
-#include "sim/measured_call.h"
+#include "sim/case/measured_call.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/table.h"
+#include "models/support/error.h"
+#include "models/table/table.h"
 
 /* Types of one size take the same time, so one stands for all: double rather than long. */
 static CaseType type_of_size(gint64 size)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/calibration/measurements.h"
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 /* Fills in all of `call` but its algorithm. Where the row shows no type, its elements are of
  * `assumed`, or if that is NULL of the widest type that divides its size. */

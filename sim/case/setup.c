@@ -1,9 +1,9 @@
-#include "sim/setup.h"
+#include "sim/case/setup.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/json.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
 
 const char *const engine_names[N_ENGINES + 1] = {"smpi", "loggp", "symbolic"};
 const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};

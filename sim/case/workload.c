@@ -1,8 +1,8 @@
-#include "sim/workload.h"
+#include "sim/case/workload.h"
 
 #include <math.h>
 
-#include "sim/formula.h"
+#include "sim/case/formula.h"
 
 /* Rounded from the benchmarks. */
 static const struct {

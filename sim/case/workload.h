@@ -1,8 +1,8 @@
 /* What simulating a case will take, told from its closed form before it runs. */
 #pragma once
 
-#include "sim/case.h"
-#include "sim/setup.h"
+#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     double seconds; /* of CPU time: the order of magnitude, at most */

@@ -3,14 +3,14 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "models/error.h"
-#include "sim/cli/command.h"
-#include "sim/cli/output.h"
-#include "sim/exhaustion.h"
-#include "sim/interrupt.h"
-#include "sim/names.h"
-#include "sim/note.h"
-#include "sim/runtime_worker.h"
+#include "models/support/error.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/runtime_worker.h"
+#include "sim/support/exhaustion.h"
+#include "sim/support/interrupt.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 #define COMMAND(name) extern const Command name##_command;
 #include "sim/cli/commands.def"

@@ -1,7 +1,7 @@
-#include "sim/runtime_worker.h"
+#include "sim/cli/runtime_worker.h"
 
-#include "sim/loggp/job.h"
-#include "sim/symbolic/job.h"
+#include "sim/engines/loggp/job.h"
+#include "sim/engines/symbolic/job.h"
 #include "sim/worker/serve.h"
 
 static const JobKind jobs[] = {

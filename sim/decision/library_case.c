@@ -1,4 +1,4 @@
-#include "sim/library_case.h"
+#include "sim/decision/library_case.h"
 
 const char *library_case_resolve(const LibraryJob *job, const Case *call, const char *asked)
 {

@@ -1,12 +1,12 @@
-#include "sim/tune/lookup.h"
+#include "sim/decision/lookup.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/json.h"
-#include "sim/library_case.h"
-#include "sim/names.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
+#include "sim/decision/library_case.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 static gboolean is_loaded(const Table *table, const char *name)
 {

@@ -1,8 +1,8 @@
 /* Choosing through a decision table, for `select` and `--algorithm table:FILE`. */
 #pragma once
 
-#include "models/table.h"
-#include "sim/case.h"
+#include "models/table/table.h"
+#include "sim/case/case.h"
 
 /* table_load(), and then checks its library, collectives and algorithms against those that exist.
  */

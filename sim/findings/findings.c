@@ -1,6 +1,6 @@
-#include "sim/check/findings.h"
+#include "sim/findings/findings.h"
 
-#include "sim/exhaustion.h"
+#include "sim/support/exhaustion.h"
 
 const char *const finding_names[N_FINDINGS] = {
     [FAULT_CRASH] = "crash",

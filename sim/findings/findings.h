@@ -36,7 +36,7 @@ extern const char *const finding_names[N_FINDINGS];
     "Only eager buffering hides it: it hangs once a send waits for its receive, as large ones do"
 
 typedef struct {
-    char *message; /* NULL if none was found; may hold marks of sim/check/site.h */
+    char *message; /* NULL if none was found; may hold marks of sim/findings/site.h */
     guint trial;   /* its index in the batch */
 } Finding;
 

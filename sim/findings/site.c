@@ -1,4 +1,4 @@
-#include "sim/check/site.h"
+#include "sim/findings/site.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,4 +1,4 @@
-#include "sim/check/trial.h"
+#include "sim/findings/trial.h"
 
 gboolean trial_equal(const Trial *a, const Trial *b)
 {

@@ -1,8 +1,8 @@
 /* A trial is one case as `check` runs it: the call, and where the ranks live. */
 #pragma once
 
-#include "sim/case.h"
-#include "sim/setup.h"
+#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     Case call;

@@ -1,4 +1,8 @@
 # The algorithms on a real MPI: a library, and collsim-bench on top of it.
+add_folder(sim/native PER_MPI)
+add_folder(sim/native/lib PER_MPI USES sim/native algorithms)
+add_folder(sim/native/bench PER_MPI USES sim/native/lib sim/cli/common)
+
 option(COLLSIM_NATIVE "Build collsim-bench and libcollsim-mpi if there is an MPI" ON)
 option(COLLSIM_EVERY_MPI "Also build them for an Open MPI or MPICH that is not the default" ON)
 if(COLLSIM_NATIVE)
@@ -9,13 +13,14 @@ if(NOT COLLSIM_NATIVE OR NOT MPI_C_FOUND)
   return()
 endif()
 
-file(GLOB bench_sources CONFIGURE_DEPENDS bench*.c)
+file(GLOB lib_sources CONFIGURE_DEPENDS lib/*.c)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 
 # GCC takes MPICH's MPI_STATUSES_IGNORE for an array of no elements.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 
 function(add_native suffix mpi)
-  add_library(collsim-mpi${suffix} STATIC ${ALGORITHM_SOURCES} entry_points.c session.c)
+  add_library(collsim-mpi${suffix} STATIC ${ALGORITHM_SOURCES} ${lib_sources})
   target_include_directories(collsim-mpi${suffix} PUBLIC include)
   target_link_libraries(collsim-mpi${suffix} PUBLIC ${mpi})
   # Line numbers only: full debugging information would take a third of the time to compile.
@@ -24,13 +29,9 @@ function(add_native suffix mpi)
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
   add_executable(collsim-bench${suffix} ${bench_sources})
-  target_link_libraries(collsim-bench${suffix} PRIVATE bench_support collsim-mpi${suffix})
+  target_link_libraries(collsim-bench${suffix} PRIVATE sim_native_bench
+                        "$<LINK_LIBRARY:WHOLE_ARCHIVE,collsim-mpi${suffix}>")
 endfunction()
-
-# Not `sim` itself, which has an MPI of its own.
-add_library(bench_support STATIC ../case.c ../names.c ../note.c ../cli/command.c ../cli/output.c
-            ../cli/repeated_options.c ../cli/sweep_options.c)
-target_link_libraries(bench_support PUBLIC models)
 
 add_native("" MPI::MPI_C)
 

@@ -1,4 +1,4 @@
-#include "sim/ending.h"
+#include "sim/support/ending.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sim/exhaustion.h"
-#include "sim/note.h"
+#include "sim/support/exhaustion.h"
+#include "sim/support/note.h"
 
 enum { LOG_TAIL_BYTES = 1 << 16, TELLING_LINES = 3 };
 

@@ -1,11 +1,11 @@
-#include "sim/exhaustion.h"
+#include "sim/support/exhaustion.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 #define RAN_OUT "ran out of memory"
 #define LAST_WORDS "collsim: " RAN_OUT

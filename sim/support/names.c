@@ -1,7 +1,7 @@
-#include "sim/names.h"
+#include "sim/support/names.h"
 
 #include "algorithms/catalog.h"
-#include "models/error.h"
+#include "models/support/error.h"
 
 char *names_fold(const char *name)
 {

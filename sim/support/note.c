@@ -1,4 +1,4 @@
-#include "sim/note.h"
+#include "sim/support/note.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
-#include "sim/paths.h"
+#include "sim/support/paths.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "sim/support/names.h"
 
 /* The build tree has the layout of an installation, so one rule finds the files in both:
  * collsim and its helpers share a folder, and `data` beside them leads to what ships with them. */

@@ -1,4 +1,4 @@
-#include "sim/resources.h"
+#include "sim/support/resources.h"
 
 #include <string.h>
 #include <sys/resource.h>

@@ -1,12 +1,12 @@
-#include "sim/cache.h"
+#include "sim/sweep/cache.h"
 
 #include <glib/gstdio.h>
 #include <sqlite3.h>
 #include <string.h>
 
-#include "models/json.h"
-#include "sim/note.h"
-#include "sim/paths.h"
+#include "models/support/json.h"
+#include "sim/support/note.h"
+#include "sim/support/paths.h"
 
 enum { BUSY_MILLISECONDS = 30000, LARGEST_REPLY = 1 << 20 };
 

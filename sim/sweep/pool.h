@@ -5,7 +5,7 @@
  * request gets a reply: {"died": "how it ended and what it last said"}. */
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     int jobs;         /* 0: one for each core */

@@ -1,4 +1,4 @@
-#include "sim/process.h"
+#include "sim/sweep/process.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "models/error.h"
-#include "sim/ending.h"
-#include "sim/interrupt.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "sim/support/ending.h"
+#include "sim/support/interrupt.h"
+#include "sim/support/note.h"
 
 /* In its own group, a worker is spared the terminal's Ctrl-C and can be ended with its children. */
 static void detach_from_terminal(G_GNUC_UNUSED gpointer data)

@@ -1,11 +1,11 @@
-#include "sim/timing.h"
+#include "sim/sweep/timing.h"
 
 #include <math.h>
 
-#include "models/error.h"
-#include "sim/names.h"
-#include "sim/note.h"
-#include "sim/workload.h"
+#include "models/support/error.h"
+#include "sim/case/workload.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 const char *const timing_status_names[] = {"ok", "not-applicable", "failed", NULL};
 

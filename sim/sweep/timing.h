@@ -1,8 +1,8 @@
 /* Timing cases on the engine of a pool. */
 #pragma once
 
-#include "sim/case.h"
-#include "sim/pool.h"
+#include "sim/case/case.h"
+#include "sim/sweep/pool.h"
 
 typedef enum { TIMING_OK, TIMING_NOT_APPLICABLE, TIMING_FAILED } TimingStatus;
 

@@ -1,7 +1,7 @@
 #include "sim/timeline/chrome_trace.h"
 
-#include "models/files.h"
-#include "models/json.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
 #include "sim/timeline/critical_path.h"
 
 /* Ranks are the threads of one process; the critical path has a process to itself. */

@@ -9,10 +9,10 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "models/error.h"
-#include "models/json.h"
-#include "sim/ending.h"
-#include "sim/exhaustion.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
+#include "sim/support/ending.h"
+#include "sim/support/exhaustion.h"
 #include "sim/worker/fingerprint.h"
 #include "sim/worker/purity.h"
 

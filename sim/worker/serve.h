@@ -1,7 +1,7 @@
 /* The worker's side of pool.h: the setup comes on standard input, then one request a line. */
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/case/setup.h"
 
 /* Returns the reply. An error ends the whole sweep, so it is for bad input, not for a bad case. */
 typedef JsonObject *(*JobHandler)(const Setup *setup, JsonObject *request, GError **error);

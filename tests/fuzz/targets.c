@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "models/calibration/measurements.h"
-#include "models/hostfile.h"
-#include "models/json.h"
-#include "models/library/rules.h"
-#include "models/loggp.h"
-#include "models/table.h"
-#include "models/units.h"
-#include "sim/case.h"
+#include "models/library/rules/rules.h"
+#include "models/loggp/loggp.h"
+#include "models/support/hostfile.h"
+#include "models/support/json.h"
+#include "models/support/units.h"
+#include "models/table/table.h"
+#include "sim/case/case.h"
 
 static gboolean read_numbers(const char *text, GError **error)
 {

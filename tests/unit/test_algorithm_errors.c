@@ -1,6 +1,6 @@
 /* What an algorithm does when MPI refuses it memory. */
 #include "algorithms/call.h"
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/runtime.h"
 
 enum { RANKS = 4, COUNT = 8 };
 

@@ -1,6 +1,6 @@
 /* Faults that only a built-in can have: a false declaration, and a misread node map. */
-#include "sim/symbolic/job.h"
-#include "sim/symbolic/memory.h"
+#include "sim/engines/symbolic/job.h"
+#include "sim/engines/symbolic/memory.h"
 
 static Invocation *invoke(Case call, int ppn, Placement placement)
 {

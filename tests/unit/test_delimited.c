@@ -1,4 +1,4 @@
-#include "models/delimited.h"
+#include "models/support/delimited.h"
 
 #include <string.h>
 

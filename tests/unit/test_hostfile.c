@@ -1,4 +1,4 @@
-#include "models/hostfile.h"
+#include "models/support/hostfile.h"
 
 static void assert_slots(const char *text, const char *expected)
 {

@@ -2,8 +2,8 @@
  * run. tests/cli/test_real_libraries.py holds it against the running libraries. */
 #include <string.h>
 
-#include "models/library/algorithm.h"
-#include "sim/case.h"
+#include "models/library/facts/algorithm.h"
+#include "sim/case/case.h"
 
 static CollChoice *parse(const char *collective_name, const char *text)
 {

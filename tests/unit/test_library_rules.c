@@ -1,6 +1,6 @@
 /* Writing and reading Open MPI's rules, on random tables and on damaged files. */
-#include "models/library/export.h"
-#include "models/library/rules.h"
+#include "models/library/export/export.h"
+#include "models/library/rules/rules.h"
 
 enum { MAX_RANKS = 40, MAX_COUNT = 64, ELEMENT = 8 };
 

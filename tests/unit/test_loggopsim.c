@@ -1,7 +1,7 @@
 /* Textbook LogGP against finish times that LogGOPSim gave for the same schedules. */
 #include <stdio.h>
 
-#include "sim/loggp/network.h"
+#include "sim/engines/loggp/network.h"
 
 typedef struct {
     char pattern[32];

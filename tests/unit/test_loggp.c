@@ -1,8 +1,8 @@
 /* The loggp engine against times worked out by hand from docs/timing-models.md, in nanoseconds. */
 #include <stdio.h>
 
-#include "sim/loggp/network.h"
-#include "sim/timed/arithmetic.h"
+#include "sim/engines/loggp/network.h"
+#include "sim/engines/timed/arithmetic.h"
 #include "sim/timeline/critical_path.h"
 
 #define NS 1e-9

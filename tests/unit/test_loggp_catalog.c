@@ -1,8 +1,8 @@
 /* Every built-in on the loggp engine, with seeded random models and cases. */
-#include "sim/loggp/closed_form.h"
-#include "sim/loggp/network.h"
+#include "sim/engines/invocation/invocation.h"
+#include "sim/engines/loggp/closed_form.h"
+#include "sim/engines/loggp/network.h"
 #include "sim/timeline/critical_path.h"
-#include "sim/worker/invocation.h"
 
 enum { CASES_PER_ALGORITHM = 60 };
 

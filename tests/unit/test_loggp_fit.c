@@ -1,7 +1,7 @@
 /* Fitting recovers a model that is known, from timings computed here. */
 #include <math.h>
 
-#include "models/loggp_fit.h"
+#include "models/loggp/loggp_fit.h"
 
 typedef LoggpSample (*Machine)(gint64 bytes);
 

@@ -1,4 +1,4 @@
-#include "models/piecewise.h"
+#include "models/calibration/piecewise.h"
 
 #include <math.h>
 

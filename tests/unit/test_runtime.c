@@ -1,7 +1,7 @@
 /* The runtime, under an observer that really moves the bytes. Expectations are MPI's rules. */
 #include <stdlib.h>
 
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/runtime.h"
 
 #define WORLD MPI_COMM_WORLD
 

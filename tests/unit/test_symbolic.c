@@ -1,8 +1,8 @@
 /* The symbolic engine's data structures against plain arrays. */
-#include "sim/symbolic/heard.h"
-#include "sim/symbolic/provenance.h"
-#include "sim/symbolic/range_map.h"
-#include "sim/symbolic/region.h"
+#include "sim/engines/symbolic/heard.h"
+#include "sim/engines/symbolic/provenance.h"
+#include "sim/engines/symbolic/range_map.h"
+#include "sim/engines/symbolic/region.h"
 
 enum { SIZE = 40, STEPS = 5000 };
 

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "models/error.h"
-#include "models/table.h"
+#include "models/support/error.h"
+#include "models/table/table.h"
 
 static char *scratch_file(const char *text)
 {

@@ -1,6 +1,6 @@
 /* The tuner's choices on made-up times, whose best answers follow from arithmetic. */
-#include "sim/tune/measured.h"
-#include "sim/tune/spans.h"
+#include "sim/tools/tune/measured.h"
+#include "sim/tools/tune/spans.h"
 
 /* An algorithm that takes `fixed` + `per_byte` * bytes. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "models/units.h"
+#include "models/support/units.h"
 
 static void assert_list(const char *text, ListSteps steps, const gint64 *expected, gsize size)
 {

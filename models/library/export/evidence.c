@@ -1,8 +1,8 @@
-#include "models/library/evidence.h"
+#include "models/library/export/evidence.h"
 
 #include <stdlib.h>
 
-#include "models/json.h"
+#include "models/support/json.h"
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

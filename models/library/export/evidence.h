@@ -1,7 +1,7 @@
 /* The timings that a table keeps, arranged for choosing again among fewer algorithms. */
 #pragma once
 
-#include "models/table.h"
+#include "models/table/table.h"
 
 typedef struct {
     const char *algorithm; /* borrowed from the table, like `engine` */

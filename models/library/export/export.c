@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "models/error.h"
-#include "models/library/algorithm.h"
-#include "models/library/writer.h"
-#include "models/shell.h"
+#include "models/library/export/writer.h"
+#include "models/library/facts/algorithm.h"
+#include "models/support/error.h"
+#include "models/support/shell.h"
 
 /* Up to here every rank count gets its own thresholds; above, a block spans 1/32 of its ranks. */
 enum { EXACT_RANKS = 256, BLOCK_FRACTION = 32, SCALED_RANKS = 1 << 20 };

@@ -1,7 +1,7 @@
 /* A decision table as a library's tuning file, or as C. */
 #pragma once
 
-#include "models/library.h"
+#include "models/library/facts/library.h"
 
 typedef struct {
     const Library *library; /* NULL for C */

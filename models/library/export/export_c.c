@@ -1,5 +1,5 @@
 /* The table as one C function that needs no header and no library. */
-#include "models/library/writer.h"
+#include "models/library/export/writer.h"
 
 static const char head[] =
     "/* A decision table, written by collsim. */\n"

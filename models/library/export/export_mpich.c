@@ -1,11 +1,11 @@
 /* MPICH's selection tree: nested objects whose keys are tests, tried in order. */
 #include <string.h>
 
-#include "models/error.h"
-#include "models/json.h"
-#include "models/library/algorithm.h"
-#include "models/library/mpich_tree.h"
-#include "models/library/writer.h"
+#include "models/library/export/mpich_tree.h"
+#include "models/library/export/writer.h"
+#include "models/library/facts/algorithm.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
 
 /* The two branches of a guard, in the order in which they must be tried. */
 static const struct {

@@ -1,8 +1,8 @@
 /* Rules for coll/tuned: the classic stream of integers, or JSON from 6.0, whose reader takes the
  * classic rank counts one block off. */
-#include "models/json.h"
-#include "models/library/open_mpi.h"
-#include "models/library/writer.h"
+#include "models/library/export/writer.h"
+#include "models/library/facts/open_mpi.h"
+#include "models/support/json.h"
 
 enum { DEFAULT_RADIX = 4 };
 

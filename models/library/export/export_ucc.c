@@ -1,9 +1,9 @@
 /* A UCC_CONFIG_FILE: one section for each range of team sizes. */
 #include <string.h>
 
-#include "models/library/algorithm.h"
-#include "models/library/writer.h"
-#include "models/units.h"
+#include "models/library/export/writer.h"
+#include "models/library/facts/algorithm.h"
+#include "models/support/units.h"
 
 /* A longer line fails the file, and the job then runs without UCC. */
 enum { MAX_LINE = 499 };

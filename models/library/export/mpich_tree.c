@@ -1,12 +1,12 @@
-#include "models/library/mpich_tree.h"
+#include "models/library/export/mpich_tree.h"
 
 #include <glob.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/json.h"
-#include "models/library/algorithm.h"
-#include "models/library/writer.h"
+#include "models/library/export/writer.h"
+#include "models/library/facts/algorithm.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
 
 /* The two trees differ in this leaf alone, and each version rejects the other's. */
 #define OLD_BARRIER "\"algorithm=MPIR_Barrier_intra_dissemination\":{}"

@@ -2,7 +2,7 @@
  * the user's installation. */
 #pragma once
 
-#include "models/library/export.h"
+#include "models/library/export/export.h"
 
 /* `place` is a complete tree in JSON, MPICH's shared library or its installation prefix. NULL looks
  * in LD_LIBRARY_PATH and beside each mpichversion in PATH. Notes where the tree came from. */

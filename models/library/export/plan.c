@@ -1,8 +1,8 @@
 /* From a table to what one library can follow, with a note for everything that is lost. */
-#include "models/json.h"
-#include "models/library/algorithm.h"
-#include "models/library/substitute.h"
-#include "models/units.h"
+#include "models/library/export/substitute.h"
+#include "models/library/facts/algorithm.h"
+#include "models/support/json.h"
+#include "models/support/units.h"
 
 /* Files are keyed on bytes alone, so the rows of the commonest element speak for all. */
 enum { PREFERRED_ELEMENT = 8 };

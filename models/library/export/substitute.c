@@ -1,9 +1,9 @@
-#include "models/library/substitute.h"
+#include "models/library/export/substitute.h"
 
 #include <math.h>
 
-#include "models/library/algorithm.h"
-#include "models/library/spec.h"
+#include "models/library/facts/algorithm.h"
+#include "models/library/facts/spec.h"
 
 /* An algorithm must beat the library's own choice by more than this. */
 #define NEAR_TIE 1.03

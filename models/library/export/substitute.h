@@ -1,8 +1,8 @@
 /* Choosing again where a library cannot, or must not, run what a table names. */
 #pragma once
 
-#include "models/library/evidence.h"
-#include "models/library/writer.h"
+#include "models/library/export/evidence.h"
+#include "models/library/export/writer.h"
 
 typedef enum {
     OBSTACLE_NONE,

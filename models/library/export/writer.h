@@ -1,7 +1,7 @@
 /* What the writers of the file formats share. */
 #pragma once
 
-#include "models/library/export.h"
+#include "models/library/export/export.h"
 
 /* A note that was given already is left out. */
 void export_note(Export *export, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,9 +1,9 @@
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 #include <string.h>
 
-#include "models/library/spec.h"
-#include "models/units.h"
+#include "models/library/facts/spec.h"
+#include "models/support/units.h"
 
 const LibraryFacts *library_facts(const Library *library)
 {

@@ -1,7 +1,7 @@
 /* The shape of the data on each library, and look-ups in it. */
 #pragma once
 
-#include "models/library.h"
+#include "models/library/facts/library.h"
 
 /* Something that is true of some calls. */
 typedef enum {

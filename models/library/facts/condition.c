@@ -1,4 +1,4 @@
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 static const char *const texts[N_LIBRARY_CONDITIONS] = {
     [WHEN_ALWAYS] = "every call",

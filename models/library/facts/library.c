@@ -1,4 +1,4 @@
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 const char *const library_names[] = {"openmpi-4.1", "openmpi-5.0", "openmpi-6.0", "mpich-4.0",
                                      "mpich-5.0",   "ucc-1.8",     NULL};

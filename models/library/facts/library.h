@@ -3,7 +3,7 @@
  * in their shortest form, with defaults left out. */
 #pragma once
 
-#include "models/table.h"
+#include "models/table/table.h"
 
 typedef enum { LIBRARY_OPEN_MPI, LIBRARY_MPICH, LIBRARY_UCC } LibraryFamily;
 

@@ -1,6 +1,6 @@
 /* MPICH's blocking algorithms, MPIR_<Collective>_intra_<name>. MPICH checks no restriction, so a
  * redirect to the default is a guard that the exported file must carry. */
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 static const char *const shapes[] = {"kary", "knomial_1", "knomial_2", NULL};
 

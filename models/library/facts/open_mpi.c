@@ -1,6 +1,6 @@
 /* The algorithms of Open MPI's coll/tuned component. Parameters carry the keys of 6.0's JSON rules.
  */
-#include "models/library/open_mpi.h"
+#include "models/library/facts/open_mpi.h"
 
 static const LibraryParam segment = {"segment", "seg_size", "0", .max = G_MAXINT};
 /* Only in a reduction must all ranks pass one datatype. */

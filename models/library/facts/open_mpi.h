@@ -1,7 +1,7 @@
 /* What writing and reading Open MPI's rules files share. */
 #pragma once
 
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 #define OPEN_MPI_RADIX_VARIABLE "coll_tuned_bcast_algorithm_knomial_radix"
 

@@ -1,6 +1,6 @@
 /* The thresholds of coll/tuned's built-in decision, by algorithm id. They are the same in 4.1, 5.0
  * and 6.0. It never segments, and it uses one chain, except for two in 6.0's reduce. */
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 /* clang-format off */
 const LibraryDefault open_mpi_defaults[] = {

@@ -1,10 +1,10 @@
 /* From what a tuning file asks for to what the library runs. */
 #include <string.h>
 
-#include "models/json.h"
-#include "models/library/algorithm.h"
-#include "models/library/spec.h"
-#include "models/units.h"
+#include "models/library/facts/algorithm.h"
+#include "models/library/facts/spec.h"
+#include "models/support/json.h"
+#include "models/support/units.h"
 
 static const char *default_steps(const LibraryJob *job, const LibraryCall *call, gint64 *bytes)
 {

@@ -1,4 +1,4 @@
-#include "models/library/spec.h"
+#include "models/library/facts/spec.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The algorithms of UCC's tl/ucp transport. Parameters are variables after UCC_TL_UCP_. */
-#include "models/library/algorithm.h"
+#include "models/library/facts/algorithm.h"
 
 /* clang-format off */
 #define RADIX_BY_SIZE(variable, most) \

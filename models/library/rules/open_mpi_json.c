@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "models/files.h"
-#include "models/library/rules_reader.h"
+#include "models/library/rules/rules_reader.h"
+#include "models/support/files.h"
 
 enum { MAX_NESTING = 1000 };
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "models/library/rules_reader.h"
+#include "models/library/rules/rules_reader.h"
 
 /* A file that is something else altogether would give one finding for each word. */
 enum { MAX_FINDINGS = 100 };

@@ -2,7 +2,7 @@
  * keeps quiet about. */
 #pragma once
 
-#include "models/library.h"
+#include "models/library/facts/library.h"
 
 typedef enum {
     FINDING_DROPPED, /* the library ignores the whole file */

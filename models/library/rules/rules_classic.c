@@ -2,7 +2,7 @@
  * whatever is neither a number nor a comment. */
 #include <string.h>
 
-#include "models/library/rules_reader.h"
+#include "models/library/rules/rules_reader.h"
 
 #define HEADER "rule-file-version-"
 #define I64 G_GINT64_FORMAT

@@ -1,6 +1,6 @@
 /* The JSON rules of Open MPI 6.0. */
-#include "models/json.h"
-#include "models/library/rules_reader.h"
+#include "models/library/rules/rules_reader.h"
+#include "models/support/json.h"
 
 typedef struct {
     Rules *rules;

@@ -1,5 +1,5 @@
 /* Rules that Open MPI loads, and that then do harm or nothing. */
-#include "models/library/rules_reader.h"
+#include "models/library/rules/rules_reader.h"
 
 #define I64 G_GINT64_FORMAT
 

@@ -1,8 +1,8 @@
 /* What the readers of the two rules formats share. */
 #pragma once
 
-#include "models/library/open_mpi.h"
-#include "models/library/rules.h"
+#include "models/library/facts/open_mpi.h"
+#include "models/library/rules/rules.h"
 
 /* All bounds are inclusive, and the first block or rule that holds decides. */
 typedef struct {

@@ -1,16 +1,16 @@
 #include <stdio.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/library/rules.h"
-#include "models/lists.h"
-#include "sim/audit/report.h"
-#include "sim/cli/command.h"
-#include "sim/cli/library_option.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/output.h"
-#include "sim/cli/sweep_options.h"
-#include "sim/note.h"
+#include "models/library/rules/rules.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/lists.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/library_option.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/support/note.h"
+#include "sim/tools/audit/report.h"
 
 enum { DEFAULT_TOP = 20 };
 

@@ -1,18 +1,18 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/lists.h"
-#include "sim/check/report.h"
-#include "sim/check/sweep.h"
-#include "sim/cli/check_options.h"
-#include "sim/cli/command.h"
-#include "sim/cli/output.h"
-#include "sim/interrupt.h"
-#include "sim/note.h"
-#include "sim/paths.h"
-#include "sim/tune/lookup.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/lists.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/check_options.h"
+#include "sim/decision/lookup.h"
+#include "sim/support/interrupt.h"
+#include "sim/support/note.h"
+#include "sim/support/paths.h"
+#include "sim/tools/check/report.h"
+#include "sim/tools/check/sweep.h"
 
 static void add_verdict(GArray *verdicts, CollCollective collective, const char *name,
                         gboolean loaded)

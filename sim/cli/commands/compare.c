@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "models/error.h"
-#include "sim/cli/command.h"
-#include "sim/cli/timed_sweep.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/options/timed_sweep.h"
+#include "sim/support/note.h"
 
 enum { BASELINE, CANDIDATE, SIDES };
 enum { MAX_SLOWDOWN_PERCENT = 1000000000 };

@@ -1,15 +1,15 @@
 #include <stdio.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/json.h"
-#include "models/library/export.h"
-#include "sim/cli/command.h"
-#include "sim/cli/library_option.h"
-#include "sim/cli/output.h"
-#include "sim/names.h"
-#include "sim/note.h"
-#include "sim/tune/lookup.h"
+#include "models/library/export/export.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/library_option.h"
+#include "sim/decision/lookup.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 static gboolean parse_target(const char *typed, const Library **library, GError **error)
 {

@@ -1,12 +1,12 @@
-#include "sim/fit/fit.h"
-#include "models/error.h"
-#include "models/files.h"
-#include "models/json.h"
-#include "models/loggp.h"
-#include "sim/cli/command.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/output.h"
-#include "sim/note.h"
+#include "sim/tools/fit/fit.h"
+#include "models/loggp/loggp.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/support/note.h"
 
 static void note_link(const char *where, const LoggpLink *link)
 {

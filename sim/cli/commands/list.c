@@ -1,9 +1,9 @@
 #include <stdio.h>
 
-#include "sim/case.h"
-#include "sim/cli/command.h"
-#include "sim/cli/library_option.h"
-#include "sim/cli/output.h"
+#include "sim/case/case.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/library_option.h"
 
 /* A table cell is one line of text, where JSON has a list. */
 static void set_list(JsonObject *row, const char *key, JsonArray *list, GString *text)

@@ -1,13 +1,13 @@
 #include <stdio.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "sim/calibrate/description.h"
-#include "sim/cli/command.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/output.h"
-#include "sim/cli/platform_options.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/cli/options/platform_options.h"
+#include "sim/support/note.h"
+#include "sim/tools/calibrate/description.h"
 
 static gboolean describe(const char *path, GError **error)
 {

@@ -1,6 +1,6 @@
-#include "sim/cli/command.h"
-#include "sim/cli/drawing_options.h"
-#include "sim/names.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/options/drawing_options.h"
+#include "sim/support/names.h"
 
 static gboolean plot(GOptionContext *context, GStrv *argv, GError **error)
 {

@@ -1,5 +1,5 @@
-#include "sim/cli/command.h"
-#include "sim/cli/drawing_options.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/options/drawing_options.h"
 
 static gboolean report(GOptionContext *context, GStrv *argv, GError **error)
 {

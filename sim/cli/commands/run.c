@@ -1,7 +1,7 @@
-#include "models/error.h"
-#include "sim/cli/command.h"
-#include "sim/cli/output.h"
-#include "sim/cli/timed_sweep.h"
+#include "models/support/error.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/timed_sweep.h"
 #include "sim/timeline/chrome_trace.h"
 
 static void copy_member(G_GNUC_UNUSED JsonObject *reply, const char *key, JsonNode *value,

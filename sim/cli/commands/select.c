@@ -1,11 +1,11 @@
 #include <string.h>
 
-#include "sim/cli/command.h"
-#include "sim/cli/output.h"
-#include "sim/cli/sweep_options.h"
-#include "sim/cli/table_view.h"
-#include "sim/names.h"
-#include "sim/tune/lookup.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/table_view.h"
+#include "sim/decision/lookup.h"
+#include "sim/support/names.h"
 
 static JsonObject *describe(const Table *table, const Case *call, const Lookup *found)
 {

@@ -1,19 +1,19 @@
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/json.h"
-#include "models/lists.h"
-#include "sim/cli/command.h"
-#include "sim/cli/library_option.h"
-#include "sim/cli/load_options.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/measured_options.h"
-#include "sim/cli/output.h"
-#include "sim/cli/table_view.h"
-#include "sim/cli/tune_subjects.h"
-#include "sim/loggp/closed_form.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
+#include "models/support/lists.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/library_option.h"
+#include "sim/cli/options/load_options.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/cli/options/measured_options.h"
+#include "sim/cli/options/table_view.h"
+#include "sim/cli/options/tune_subjects.h"
+#include "sim/engines/loggp/closed_form.h"
+#include "sim/support/names.h"
 
 enum { DEFAULT_MAX_SEGMENTS = 256, DEFAULT_TOLERANCE_PERCENT = 3, MAX_TOLERANCE_PERCENT = 50 };
 

@@ -1,11 +1,11 @@
-#include "models/error.h"
-#include "sim/calibrate/comparison.h"
-#include "sim/cli/command.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/measured_options.h"
-#include "sim/cli/output.h"
-#include "sim/note.h"
-#include "sim/timing.h"
+#include "models/support/error.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/cli/options/measured_options.h"
+#include "sim/support/note.h"
+#include "sim/sweep/timing.h"
+#include "sim/tools/calibrate/comparison.h"
 
 typedef struct {
     const MachineOptions *options;

@@ -1,12 +1,12 @@
-#include "sim/cli/command.h"
+#include "sim/cli/common/command.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
 
 #include "algorithms/catalog.h"
-#include "models/error.h"
-#include "models/files.h"
-#include "sim/cli/repeated_options.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "sim/cli/common/repeated_options.h"
 
 static GStrv command_line;
 

@@ -1,15 +1,15 @@
-#include "sim/cli/output.h"
+#include "sim/cli/common/output.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/json.h"
-#include "sim/cli/command.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
+#include "sim/cli/common/command.h"
+#include "sim/support/names.h"
 
 static const char *const format_names[] = {"table", "csv", "json", NULL};
 

@@ -1,8 +1,8 @@
-#include "sim/cli/repeated_options.h"
+#include "sim/cli/common/repeated_options.h"
 
 #include <string.h>
 
-#include "sim/note.h"
+#include "sim/support/note.h"
 
 typedef struct {
     char *name, *letter; /* "--output" and "-o" */

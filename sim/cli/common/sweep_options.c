@@ -1,7 +1,7 @@
-#include "sim/cli/sweep_options.h"
+#include "sim/cli/common/sweep_options.h"
 
-#include "models/error.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "sim/support/note.h"
 
 enum { ROUNDINGS_SHOWN = 6 };
 

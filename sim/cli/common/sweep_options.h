@@ -1,8 +1,8 @@
 /* The options that span a sweep: ranks, sizes or counts, and the type. */
 #pragma once
 
-#include "models/units.h"
-#include "sim/case.h"
+#include "models/support/units.h"
+#include "sim/case/case.h"
 
 enum { SWEEP_MAX_CASES = 200000 };
 

@@ -1,8 +1,8 @@
-#include "sim/cli/check_options.h"
+#include "sim/cli/options/check_options.h"
 
-#include "models/error.h"
-#include "models/lists.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
+#include "sim/support/names.h"
 
 #define DEFAULT_RANKS "1..33"
 

@@ -1,10 +1,10 @@
 /* The options of `check`. */
 #pragma once
 
-#include "sim/check/plan.h"
-#include "sim/cli/load_options.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/sweep_options.h"
+#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/load_options.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/tools/check/plan.h"
 
 typedef struct {
     char *algorithms, *op, *roots, *in_place, *blocks, *junit;

@@ -1,9 +1,9 @@
-#include "sim/cli/drawing_options.h"
+#include "sim/cli/options/drawing_options.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "sim/cli/command.h"
+#include "models/support/error.h"
+#include "sim/cli/common/command.h"
 
 const char *const picture_formats[] = {"png", "svg", "pdf", NULL};
 

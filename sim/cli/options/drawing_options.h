@@ -1,7 +1,7 @@
 /* The options of the commands that draw. */
 #pragma once
 
-#include "sim/pictures/drawing.h"
+#include "sim/tools/plot/drawing.h"
 
 extern const char *const picture_formats[];
 

@@ -1,10 +1,10 @@
-#include "sim/cli/library_option.h"
+#include "sim/cli/options/library_option.h"
 
-#include "models/error.h"
-#include "models/library/algorithm.h"
-#include "sim/cli/output.h"
-#include "sim/names.h"
-#include "sim/note.h"
+#include "models/library/facts/algorithm.h"
+#include "models/support/error.h"
+#include "sim/cli/common/output.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 const Library *library_option_parse(const char *typed, GError **error)
 {

@@ -1,7 +1,7 @@
 /* --library, and the listing of what a library has. */
 #pragma once
 
-#include "models/library.h"
+#include "models/library/facts/library.h"
 
 #define LIBRARY_OPTION_HELP "openmpi-4.1, openmpi-5.0, openmpi-6.0, mpich-4.0, mpich-5.0 or ucc-1.8"
 

@@ -1,4 +1,4 @@
-#include "sim/cli/load_options.h"
+#include "sim/cli/options/load_options.h"
 
 void load_options_add(LoadOptions *options, GOptionContext *context)
 {

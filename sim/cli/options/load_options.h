@@ -1,7 +1,7 @@
 /* --load and --cflags. */
 #pragma once
 
-#include "sim/load/load.h"
+#include "sim/tools/load/load.h"
 
 void load_options_add(LoadOptions *options, GOptionContext *context);
 void load_options_clear(LoadOptions *options);

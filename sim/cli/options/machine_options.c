@@ -1,18 +1,18 @@
-#include "sim/cli/machine_options.h"
+#include "sim/cli/options/machine_options.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/hostfile.h"
-#include "models/units.h"
-#include "sim/case.h"
-#include "sim/cli/command.h"
-#include "sim/cli/model_options.h"
-#include "sim/fit/fit.h"
-#include "sim/names.h"
-#include "sim/note.h"
-#include "sim/paths.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/hostfile.h"
+#include "models/support/units.h"
+#include "sim/case/case.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/options/model_options.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
+#include "sim/support/paths.h"
+#include "sim/tools/fit/fit.h"
 
 enum { MAX_JOBS = 1024 };
 

@@ -1,7 +1,7 @@
 /* The options that describe the machine and the workers, the same in every command. */
 #pragma once
 
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
 
 typedef struct {
     char *engine, *platform, *model;

@@ -1,11 +1,11 @@
-#include "sim/cli/measured_options.h"
+#include "sim/cli/options/measured_options.h"
 
 #include <stdio.h>
 
-#include "sim/calibrate/comparison.h"
-#include "sim/cli/library_option.h"
-#include "sim/cli/output.h"
-#include "sim/note.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/library_option.h"
+#include "sim/support/note.h"
+#include "sim/tools/calibrate/comparison.h"
 
 enum { MAX_WARNINGS_SHOWN = 20 };
 

@@ -1,7 +1,7 @@
 /* The options that choose and interpret measurements, for `calibrate` and `validate`. */
 #pragma once
 
-#include "sim/calibrate/measured_cases.h"
+#include "sim/tools/calibrate/measured_cases.h"
 
 typedef struct {
     GStrv selections;

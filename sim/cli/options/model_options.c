@@ -1,8 +1,8 @@
-#include "sim/cli/model_options.h"
+#include "sim/cli/options/model_options.h"
 
-#include "models/error.h"
-#include "models/loggp.h"
-#include "models/units.h"
+#include "models/loggp/loggp.h"
+#include "models/support/error.h"
+#include "models/support/units.h"
 
 static void override_rate(const char *text, double *seconds_per_byte)
 {

@@ -1,12 +1,12 @@
-#include "sim/cli/platform_options.h"
+#include "sim/cli/options/platform_options.h"
 
 #include <math.h>
 
-#include "models/error.h"
-#include "models/units.h"
-#include "sim/cli/command.h"
-#include "sim/names.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "models/support/units.h"
+#include "sim/cli/common/command.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 enum { MAX_CORES = 1 << 16 };
 

@@ -1,12 +1,12 @@
-#include "sim/cli/selection.h"
+#include "sim/cli/options/selection.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/lists.h"
-#include "sim/cli/library_option.h"
-#include "sim/library_case.h"
-#include "sim/tune/lookup.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
+#include "sim/cli/options/library_option.h"
+#include "sim/decision/library_case.h"
+#include "sim/decision/lookup.h"
 
 #define TABLE_PREFIX "table:"
 #define DEFAULT_PREFIX TABLE_LIBRARY_DEFAULT ":"

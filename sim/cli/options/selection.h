@@ -1,8 +1,8 @@
 /* One entry of --algorithm: an algorithm, or something that chooses one for each case. */
 #pragma once
 
-#include "models/library.h"
-#include "sim/case.h"
+#include "models/library/facts/library.h"
+#include "sim/case/case.h"
 
 typedef struct {
     char *label; /* as the user wrote it */

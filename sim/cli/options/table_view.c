@@ -1,9 +1,9 @@
-#include "sim/cli/table_view.h"
+#include "sim/cli/options/table_view.h"
 
-#include "models/json.h"
-#include "models/units.h"
-#include "sim/cli/output.h"
-#include "sim/note.h"
+#include "models/support/json.h"
+#include "models/support/units.h"
+#include "sim/cli/common/output.h"
+#include "sim/support/note.h"
 
 static void set_text(JsonObject *object, const char *key, char *text)
 {

@@ -1,7 +1,7 @@
 /* A decision table's rules as rows of output, for `tune` and `select`. */
 #pragma once
 
-#include "models/table.h"
+#include "models/table/table.h"
 
 /* Adds the rule's range and its evidence to `object`. */
 void table_view_describe(const TableRow *row, const TableRule *rule, JsonObject *object);

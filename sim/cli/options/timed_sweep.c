@@ -1,12 +1,12 @@
-#include "sim/cli/timed_sweep.h"
+#include "sim/cli/options/timed_sweep.h"
 
-#include "models/error.h"
-#include "models/json.h"
-#include "models/lists.h"
-#include "sim/cli/command.h"
-#include "sim/cli/output.h"
-#include "sim/note.h"
-#include "sim/tune/lookup.h"
+#include "models/support/error.h"
+#include "models/support/json.h"
+#include "models/support/lists.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/decision/lookup.h"
+#include "sim/support/note.h"
 
 void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
 {

@@ -1,11 +1,11 @@
 /* What `run` and `compare` share: their options, and timing every selection at every point. */
 #pragma once
 
-#include "sim/cli/load_options.h"
-#include "sim/cli/machine_options.h"
-#include "sim/cli/selection.h"
-#include "sim/cli/sweep_options.h"
-#include "sim/timing.h"
+#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/load_options.h"
+#include "sim/cli/options/machine_options.h"
+#include "sim/cli/options/selection.h"
+#include "sim/sweep/timing.h"
 
 typedef struct {
     SweepOptions sweep;

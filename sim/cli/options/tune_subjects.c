@@ -1,11 +1,11 @@
-#include "sim/cli/tune_subjects.h"
+#include "sim/cli/options/tune_subjects.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/lists.h"
-#include "sim/note.h"
-#include "sim/tune/measured.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
+#include "sim/support/note.h"
+#include "sim/tools/tune/measured.h"
 
 /* Each is sampled, with every candidate. */
 enum { MOST_LISTED = 1000 };

@@ -1,8 +1,8 @@
 /* What `tune` was asked to cover, from its arguments and options. */
 #pragma once
 
-#include "sim/cli/sweep_options.h"
-#include "sim/tune/tune.h"
+#include "sim/cli/common/sweep_options.h"
+#include "sim/tools/tune/tune.h"
 
 typedef struct {
     GStrv collectives; /* all of them if empty */

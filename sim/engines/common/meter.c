@@ -1,4 +1,4 @@
-#include "sim/worker/meter.h"
+#include "sim/engines/common/meter.h"
 
 typedef struct {
     gint64 key; /* source * ranks + destination */

@@ -1,12 +1,12 @@
-#include "sim/worker/payload.h"
+#include "sim/engines/common/payload.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "models/error.h"
-#include "sim/exhaustion.h"
-#include "sim/worker/sparse.h"
+#include "models/support/error.h"
+#include "sim/engines/common/sparse.h"
+#include "sim/support/exhaustion.h"
 
 enum {
     USER_BUFFERS = 3,

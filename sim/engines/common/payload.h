@@ -6,7 +6,7 @@
  * What a receive, a reduction or a copy of payload has used counts as payload, and is charged. */
 #pragma once
 
-#include "sim/worker/meter.h"
+#include "sim/engines/common/meter.h"
 
 typedef struct PayloadRank PayloadRank;
 

@@ -1,4 +1,4 @@
-#include "sim/worker/sparse.h"
+#include "sim/engines/common/sparse.h"
 
 #include <fcntl.h>
 #include <string.h>

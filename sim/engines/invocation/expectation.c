@@ -1,4 +1,4 @@
-#include "sim/worker/expectation.h"
+#include "sim/engines/invocation/expectation.h"
 
 static gint64 input_length(const Invocation *invocation)
 {

@@ -4,7 +4,7 @@
  * In one that only moves data, the inputs of all ranks are numbered through, rank after rank. */
 #pragma once
 
-#include "sim/worker/invocation.h"
+#include "sim/engines/invocation/invocation.h"
 
 /* A run of elements in one of a rank's buffers. */
 typedef struct {

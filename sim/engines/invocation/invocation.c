@@ -1,8 +1,8 @@
-#include "sim/worker/invocation.h"
+#include "sim/engines/invocation/invocation.h"
 
 #include <gmodule.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 static LoadedFunction find_loaded(const Setup *setup, const Case *call, GError **error)
 {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "algorithms/call.h"
-#include "sim/case.h"
-#include "sim/setup.h"
+#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 /* A module built from --load exports this, under the prefix, the collective, _ and its name. */
 typedef int (*LoadedFunction)(const CollCall *call);

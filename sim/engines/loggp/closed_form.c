@@ -1,4 +1,4 @@
-#include "sim/loggp/closed_form.h"
+#include "sim/engines/loggp/closed_form.h"
 
 #define MICROSECONDS_PER_SECOND 1e6
 

@@ -1,9 +1,9 @@
-#include "sim/loggp/job.h"
+#include "sim/engines/loggp/job.h"
 
-#include "models/error.h"
-#include "sim/loggp/network.h"
+#include "models/support/error.h"
+#include "sim/engines/invocation/invocation.h"
+#include "sim/engines/loggp/network.h"
 #include "sim/timeline/report.h"
-#include "sim/worker/invocation.h"
 #include "sim/worker/serve.h"
 
 static LoggpModel model; /* a worker has one setup for life */

@@ -1,7 +1,7 @@
 /* The loggp engine's side of a worker. */
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/case/setup.h"
 
 /* A WorkerPrepare and a JobHandler. */
 JsonObject *loggp_prepare(const Setup *setup, GError **error);

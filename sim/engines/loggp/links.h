@@ -1,8 +1,8 @@
 /* What network.c shares with the kinds of link. */
 #pragma once
 
-#include "sim/timed/fair_share.h"
-#include "sim/timed/protocol.h"
+#include "sim/engines/timed/fair_share.h"
+#include "sim/engines/timed/protocol.h"
 
 enum {
     EVENT_INJECT = FIRST_NETWORK_EVENT, /* a send asks for its serial outgoing link */

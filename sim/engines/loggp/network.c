@@ -1,6 +1,6 @@
-#include "sim/loggp/network.h"
+#include "sim/engines/loggp/network.h"
 
-#include "sim/loggp/links.h"
+#include "sim/engines/loggp/links.h"
 
 Fabric fabrics[2];
 

@@ -1,5 +1,5 @@
 /* Links that pass one message after another, in the order of asking. */
-#include "sim/loggp/links.h"
+#include "sim/engines/loggp/links.h"
 
 static SerialPort *port_for(const TimedRequest *send, int rank)
 {

@@ -1,6 +1,6 @@
 /* Links that concurrent messages divide. A message has arrived once both of its links have served
  * it. */
-#include "sim/loggp/links.h"
+#include "sim/engines/loggp/links.h"
 
 static guint64 flows_started;
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <simgrid/host.h>
 
-#include "sim/smpi/machine.h"
+#include "sim/engines/machine/machine.h"
 #include "sim/worker/serve.h"
 
 enum { MAX_ROUTES = 8192 };

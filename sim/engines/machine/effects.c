@@ -1,10 +1,10 @@
-#include "sim/smpi/effects.h"
+#include "sim/engines/machine/effects.h"
 
 #include <xbt/config.h>
 
-#include "models/error.h"
-#include "models/units.h"
-#include "sim/smpi/settings.h"
+#include "models/support/error.h"
+#include "models/support/units.h"
+#include "sim/engines/machine/settings.h"
 
 typedef enum {
     SERIAL_EXCHANGE,

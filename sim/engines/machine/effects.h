@@ -4,7 +4,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "models/loggp.h"
+#include "models/loggp/loggp.h"
 
 /* Ends with NULL. */
 extern const char *const effect_keys[];

@@ -1,9 +1,9 @@
-#include "sim/smpi/factors.h"
+#include "sim/engines/machine/factors.h"
 
 #include <math.h>
 
-#include "models/error.h"
-#include "models/units.h"
+#include "models/support/error.h"
+#include "models/support/units.h"
 
 static gboolean read_value(const char *text, double *value)
 {

@@ -5,10 +5,10 @@
 #include <xbt/config.h>
 
 #include "models/platform/platform.h"
-#include "sim/smpi/factors.h"
-#include "sim/smpi/link_loads.h"
-#include "sim/smpi/machine.h"
-#include "sim/smpi/settings.h"
+#include "sim/engines/machine/factors.h"
+#include "sim/engines/machine/link_loads.h"
+#include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/settings.h"
 #include "sim/worker/serve.h"
 
 enum { SOURCE, DESTINATION, MESSAGES, BYTES };

@@ -1,4 +1,4 @@
-#include "sim/smpi/link_loads.h"
+#include "sim/engines/machine/link_loads.h"
 
 #include <math.h>
 #include <simgrid/link.h>

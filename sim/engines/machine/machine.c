@@ -1,4 +1,4 @@
-#include "sim/smpi/machine.h"
+#include "sim/engines/machine/machine.h"
 
 #include <setjmp.h>
 #include <signal.h>
@@ -8,12 +8,12 @@
 #include <sys/mman.h>
 #include <xbt/config.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/units.h"
-#include "sim/ending.h"
-#include "sim/smpi/effects.h"
-#include "sim/smpi/settings.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/units.h"
+#include "sim/engines/machine/effects.h"
+#include "sim/engines/machine/settings.h"
+#include "sim/support/ending.h"
 
 static PlatformFile *platform;
 static JsonObject *settings;

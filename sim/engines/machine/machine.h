@@ -3,8 +3,8 @@
 
 #include <simgrid/host.h>
 
-#include "sim/setup.h"
-#include "sim/smpi/platform_file.h"
+#include "sim/case/setup.h"
+#include "sim/engines/machine/platform_file.h"
 
 /* Loads it, and returns what a WorkerPrepare does. SimGrid may still refuse a setting in
  * `start_engine`. Without a platform in the setup, all nodes are one host. */

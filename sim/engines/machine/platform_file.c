@@ -1,11 +1,11 @@
-#include "sim/smpi/platform_file.h"
+#include "sim/engines/machine/platform_file.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/units.h"
-#include "sim/smpi/platform_links.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/units.h"
+#include "sim/engines/machine/platform_links.h"
 
 typedef struct {
     const char *path;

@@ -2,7 +2,7 @@
  * settings it makes itself, and collsim's own properties. */
 #pragma once
 
-#include "sim/smpi/setting_keys.h"
+#include "sim/engines/machine/setting_keys.h"
 
 #define SIMGRID_PROLOGUE                                                                           \
     "<?xml version='1.0'?><!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">"

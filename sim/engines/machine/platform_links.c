@@ -1,8 +1,8 @@
-#include "sim/smpi/platform_links.h"
+#include "sim/engines/machine/platform_links.h"
 
 #include <math.h>
 
-#include "models/error.h"
+#include "models/support/error.h"
 
 typedef enum {
     ALWAYS,

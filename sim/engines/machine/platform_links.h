@@ -1,7 +1,7 @@
 /* Links that SimGrid loads without a word, and on which no message can then be timed. */
 #pragma once
 
-#include "sim/smpi/platform_xml.h"
+#include "sim/engines/machine/platform_xml.h"
 
 /* Fails on a zero bandwidth or a negative latency in a link that a route uses. `source` is the text
  * of the file. Loopback links count only with `shared_nodes`. */

@@ -1,10 +1,10 @@
-#include "sim/smpi/platform_xml.h"
+#include "sim/engines/machine/platform_xml.h"
 
 #include <libxml/parser.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "sim/smpi/platform_file.h"
+#include "models/support/error.h"
+#include "sim/engines/machine/platform_file.h"
 
 gboolean platform_xml_is(const xmlNode *node, const char *name)
 {

@@ -1,11 +1,11 @@
-#include "sim/smpi/setting_keys.h"
+#include "sim/engines/machine/setting_keys.h"
 
 #include <string.h>
 
 #include "algorithms/catalog.h"
-#include "models/error.h"
-#include "sim/names.h"
-#include "sim/smpi/effects.h"
+#include "models/support/error.h"
+#include "sim/engines/machine/effects.h"
+#include "sim/support/names.h"
 
 /* Keys of other SimGrid versions, and what 3.32 calls them; NULL if it has nothing like them. Those
  * that only had _ for - need no entry. */

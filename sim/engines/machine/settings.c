@@ -1,9 +1,9 @@
-#include "sim/smpi/settings.h"
+#include "sim/engines/machine/settings.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "sim/smpi/factors.h"
+#include "models/support/error.h"
+#include "sim/engines/machine/factors.h"
 
 typedef struct {
     const char *key, *value;

@@ -1,8 +1,8 @@
 /* The SimGrid settings of a run: options beat the platform file, which beats collsim's defaults. */
 #pragma once
 
-#include "sim/setup.h"
-#include "sim/smpi/platform_file.h"
+#include "sim/case/setup.h"
+#include "sim/engines/machine/platform_file.h"
 
 #define EAGER_LIMIT_KEY "smpi/send-is-detached-thresh"
 #define EARLY_DEPARTURE_KEY "smpi/async-small-thresh"

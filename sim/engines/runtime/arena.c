@@ -1,9 +1,9 @@
-#include "sim/runtime/arena.h"
+#include "sim/engines/runtime/arena.h"
 
 #include <sys/mman.h>
 
-#include "sim/exhaustion.h"
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/runtime.h"
+#include "sim/support/exhaustion.h"
 
 #define MEGABYTE ((size_t)1 << 20)
 

@@ -1,5 +1,5 @@
 /* Puts a deadlock into words by following one chain of waits. */
-#include "sim/runtime/state.h"
+#include "sim/engines/runtime/state.h"
 
 enum { LONGEST_CHAIN_SHOWN = 6 };
 

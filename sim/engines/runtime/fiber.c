@@ -1,10 +1,10 @@
-#include "sim/runtime/fiber.h"
+#include "sim/engines/runtime/fiber.h"
 
 #include <sys/mman.h>
 
-#include "sim/exhaustion.h"
-#include "sim/runtime/arena.h"
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/arena.h"
+#include "sim/engines/runtime/runtime.h"
+#include "sim/support/exhaustion.h"
 
 /* Boost.Context's switch has C linkage, but only a C++ header. */
 typedef struct {

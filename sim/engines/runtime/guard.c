@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <sys/time.h>
 
-#include "sim/exhaustion.h"
-#include "sim/runtime/state.h"
+#include "sim/engines/runtime/state.h"
+#include "sim/support/exhaustion.h"
 
 enum { SIGNAL_STACK_BYTES = 256 << 10 };
 

@@ -1,8 +1,8 @@
 /* Hands an algorithm's allocations and copies to the observer. */
 #define COLLSIM_DEFINES_HOOKS
-#include "sim/worker/hooks.h"
+#include "sim/engines/common/hooks.h"
 
-#include "sim/runtime/state.h"
+#include "sim/engines/runtime/state.h"
 
 static gboolean observed(void)
 {

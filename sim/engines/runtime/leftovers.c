@@ -1,5 +1,5 @@
 /* A function that returns with messages under way has not done its work yet. */
-#include "sim/runtime/state.h"
+#include "sim/engines/runtime/state.h"
 
 typedef struct {
     const Request *unawaited, *unreceived;

@@ -1,5 +1,5 @@
 /* MPI's predefined handles, and the calls that involve no other rank. */
-#include "sim/runtime/state.h"
+#include "sim/engines/runtime/state.h"
 
 #define PLAIN(name, type)                                                                          \
     {                                                                                              \

@@ -1,5 +1,5 @@
 /* MPI's point-to-point calls. */
-#include "sim/runtime/requests.h"
+#include "sim/engines/runtime/requests.h"
 
 ALWAYS_INLINE void bookkeep(MpiCall call, const char *verb, const void *address, size_t bytes)
 {

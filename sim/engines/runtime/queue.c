@@ -1,4 +1,4 @@
-#include "sim/runtime/queue.h"
+#include "sim/engines/runtime/queue.h"
 
 enum { LONGEST_MEAN_LIST = 4, GROWTH_BITS = 2 };
 

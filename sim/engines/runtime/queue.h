@@ -2,8 +2,8 @@
  * that matching stays fast when every rank sends to one. */
 #pragma once
 
-#include "sim/runtime/arena.h"
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/arena.h"
+#include "sim/engines/runtime/runtime.h"
 
 /* Starts as all zeros. A list is circular, oldest first, and known by its newest request. */
 typedef struct {

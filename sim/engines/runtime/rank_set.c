@@ -1,4 +1,4 @@
-#include "sim/runtime/rank_set.h"
+#include "sim/engines/runtime/rank_set.h"
 
 void rank_set_init(RankSet *set, int ranks, Arena *arena)
 {

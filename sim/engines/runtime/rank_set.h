@@ -1,7 +1,7 @@
 /* A set of ranks as a tree of bit masks, for visiting them in rising order, round and round. */
 #pragma once
 
-#include "sim/runtime/arena.h"
+#include "sim/engines/runtime/arena.h"
 
 enum { RANK_SET_LEVELS = 4, RANK_SET_WORD_BITS = 64 };
 

@@ -1,4 +1,4 @@
-#include "sim/runtime/requests.h"
+#include "sim/engines/runtime/requests.h"
 
 enum { CACHE_LINE = 64 };
 

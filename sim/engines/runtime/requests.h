@@ -2,7 +2,7 @@
  * inlined into each MPI call, where the kind and the number of requests are constants. */
 #pragma once
 
-#include "sim/runtime/state.h"
+#include "sim/engines/runtime/state.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

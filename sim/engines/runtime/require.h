@@ -1,7 +1,7 @@
 /* Checks of MPI's arguments. Each ends the run if the argument is bad. */
 #pragma once
 
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/runtime.h"
 
 static inline void require_world(const char *call, MPI_Comm comm)
 {

@@ -2,8 +2,8 @@
 #include <execinfo.h>
 #include <setjmp.h>
 
-#include "sim/runtime/rank_set.h"
-#include "sim/runtime/requests.h"
+#include "sim/engines/runtime/rank_set.h"
+#include "sim/engines/runtime/requests.h"
 
 /* How far ahead in the ready queue to fetch a rank, and then its stack. */
 enum { RANK_LOOKAHEAD = 6, STACK_LOOKAHEAD = 3 };

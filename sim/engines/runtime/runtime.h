@@ -9,7 +9,7 @@
 
 #include <glib.h>
 
-#include "sim/runtime/include/mpi.h"
+#include "sim/engines/runtime/include/mpi.h"
 
 typedef enum { REQUEST_RECEIVE, REQUEST_SEND, REQUEST_SYNCHRONOUS_SEND } RequestKind;
 
@@ -106,7 +106,7 @@ typedef struct {
     void *(*allocate_payload)(size_t bytes); /* MPI_Alloc_mem; NULL gives MPI_ERR_NO_MEM */
     void (*free_payload)(void *block);
 
-    /* Optional, all or none: the C library as sim/worker/hooks.h redirects it. */
+    /* Optional, all or none: the C library as sim/engines/common/hooks.h redirects it. */
     void *(*allocate)(size_t bytes, gboolean zeroed);
     void *(*reallocate)(void *block, size_t bytes);
     void (*deallocate)(void *block);

@@ -1,9 +1,9 @@
 /* What the runtime's own files share. */
 #pragma once
 
-#include "sim/runtime/fiber.h"
-#include "sim/runtime/queue.h"
-#include "sim/runtime/require.h"
+#include "sim/engines/runtime/fiber.h"
+#include "sim/engines/runtime/queue.h"
+#include "sim/engines/runtime/require.h"
 
 typedef struct {
     Fiber fiber;

@@ -1,8 +1,8 @@
-#include "sim/smpi/check_buffers.h"
+#include "sim/engines/smpi/check_buffers.h"
 
 #include <string.h>
 
-#include "sim/check/values.h"
+#include "sim/engines/smpi/check_values.h"
 
 enum { LEAST_MARGIN = 256, MOST_MARGIN = 1 << 14 };
 

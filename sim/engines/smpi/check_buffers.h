@@ -1,8 +1,8 @@
 /* All ranks' buffers with real data, and what they must hold afterwards. */
 #pragma once
 
-#include "sim/check/findings.h"
-#include "sim/worker/expectation.h"
+#include "sim/engines/invocation/expectation.h"
+#include "sim/findings/findings.h"
 
 typedef struct CheckBuffers CheckBuffers;
 

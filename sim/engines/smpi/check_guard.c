@@ -1,4 +1,4 @@
-#include "sim/smpi/check_guard.h"
+#include "sim/engines/smpi/check_guard.h"
 
 #include <errno.h>
 #include <execinfo.h>
@@ -7,9 +7,9 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 
-#include "sim/check/site.h"
-#include "sim/exhaustion.h"
-#include "sim/smpi/simulation.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
+#include "sim/findings/site.h"
+#include "sim/support/exhaustion.h"
 
 enum { TEXT_BYTES = 4096, MOST_FRAMES = 32, PATIENCE_SECONDS = 3, SIGNAL_STACK_BYTES = 256 << 10 };
 

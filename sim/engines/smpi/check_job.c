@@ -1,16 +1,16 @@
 /* Checks trials with real data, each in a simulation of its own: once with eager sends, and once
  * with every send waiting for its receive. */
-#include "sim/smpi/jobs.h"
+#include "sim/engines/smpi/jobs.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 
-#include "sim/check/trial.h"
-#include "sim/check/values.h"
-#include "sim/exhaustion.h"
-#include "sim/smpi/check_buffers.h"
-#include "sim/smpi/check_guard.h"
-#include "sim/smpi/leftovers.h"
+#include "sim/engines/smpi/check_buffers.h"
+#include "sim/engines/smpi/check_guard.h"
+#include "sim/engines/smpi/check_values.h"
+#include "sim/engines/smpi/pmpi/leftovers.h"
+#include "sim/findings/trial.h"
+#include "sim/support/exhaustion.h"
 #include "sim/worker/serve.h"
 
 /* A barrier is run several times, each with another rank entering late. */

@@ -1,10 +1,10 @@
-#include "sim/check/values.h"
+#include "sim/engines/smpi/check_values.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#include "sim/check/mix.h"
+#include "sim/findings/mix.h"
 
 /* An element is worked on in lanes of up to this many bytes. */
 enum { LANE = sizeof(guint64) };

@@ -1,7 +1,7 @@
 /* Real data for the checks on SMPI: what each rank brings, and how two elements combine. */
 #pragma once
 
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 enum { VALUE_MOST_BYTES = 12 };
 

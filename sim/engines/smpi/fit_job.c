@@ -3,18 +3,18 @@
  *
  * The request has "ranks". The reply has "model", with the link as its inter_node, "peer", and the
  * time of one byte to the "nearest" and the "farthest" in seconds. */
-#include "sim/smpi/jobs.h"
+#include "sim/engines/smpi/jobs.h"
 
 #include <float.h>
 #include <simgrid/actor.h>
 #include <simgrid/barrier.h>
 #include <simgrid/engine.h>
 
-#include "models/error.h"
-#include "models/loggp_fit.h"
-#include "sim/smpi/effects.h"
-#include "sim/smpi/simulation.h"
-#include "sim/worker/invocation.h"
+#include "models/loggp/loggp_fit.h"
+#include "models/support/error.h"
+#include "sim/engines/invocation/invocation.h"
+#include "sim/engines/machine/effects.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
 #include "sim/worker/serve.h"
 
 enum { LOCAL_WORK_BYTES = 1 << 26 };

@@ -1,7 +1,7 @@
 /* The jobs of the SMPI worker; each is a JobHandler. */
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/case/setup.h"
 
 JsonObject *check_job(const Setup *setup, JsonObject *request, GError **error);
 JsonObject *time_job(const Setup *setup, JsonObject *request, GError **error);

@@ -1,12 +1,12 @@
 /* collsim-smpi: the worker that holds SimGrid. collsim starts it; users never do. */
 #include <xbt/config.h>
 
-#include "sim/smpi/effects.h"
-#include "sim/smpi/exchange.h"
-#include "sim/smpi/jobs.h"
-#include "sim/smpi/machine.h"
-#include "sim/smpi/send_queue.h"
-#include "sim/smpi/settings.h"
+#include "sim/engines/machine/effects.h"
+#include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/settings.h"
+#include "sim/engines/smpi/jobs.h"
+#include "sim/engines/smpi/pmpi/exchange.h"
+#include "sim/engines/smpi/pmpi/send_queue.h"
 #include "sim/worker/serve.h"
 
 static const JobKind jobs[] = {

@@ -1,8 +1,8 @@
-#include "sim/smpi/sparse_copies.h"
+#include "sim/engines/smpi/sparse_copies.h"
 
 #include <string.h>
 
-#include "sim/worker/sparse.h"
+#include "sim/engines/common/sparse.h"
 
 enum { LEAST_SPARSE_BYTES = 128 };
 

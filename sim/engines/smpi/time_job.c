@@ -1,17 +1,17 @@
 /* Times one case on SMPI. */
-#include "sim/smpi/jobs.h"
+#include "sim/engines/smpi/jobs.h"
 
 #include <math.h>
 #include <xbt/config.h>
 
-#include "sim/smpi/check_guard.h"
-#include "sim/smpi/leftovers.h"
-#include "sim/smpi/recorder.h"
-#include "sim/smpi/settings.h"
-#include "sim/smpi/simulation.h"
-#include "sim/smpi/sparse_copies.h"
+#include "sim/engines/invocation/invocation.h"
+#include "sim/engines/machine/settings.h"
+#include "sim/engines/smpi/check_guard.h"
+#include "sim/engines/smpi/pmpi/leftovers.h"
+#include "sim/engines/smpi/pmpi/recorder.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
+#include "sim/engines/smpi/sparse_copies.h"
 #include "sim/timeline/report.h"
-#include "sim/worker/invocation.h"
 #include "sim/worker/serve.h"
 
 /* SimGrid scans all eager messages in flight whenever one arrives. */

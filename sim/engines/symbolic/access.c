@@ -1,4 +1,4 @@
-#include "sim/symbolic/access.h"
+#include "sim/engines/symbolic/access.h"
 
 static gint64 span_bytes(const Access *access)
 {

@@ -1,7 +1,7 @@
 /* One operand of an operation: where it lies, whether it may be touched, and who else holds it. */
 #pragma once
 
-#include "sim/symbolic/memory.h"
+#include "sim/engines/symbolic/memory.h"
 
 typedef struct {
     const char *verb; /* "sends", "copies to" */

@@ -1,8 +1,8 @@
-#include "sim/symbolic/heard.h"
+#include "sim/engines/symbolic/heard.h"
 
 #include <string.h>
 
-#include "sim/symbolic/region.h"
+#include "sim/engines/symbolic/region.h"
 
 typedef struct {
     int start, end;

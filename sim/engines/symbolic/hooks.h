@@ -1,5 +1,5 @@
-/* Forced into users' files for the symbolic engine, after sim/worker/hooks.h: the other functions
- * of libc that take or return buffers. */
+/* Forced into users' files for the symbolic engine, after sim/engines/common/hooks.h: the other
+ * functions of libc that take or return buffers. */
 #pragma once
 
 #include <strings.h>

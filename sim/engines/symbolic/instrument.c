@@ -1,10 +1,10 @@
 /* What a user's file calls, unknown to its author: the functions of hooks.h, and those that the
  * compiler puts before every load and store for -fsanitize=thread. Its library is not linked. */
 #define COLLSIM_DEFINES_HOOKS
-#include "sim/worker/hooks.h"
+#include "sim/engines/common/hooks.h"
 
-#include "sim/symbolic/hooks.h"
-#include "sim/symbolic/local.h"
+#include "sim/engines/symbolic/hooks.h"
+#include "sim/engines/symbolic/local.h"
 
 #define SITE __builtin_return_address(0)
 

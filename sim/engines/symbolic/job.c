@@ -1,10 +1,10 @@
-#include "sim/symbolic/job.h"
+#include "sim/engines/symbolic/job.h"
 
 #include <string.h>
 
-#include "sim/check/trial.h"
-#include "sim/symbolic/memory.h"
-#include "sim/symbolic/run.h"
+#include "sim/engines/symbolic/memory.h"
+#include "sim/engines/symbolic/run.h"
+#include "sim/findings/trial.h"
 #include "sim/worker/serve.h"
 
 /* Further orders for code whose outcome depends on which message is first. */

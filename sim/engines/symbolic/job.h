@@ -1,8 +1,8 @@
 /* The symbolic engine's "check" job: a batch of trials in, findings out. */
 #pragma once
 
-#include "sim/check/findings.h"
-#include "sim/worker/invocation.h"
+#include "sim/engines/invocation/invocation.h"
+#include "sim/findings/findings.h"
 
 /* Runs one trial under every schedule that could matter. Returns whether the function declined.
  * Needs memory_prepare(). */

@@ -1,4 +1,4 @@
-#include "sim/symbolic/local.h"
+#include "sim/engines/symbolic/local.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "sim/symbolic/parcel.h"
+#include "sim/engines/symbolic/parcel.h"
 
 typedef enum {
     ALLOCATE_PLAIN,

@@ -1,9 +1,9 @@
-#include "sim/symbolic/memory.h"
+#include "sim/engines/symbolic/memory.h"
 
 #include <string.h>
 #include <sys/mman.h>
 
-#include "sim/exhaustion.h"
+#include "sim/support/exhaustion.h"
 
 /* No processor maps these addresses. The gap is beyond the reach of a 32-bit index. */
 #define HOLLOW_START ((guintptr)0x1080 << 48)

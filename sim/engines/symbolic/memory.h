@@ -5,8 +5,8 @@
  * bookkeeping ever touches. Only a run that has allocated much reuses addresses. */
 #pragma once
 
-#include "sim/symbolic/range_map.h"
-#include "sim/symbolic/world.h"
+#include "sim/engines/symbolic/range_map.h"
+#include "sim/engines/symbolic/world.h"
 
 typedef struct Claim Claim;
 

@@ -1,4 +1,4 @@
-#include "sim/symbolic/parcel.h"
+#include "sim/engines/symbolic/parcel.h"
 
 static gsize parcel_bytes(int capacity)
 {

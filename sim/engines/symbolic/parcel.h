@@ -1,7 +1,7 @@
 /* Content on its way: what an operation read, by offset from the address it was given. */
 #pragma once
 
-#include "sim/symbolic/access.h"
+#include "sim/engines/symbolic/access.h"
 
 /* With a type that has gaps, a piece starts and ends with data, and says nothing of the gaps. */
 typedef struct {

@@ -1,7 +1,7 @@
-#include "sim/symbolic/provenance.h"
+#include "sim/engines/symbolic/provenance.h"
 
-#include "sim/check/mix.h"
-#include "sim/symbolic/region.h"
+#include "sim/engines/symbolic/region.h"
+#include "sim/findings/mix.h"
 
 enum { MOST_RECORDS = 1 << 21, MOST_RUNS_SHOWN = 8 };
 #define OUT_OF_ORDER (G_GUINT64_CONSTANT(1) << 63)

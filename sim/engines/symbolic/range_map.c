@@ -1,8 +1,8 @@
-#include "sim/symbolic/range_map.h"
+#include "sim/engines/symbolic/range_map.h"
 
 #include <string.h>
 
-#include "sim/symbolic/region.h"
+#include "sim/engines/symbolic/region.h"
 
 void range_map_init(RangeMap *map, gint64 size, Content content)
 {

@@ -2,7 +2,7 @@
  * follows the operations and not the size. Lives in the region. */
 #pragma once
 
-#include "sim/symbolic/content.h"
+#include "sim/engines/symbolic/content.h"
 
 typedef struct {
     gint64 start; /* it lasts until the next one starts */

@@ -1,7 +1,7 @@
-#include "sim/symbolic/reduction.h"
+#include "sim/engines/symbolic/reduction.h"
 
-#include "sim/check/mix.h"
-#include "sim/symbolic/provenance.h"
+#include "sim/engines/symbolic/provenance.h"
+#include "sim/findings/mix.h"
 
 enum { MOST_REASONS = 4096 };
 

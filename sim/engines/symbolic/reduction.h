@@ -1,7 +1,7 @@
 /* MPI_Reduce_local on provenance. */
 #pragma once
 
-#include "sim/symbolic/parcel.h"
+#include "sim/engines/symbolic/parcel.h"
 
 void reduction_begin(void);
 void reduction_apply(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op);

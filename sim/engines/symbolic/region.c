@@ -1,4 +1,4 @@
-#include "sim/symbolic/region.h"
+#include "sim/engines/symbolic/region.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
-#include "sim/symbolic/run.h"
+#include "sim/engines/symbolic/run.h"
 
 #include <signal.h>
 
-#include "sim/check/site.h"
-#include "sim/symbolic/local.h"
-#include "sim/symbolic/provenance.h"
-#include "sim/symbolic/reduction.h"
-#include "sim/symbolic/transfer.h"
-#include "sim/symbolic/verify.h"
+#include "sim/engines/symbolic/local.h"
+#include "sim/engines/symbolic/provenance.h"
+#include "sim/engines/symbolic/reduction.h"
+#include "sim/engines/symbolic/transfer.h"
+#include "sim/engines/symbolic/verify.h"
+#include "sim/findings/site.h"
 
 enum { PATIENCE_SECONDS = 3, BLOCKED_RANKS_SHOWN = 3 };
 

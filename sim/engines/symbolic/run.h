@@ -1,8 +1,8 @@
 /* One run of one trial under one schedule. */
 #pragma once
 
-#include "sim/symbolic/schedule.h"
-#include "sim/symbolic/world.h"
+#include "sim/engines/symbolic/schedule.h"
+#include "sim/engines/symbolic/world.h"
 
 typedef struct {
     RunEnd end;

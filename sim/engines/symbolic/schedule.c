@@ -1,6 +1,6 @@
-#include "sim/symbolic/schedule.h"
+#include "sim/engines/symbolic/schedule.h"
 
-#include "sim/check/mix.h"
+#include "sim/findings/mix.h"
 
 /* Something held back: a request's completion, or else a rank's start. */
 typedef struct {

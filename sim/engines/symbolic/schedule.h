@@ -1,7 +1,7 @@
 /* When requests complete and in which order ranks get to run. */
 #pragma once
 
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/runtime.h"
 
 typedef enum {
     ORDER_NATURAL,  /* ranks start in rising order and nothing is held back */

@@ -1,8 +1,8 @@
-#include "sim/symbolic/transfer.h"
+#include "sim/engines/symbolic/transfer.h"
 
 #include <string.h>
 
-#include "sim/symbolic/schedule.h"
+#include "sim/engines/symbolic/schedule.h"
 
 static guint *messages_of_rank;
 

@@ -1,8 +1,8 @@
 /* Messages: content is read when a send is posted and written when the receive is waited for. */
 #pragma once
 
-#include "sim/symbolic/heard.h"
-#include "sim/symbolic/parcel.h"
+#include "sim/engines/symbolic/heard.h"
+#include "sim/engines/symbolic/parcel.h"
 
 typedef struct {
     Request request;

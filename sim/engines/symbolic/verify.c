@@ -1,7 +1,7 @@
-#include "sim/symbolic/verify.h"
+#include "sim/engines/symbolic/verify.h"
 
-#include "sim/symbolic/provenance.h"
-#include "sim/symbolic/reduction.h"
+#include "sim/engines/symbolic/provenance.h"
+#include "sim/engines/symbolic/reduction.h"
 
 static gboolean reduces(void)
 {

@@ -1,7 +1,7 @@
 /* The ranks' buffers before and after a run, against expectation.h. */
 #pragma once
 
-#include "sim/symbolic/world.h"
+#include "sim/engines/symbolic/world.h"
 
 /* Gives `rank` its buffers and fills in its input. */
 void verify_give_buffers(int rank, void *buffers[N_BUFFERS]);

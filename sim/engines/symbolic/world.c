@@ -1,6 +1,6 @@
-#include "sim/symbolic/world.h"
+#include "sim/engines/symbolic/world.h"
 
-#include "sim/check/site.h"
+#include "sim/findings/site.h"
 
 World world;
 

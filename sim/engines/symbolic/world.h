@@ -1,10 +1,10 @@
 /* What all parts of the symbolic engine know about the run in progress. */
 #pragma once
 
-#include "sim/check/findings.h"
-#include "sim/runtime/runtime.h"
-#include "sim/symbolic/region.h"
-#include "sim/worker/expectation.h"
+#include "sim/engines/invocation/expectation.h"
+#include "sim/engines/runtime/runtime.h"
+#include "sim/engines/symbolic/region.h"
+#include "sim/findings/findings.h"
 
 /* One byte of a rank's result. */
 typedef struct {

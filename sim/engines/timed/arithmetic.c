@@ -1,4 +1,4 @@
-#include "sim/timed/arithmetic.h"
+#include "sim/engines/timed/arithmetic.h"
 
 static gboolean is_one_of(MPI_Datatype type, const MPI_Datatype *types)
 {

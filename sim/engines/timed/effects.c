@@ -1,4 +1,4 @@
-#include "sim/timed/effects.h"
+#include "sim/engines/timed/effects.h"
 
 typedef struct {
     gint64 key;

@@ -1,7 +1,7 @@
 /* Two habits of real networks that a model may ask for; see LoggpEffects. */
 #pragma once
 
-#include "sim/timed/network.h"
+#include "sim/engines/timed/network.h"
 
 void effects_open(const TimedRun *run, const LoggpEffects *wanted);
 void effects_close(void);

@@ -1,8 +1,8 @@
-#include "sim/timed/engine.h"
+#include "sim/engines/timed/engine.h"
 
-#include "sim/timed/effects.h"
-#include "sim/timed/processors.h"
-#include "sim/timed/uncontended.h"
+#include "sim/engines/timed/effects.h"
+#include "sim/engines/timed/processors.h"
+#include "sim/engines/timed/uncontended.h"
 
 /* When a user's function counts as endless. */
 enum { PATIENCE_SECONDS = 10, SPARE_REQUESTS = 200000000, REQUESTS_PER_PAIR_OF_RANKS = 8 };

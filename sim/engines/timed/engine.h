@@ -2,10 +2,10 @@
 #pragma once
 
 #include "algorithms/patterns/node_map.h"
-#include "models/loggp.h"
-#include "sim/timed/events.h"
+#include "models/loggp/loggp.h"
+#include "sim/engines/common/payload.h"
+#include "sim/engines/timed/events.h"
 #include "sim/timeline/timeline.h"
-#include "sim/worker/payload.h"
 
 typedef struct Network Network;
 

@@ -1,4 +1,4 @@
-#include "sim/timed/event_queue.h"
+#include "sim/engines/timed/event_queue.h"
 
 struct EventQueueEntry {
     Ticks time;
@@ -12,7 +12,7 @@ static gboolean precedes(const EventQueueEntry *a, const EventQueueEntry *b)
 }
 
 #define HEAP_ENTRY EventQueueEntry
-#include "sim/timed/heap.h"
+#include "sim/engines/timed/heap.h"
 
 EventBatch *event_queue_open_batch(EventQueue *queue, Ticks time)
 {

@@ -2,7 +2,7 @@
  * events at one time, so the heap holds batches of them and most events never touch it. */
 #pragma once
 
-#include "sim/timed/ticks.h"
+#include "sim/engines/timed/ticks.h"
 
 enum { EVENTS_PER_BATCH = 62, OPEN_BATCH_BITS = 8 };
 

@@ -1,4 +1,4 @@
-#include "sim/timed/events.h"
+#include "sim/engines/timed/events.h"
 
 Events events;
 

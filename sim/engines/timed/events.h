@@ -1,7 +1,7 @@
 /* Simulated time as all ranks share it: what is due when, and how far a rank may run ahead. */
 #pragma once
 
-#include "sim/timed/event_queue.h"
+#include "sim/engines/timed/event_queue.h"
 
 /* Ways to simulate, from the fastest. One that finds it cannot give the exact result stops, and the
  * run starts over with the next. */

@@ -1,4 +1,4 @@
-#include "sim/timed/fair_share.h"
+#include "sim/engines/timed/fair_share.h"
 
 static gboolean precedes(const Flow *a, const Flow *b)
 {
@@ -6,7 +6,7 @@ static gboolean precedes(const Flow *a, const Flow *b)
 }
 
 #define HEAP_ENTRY Flow
-#include "sim/timed/heap.h"
+#include "sim/engines/timed/heap.h"
 
 static Flow *flows(const FairShare *link)
 {

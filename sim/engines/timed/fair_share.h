@@ -2,7 +2,7 @@
  * has been served, so one joining or leaving costs O(log n) and not a pass over the others. */
 #pragma once
 
-#include "sim/timed/ticks.h"
+#include "sim/engines/timed/ticks.h"
 
 typedef struct {
     Ticks done_at; /* in served work */

@@ -1,4 +1,4 @@
-#include "sim/timed/message_cost.h"
+#include "sim/engines/timed/message_cost.h"
 
 MessageCosts message_costs;
 

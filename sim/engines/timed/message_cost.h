@@ -1,7 +1,7 @@
 /* The network's cost of a message, remembered for the sizes in use. */
 #pragma once
 
-#include "sim/timed/network.h"
+#include "sim/engines/timed/network.h"
 
 enum { RECENT_COST_BITS = 5 };
 

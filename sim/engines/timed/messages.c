@@ -1,10 +1,10 @@
 /* What sending, receiving and waiting cost a processor. */
 #include <stdlib.h>
 
-#include "sim/timed/effects.h"
-#include "sim/timed/processors.h"
-#include "sim/timed/uncontended.h"
-#include "sim/worker/sparse.h"
+#include "sim/engines/common/sparse.h"
+#include "sim/engines/timed/effects.h"
+#include "sim/engines/timed/processors.h"
+#include "sim/engines/timed/uncontended.h"
 
 static size_t bytes_in_memory(const Request *request)
 {

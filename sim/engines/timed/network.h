@@ -1,7 +1,7 @@
 /* What lies between the ranks of a timed run. Engines on this runtime differ in nothing else. */
 #pragma once
 
-#include "sim/timed/engine.h"
+#include "sim/engines/timed/engine.h"
 
 /* A Request with its times. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Local work. */
-#include "sim/timed/processors.h"
+#include "sim/engines/timed/processors.h"
 
-#include "sim/timed/arithmetic.h"
+#include "sim/engines/timed/arithmetic.h"
 
 enum { MAX_TIMELINE_SPANS = 1 << 26 };
 

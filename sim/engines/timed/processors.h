@@ -1,7 +1,7 @@
 /* The ranks' clocks during one attempt at a run, and the observer's hooks that advance them. */
 #pragma once
 
-#include "sim/timed/network.h"
+#include "sim/engines/timed/network.h"
 
 typedef struct {
     MachineTraits machine;

@@ -1,6 +1,6 @@
-#include "sim/timed/protocol.h"
+#include "sim/engines/timed/protocol.h"
 
-#include "sim/timed/effects.h"
+#include "sim/engines/timed/effects.h"
 
 static const Network *network;
 

@@ -1,7 +1,7 @@
 /* The eager and rendezvous protocols: when data may leave, and when its requests complete. */
 #pragma once
 
-#include "sim/timed/message_cost.h"
+#include "sim/engines/timed/message_cost.h"
 
 /* The sender asks, the receiver answers once it has posted, and then the data leaves. */
 static inline Ticks rendezvous_departure(const TimedRequest *send, const TimedRequest *receive,

@@ -1,7 +1,7 @@
 /* Simulated time, in whole picoseconds: sums are exact, and ranks in step have equal times. */
 #pragma once
 
-#include "sim/runtime/runtime.h"
+#include "sim/engines/runtime/runtime.h"
 
 typedef gint64 Ticks;
 

@@ -2,7 +2,7 @@
  * needs no events, and is then checked against the one before it on each link. */
 #pragma once
 
-#include "sim/timed/protocol.h"
+#include "sim/engines/timed/protocol.h"
 
 enum { UNCONTENDED_LONGEST_STREAK = 64 };
 

@@ -1,4 +1,4 @@
-#include "sim/native/bench_buffers.h"
+#include "sim/native/bench/buffers.h"
 
 #include <string.h>
 #include <unistd.h>

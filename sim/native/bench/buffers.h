@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 typedef struct {
     void *data;

@@ -1,4 +1,4 @@
-#include "sim/native/bench_clock.h"
+#include "sim/native/bench/clock.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

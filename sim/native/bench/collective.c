@@ -1,7 +1,7 @@
 #include <collsim.h>
 
-#include "sim/native/bench_buffers.h"
-#include "sim/native/bench_measure.h"
+#include "sim/native/bench/buffers.h"
+#include "sim/native/bench/measure.h"
 
 typedef struct {
     const BenchBuffers *buffers;

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "models/error.h"
-#include "sim/cli/output.h"
-#include "sim/native/bench_measure.h"
-#include "sim/native/session.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "sim/cli/common/output.h"
+#include "sim/native/bench/measure.h"
+#include "sim/native/lib/session.h"
+#include "sim/support/note.h"
 
 typedef struct {
     const BenchOptions *options;

@@ -1,9 +1,9 @@
 /* One measurement. Every rank of `comm` takes part, and rank 0 of it learns the outcome. */
 #pragma once
 
-#include "sim/native/bench_clock.h"
-#include "sim/native/bench_plan.h"
-#include "sim/native/bench_traffic.h"
+#include "sim/native/bench/clock.h"
+#include "sim/native/bench/plan.h"
+#include "sim/native/bench/traffic.h"
 
 typedef enum { BENCH_OK, BENCH_NOT_APPLICABLE, BENCH_WRONG, BENCH_NO_MEMORY } BenchStatus;
 

@@ -1,10 +1,10 @@
-#include "sim/native/bench_plan.h"
+#include "sim/native/bench/plan.h"
 
-#include "models/error.h"
-#include "models/lists.h"
-#include "sim/cli/command.h"
-#include "sim/cli/output.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
+#include "sim/cli/common/command.h"
+#include "sim/cli/common/output.h"
+#include "sim/support/names.h"
 
 enum { MAX_REPETITIONS = 1000000 };
 

@@ -1,8 +1,8 @@
 /* From collsim-bench's command line to the list of things to measure. */
 #pragma once
 
-#include "sim/case.h"
-#include "sim/cli/sweep_options.h"
+#include "sim/case/case.h"
+#include "sim/cli/common/sweep_options.h"
 
 /* What is measured besides collectives. */
 typedef enum { PROBE_PINGPONG, PROBE_EXCHANGE, PROBE_COPY, PROBE_REDUCE_LOCAL, PROBE_NONE } Probe;

@@ -1,8 +1,8 @@
 /* The measurements that describe a machine: single messages, copies and reductions. */
 #include <string.h>
 
-#include "sim/native/bench_buffers.h"
-#include "sim/native/bench_measure.h"
+#include "sim/native/bench/buffers.h"
+#include "sim/native/bench/measure.h"
 
 /* Short calls are timed in a row, until they outweigh reading the clock. */
 enum { ROW_BYTES = 256 << 10, LONGEST_ROW = 16 };

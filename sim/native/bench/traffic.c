@@ -1,4 +1,4 @@
-#include "sim/native/bench_traffic.h"
+#include "sim/native/bench/traffic.h"
 
 #include <mpi.h>
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "algorithms/base/text.h"
-#include "sim/native/session.h"
+#include "sim/native/lib/session.h"
 
 static _Thread_local char last_error[COLL_MESSAGE_SIZE];
 

@@ -1,4 +1,4 @@
-#include "sim/native/session.h"
+#include "sim/native/lib/session.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
-#include "sim/audit/audit.h"
+#include "sim/tools/audit/audit.h"
 
 #include <string.h>
 
-#include "models/library/spec.h"
-#include "sim/library_case.h"
-#include "sim/tune/space.h"
+#include "models/library/facts/spec.h"
+#include "sim/decision/library_case.h"
+#include "sim/tools/tune/space.h"
 
 enum { MAX_SEGMENTS = 128 };
 

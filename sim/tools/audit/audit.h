@@ -1,8 +1,8 @@
 /* What an MPI library loses with the choices that it makes today. */
 #pragma once
 
-#include "models/library.h"
-#include "sim/timing.h"
+#include "models/library/facts/library.h"
+#include "sim/sweep/timing.h"
 
 typedef struct {
     LibraryJob job;

@@ -1,4 +1,4 @@
-#include "sim/audit/report.h"
+#include "sim/tools/audit/report.h"
 
 #include <math.h>
 

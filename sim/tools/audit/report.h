@@ -1,7 +1,7 @@
 /* An audit's cells as rows of output. */
 #pragma once
 
-#include "sim/audit/audit.h"
+#include "sim/tools/audit/audit.h"
 
 /* A row for each AuditCell, with `common`'s members added to it. */
 JsonArray *audit_rows(const GArray *cells, JsonObject *common);

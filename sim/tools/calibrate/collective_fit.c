@@ -1,10 +1,10 @@
 /* Gauss-Newton steps on the loggp engine, which is quick. The last step takes its times from SMPI,
  * and so fits the topology that a user will simulate. */
-#include "sim/calibrate/collective_fit.h"
+#include "sim/tools/calibrate/collective_fit.h"
 
 #include <math.h>
 
-#include "sim/calibrate/slopes.h"
+#include "sim/tools/calibrate/slopes.h"
 
 enum { LOGGP_STEPS = 2, ASSUMED_CACHE_BYTES = 16 << 20 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "models/calibration/link_fit.h"
-#include "sim/calibrate/measured_cases.h"
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
+#include "sim/tools/calibrate/measured_cases.h"
 
 /* Those of the MeasuredCase in `all` that a fit can afford to simulate many times: the cheap ones,
  * and a share of the others. Fails if too few can be simulated. */

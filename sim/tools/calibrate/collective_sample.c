@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "models/error.h"
-#include "sim/calibrate/collective_fit.h"
-#include "sim/calibrate/trial.h"
+#include "models/support/error.h"
+#include "sim/tools/calibrate/collective_fit.h"
+#include "sim/tools/calibrate/trial.h"
 
 enum { LEAST_CASES = 4, MESSAGE_BUDGET = 200000, MESSAGES_TO_START = 700 };
 

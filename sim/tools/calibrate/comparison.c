@@ -1,9 +1,9 @@
-#include "sim/calibrate/comparison.h"
+#include "sim/tools/calibrate/comparison.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "sim/calibrate/trial.h"
+#include "sim/tools/calibrate/trial.h"
 
 static const char *const PINGPONG_NAMES[] = {
     [SERIES_BETWEEN] = "between-nodes", [SERIES_WITHIN] = "within-node"};

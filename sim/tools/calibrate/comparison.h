@@ -2,8 +2,8 @@
 #pragma once
 
 #include "models/platform/platform.h"
-#include "sim/calibrate/measured_cases.h"
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
+#include "sim/tools/calibrate/measured_cases.h"
 
 /* A negative `simulated` means that there is no simulated time. */
 JsonObject *comparison_add_case(JsonArray *rows, const MeasuredCase *entry, double simulated);

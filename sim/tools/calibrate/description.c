@@ -1,11 +1,11 @@
-#include "sim/calibrate/description.h"
+#include "sim/tools/calibrate/description.h"
 
 #include <libxml/parser.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
 #include "models/platform/platform.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 

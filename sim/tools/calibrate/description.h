@@ -1,7 +1,7 @@
 /* A summary of any platform file. */
 #pragma once
 
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
 
 /* What the pool's SMPI worker has built: "hosts", "cores", "clusters", "routes" and "settings". */
 JsonObject *description_new(Pool *pool, GError **error);

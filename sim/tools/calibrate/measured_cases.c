@@ -1,11 +1,11 @@
-#include "sim/calibrate/measured_cases.h"
+#include "sim/tools/calibrate/measured_cases.h"
 
 #include <string.h>
 
-#include "models/error.h"
-#include "sim/library_case.h"
-#include "sim/measured_call.h"
-#include "sim/names.h"
+#include "models/support/error.h"
+#include "sim/case/measured_call.h"
+#include "sim/decision/library_case.h"
+#include "sim/support/names.h"
 
 /* Interned. NULL, and a reason in `unknown`, if it cannot be simulated. */
 static const char *find_algorithm(const Case *call, const MeasuredCall *measured,

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "models/calibration/measurements.h"
-#include "models/library.h"
-#include "sim/case.h"
-#include "sim/setup.h"
+#include "models/library/facts/library.h"
+#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     const MeasuredCall *measured;

@@ -1,7 +1,7 @@
-#include "sim/calibrate/slopes.h"
+#include "sim/tools/calibrate/slopes.h"
 
-#include "models/loggp.h"
-#include "sim/calibrate/trial.h"
+#include "models/loggp/loggp.h"
+#include "sim/tools/calibrate/trial.h"
 
 static const double NUDGE = 0.2;
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "models/calibration/costs.h"
-#include "sim/calibrate/measured_cases.h"
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
+#include "sim/tools/calibrate/measured_cases.h"
 
 typedef struct {
     const GArray *sample; /* of MeasuredCase */

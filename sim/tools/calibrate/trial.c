@@ -1,12 +1,12 @@
-#include "sim/calibrate/trial.h"
+#include "sim/tools/calibrate/trial.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "models/error.h"
-#include "sim/timing.h"
+#include "models/support/error.h"
+#include "sim/sweep/timing.h"
 
 GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *workers,
                   GError **error)

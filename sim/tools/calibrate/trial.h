@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/platform/platform.h"
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
 
 /* The seconds of each Case, as a GArray of double. Fails if one does not run. */
 GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *workers,

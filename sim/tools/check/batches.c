@@ -1,8 +1,8 @@
-#include "sim/check/batches.h"
+#include "sim/tools/check/batches.h"
 
-#include "models/error.h"
-#include "sim/exhaustion.h"
-#include "sim/interrupt.h"
+#include "models/support/error.h"
+#include "sim/support/exhaustion.h"
+#include "sim/support/interrupt.h"
 
 /* In messages of a quadratic algorithm: enough that a request's own cost vanishes, and little
  * enough that the workers finish together. */

@@ -1,9 +1,9 @@
 /* Runs lists of trials on a pool's workers, many to a request. */
 #pragma once
 
-#include "sim/check/findings.h"
-#include "sim/check/trial.h"
-#include "sim/pool.h"
+#include "sim/findings/findings.h"
+#include "sim/findings/trial.h"
+#include "sim/sweep/pool.h"
 
 typedef struct {
     GArray *trials;

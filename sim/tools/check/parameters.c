@@ -1,4 +1,4 @@
-#include "sim/check/parameters.h"
+#include "sim/tools/check/parameters.h"
 
 enum { N_NUMBERS = 8, N_SIZES = 4, MOST_SEGMENTS = 12 };
 

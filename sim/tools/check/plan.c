@@ -1,8 +1,8 @@
-#include "sim/check/plan.h"
+#include "sim/tools/check/plan.h"
 
-#include "models/lists.h"
-#include "sim/check/mix.h"
-#include "sim/check/parameters.h"
+#include "models/support/lists.h"
+#include "sim/findings/mix.h"
+#include "sim/tools/check/parameters.h"
 
 /* The rank counts above which the sweep thins out. */
 enum { TINY = 8, SMALL = 16, MEDIUM = 33, LARGE = 65, HUGE_RANKS = 512, ENORMOUS = 1 << 18 };

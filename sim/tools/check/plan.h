@@ -2,7 +2,7 @@
  * element count it takes a sample in which every other dimension cycles through its values. */
 #pragma once
 
-#include "sim/check/trial.h"
+#include "sim/findings/trial.h"
 
 enum { PLAN_ANY = -1 };
 

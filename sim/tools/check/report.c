@@ -1,8 +1,8 @@
-#include "sim/check/report.h"
+#include "sim/tools/check/report.h"
 
 #include <string.h>
 
-#include "models/shell.h"
+#include "models/support/shell.h"
 
 static void append_word(GString *command, const char *word)
 {

@@ -1,8 +1,8 @@
 /* Verdicts as rows of results, and those rows as text and as JUnit XML. */
 #pragma once
 
-#include "sim/check/site.h"
-#include "sim/check/verdict.h"
+#include "sim/findings/site.h"
+#include "sim/tools/check/verdict.h"
 
 typedef struct {
     const Plan *plan;

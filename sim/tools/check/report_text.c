@@ -1,7 +1,7 @@
 /* The parts of report.h that read rows. */
-#include "sim/check/report.h"
+#include "sim/tools/check/report.h"
 
-#include "models/files.h"
+#include "models/support/files.h"
 
 static const char *text_of(JsonObject *object, const char *key)
 {

@@ -1,8 +1,8 @@
-#include "sim/check/shrink.h"
+#include "sim/tools/check/shrink.h"
 
-#include "models/lists.h"
-#include "sim/check/batches.h"
-#include "sim/interrupt.h"
+#include "models/support/lists.h"
+#include "sim/support/interrupt.h"
+#include "sim/tools/check/batches.h"
 
 /* Faults are sparse in both numbers, so small ones are all tried. Above them it halves. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* Finds a smaller and plainer trial with the same kind of fault. */
 #pragma once
 
-#include "sim/check/verdict.h"
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
+#include "sim/tools/check/verdict.h"
 
 /* Fewer ranks come first, then fewer elements. It leaves the plan's ranks and counts, but keeps
  * whatever else the user fixed. */

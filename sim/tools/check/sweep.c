@@ -1,8 +1,8 @@
-#include "sim/check/sweep.h"
+#include "sim/tools/check/sweep.h"
 
-#include "sim/check/batches.h"
-#include "sim/check/shrink.h"
-#include "sim/interrupt.h"
+#include "sim/support/interrupt.h"
+#include "sim/tools/check/batches.h"
+#include "sim/tools/check/shrink.h"
 
 /* The sweep goes in waves of rising rank counts. A failure is the same at any larger size, so it
  * is followed only as far as other kinds of fault are cheap to find. */

@@ -1,4 +1,4 @@
-#include "sim/check/verdict.h"
+#include "sim/tools/check/verdict.h"
 
 const char *const verdict_status_names[] = {"pass", "fail", "undecided", "incomplete"};
 

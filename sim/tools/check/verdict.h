@@ -1,8 +1,8 @@
 /* All that a sweep learnt about one algorithm. */
 #pragma once
 
-#include "sim/check/findings.h"
-#include "sim/check/plan.h"
+#include "sim/findings/findings.h"
+#include "sim/tools/check/plan.h"
 
 typedef struct {
     char *message; /* NULL if there is none */

@@ -1,11 +1,11 @@
-#include "sim/fit/fit.h"
+#include "sim/tools/fit/fit.h"
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/json.h"
-#include "models/loggp.h"
-#include "sim/cache.h"
-#include "sim/fit/residuals.h"
+#include "models/loggp/loggp.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
+#include "sim/sweep/cache.h"
+#include "sim/tools/fit/residuals.h"
 #include "sim/worker/fingerprint.h"
 
 enum { MAX_HOSTS_PROBED = 256, RANKS_PER_SHARED_NODE = 4, SHARED_NODES_PROBED = 4 };

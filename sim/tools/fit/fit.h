@@ -1,7 +1,7 @@
 /* A LogGP model for a platform, from micro-benchmarks on SMPI. */
 #pragma once
 
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
 
 /* The model's document for the platform, settings and hosts of `setup`, whatever its engine. Its
  * "fit" member has the "residuals" and "warnings". Unless `thorough`, it has few residuals and no

@@ -1,9 +1,9 @@
-#include "sim/fit/residuals.h"
+#include "sim/tools/fit/residuals.h"
 
 #include <math.h>
 
-#include "models/error.h"
-#include "sim/timing.h"
+#include "models/support/error.h"
+#include "sim/sweep/timing.h"
 
 enum { FEW_RANKS = 16, MISLEADING_PERCENT = 15, LARGE_BYTES = 3000000 };
 

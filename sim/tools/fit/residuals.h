@@ -1,7 +1,7 @@
 /* Holds a fitted model against SMPI, on collectives and sizes that the fit has not seen. */
 #pragma once
 
-#include "sim/pool.h"
+#include "sim/sweep/pool.h"
 
 /* Appends a row for each case to `residuals`. The cases use up to `ranks` of the `smpi` pool.
  * Unless `thorough`, they are only those that show contention. */

@@ -1,6 +1,6 @@
-#include "sim/load/adapter.h"
+#include "sim/tools/load/adapter.h"
 
-#include "sim/worker/invocation.h"
+#include "sim/engines/invocation/invocation.h"
 
 /* The arguments of each MPI call, a letter each. */
 static const char *const signatures[COLL_N_COLLECTIVES] = {

@@ -2,12 +2,12 @@
  * collsim's names meets the user's. */
 #pragma once
 
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 /* To follow the user's file, where it sees a static function and the type of its count. */
 void adapter_append_inner(GString *text, CollCollective collective, const char *function);
 
-/* To be compiled on its own: exports the LoadedFunction of sim/worker/invocation.h. */
+/* To be compiled on its own: exports the LoadedFunction of sim/engines/invocation/invocation.h. */
 void adapter_append_outer(GString *text, CollCollective collective, const char *function);
 
 /* "int f(const void *sendbuf, ...)", for messages. */

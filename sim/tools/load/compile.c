@@ -1,14 +1,14 @@
-#include "sim/load/compile.h"
+#include "sim/tools/load/compile.h"
 
 #include <errno.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "sim/check/site.h"
-#include "sim/paths.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "sim/findings/site.h"
+#include "sim/support/paths.h"
 
 Build *build_new(Engine engine, char *const *cflags, GError **error)
 {
@@ -85,7 +85,7 @@ static GStrvBuilder *start_compiler(const Build *build, const char *object)
     if (build->engine == ENGINE_SMPI)
         g_strv_builder_add_many(words, "-I", COLLSIM_SMPI_INCLUDE_DIR, NULL);
     else
-        add_data(words, "-I", "sim/runtime/include");
+        add_data(words, "-I", "sim/engines/runtime/include");
     return words;
 }
 
@@ -95,9 +95,9 @@ static GStrvBuilder *start_for_user(const Build *build, const char *object)
 {
     GStrvBuilder *words = start_compiler(build, object);
     g_strv_builder_add(words, "-D_GNU_SOURCE=");
-    add_data(words, "-include", "sim/worker/hooks.h");
+    add_data(words, "-include", "sim/engines/common/hooks.h");
     if (build->engine == ENGINE_SYMBOLIC) {
-        add_data(words, "-include", "sim/symbolic/hooks.h");
+        add_data(words, "-include", "sim/engines/symbolic/hooks.h");
         g_strv_builder_add(words, "-fsanitize=thread");
     }
     g_strv_builder_addv(words, (const char **)build->flags);
@@ -130,7 +130,7 @@ gboolean build_compile_own(const Build *build, const char *text, const char *obj
     return run_compiler(words, text, TRUE, error);
 }
 
-/* Sends the instrumentation's calls to sim/symbolic/instrument.c. */
+/* Sends the instrumentation's calls to sim/engines/symbolic/instrument.c. */
 static gboolean add_object(GStrvBuilder *words, const char *object, GError **error)
 {
     g_autoptr(GHashTable) symbols = build_symbols(object, error);

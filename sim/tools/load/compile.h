@@ -1,7 +1,7 @@
 /* The compiler, the linker and nm, as one engine needs them. */
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     Engine engine;

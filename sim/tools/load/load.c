@@ -1,13 +1,13 @@
-#include "sim/load/load.h"
+#include "sim/tools/load/load.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "sim/load/adapter.h"
-#include "sim/load/compile.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "sim/support/note.h"
+#include "sim/tools/load/adapter.h"
+#include "sim/tools/load/compile.h"
 
 typedef struct {
     char *path, *object;

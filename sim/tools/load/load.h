@@ -1,8 +1,8 @@
 /* --load: users' own MPI files, compiled into a module for one engine. */
 #pragma once
 
-#include "sim/case.h"
-#include "sim/setup.h"
+#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     GStrv files;

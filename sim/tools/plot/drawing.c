@@ -1,17 +1,17 @@
-#include "sim/pictures/drawing.h"
+#include "sim/tools/plot/drawing.h"
 
 #include <gio/gio.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/files.h"
-#include "models/json.h"
-#include "models/lists.h"
-#include "models/table.h"
-#include "models/units.h"
-#include "sim/case.h"
-#include "sim/note.h"
-#include "sim/paths.h"
+#include "models/support/error.h"
+#include "models/support/files.h"
+#include "models/support/json.h"
+#include "models/support/lists.h"
+#include "models/support/units.h"
+#include "models/table/table.h"
+#include "sim/case/case.h"
+#include "sim/support/note.h"
+#include "sim/support/paths.h"
 
 static void set_text(JsonObject *request, const char *key, const char *text)
 {

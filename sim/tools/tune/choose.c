@@ -1,4 +1,4 @@
-#include "sim/tune/choose.h"
+#include "sim/tools/tune/choose.h"
 
 #include <math.h>
 

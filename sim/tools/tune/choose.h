@@ -1,7 +1,7 @@
 /* From times to choices: the fewest rules that tie with the best at every point. */
 #pragma once
 
-#include "sim/tune/sheet.h"
+#include "sim/tools/tune/sheet.h"
 
 /* Neighbouring points with the same choice: one rule. */
 typedef struct {

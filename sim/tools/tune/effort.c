@@ -1,10 +1,10 @@
-#include "sim/tune/effort.h"
+#include "sim/tools/tune/effort.h"
 
 #include <math.h>
 
-#include "sim/formula.h"
-#include "sim/note.h"
-#include "sim/workload.h"
+#include "sim/case/formula.h"
+#include "sim/case/workload.h"
+#include "sim/support/note.h"
 
 /* The guided search's runs for each point of its grid, crossovers included. */
 enum { GUIDED_RUNS_A_POINT = 5 };

@@ -1,7 +1,7 @@
-#include "sim/tune/floors.h"
+#include "sim/tools/tune/floors.h"
 
-#include "sim/timing.h"
-#include "sim/tune/trial.h"
+#include "sim/sweep/timing.h"
+#include "sim/tools/tune/trial.h"
 
 static JsonObject *floor_request(int ranks, const Timing *timing)
 {

@@ -1,4 +1,4 @@
-#include "sim/tune/forecast.h"
+#include "sim/tools/tune/forecast.h"
 
 #include <math.h>
 #include <string.h>

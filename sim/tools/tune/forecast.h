@@ -2,7 +2,7 @@
  * stage was on similar calls of the same algorithm. */
 #pragma once
 
-#include "sim/tune/trial.h"
+#include "sim/tools/tune/trial.h"
 
 typedef struct Forecaster Forecaster;
 

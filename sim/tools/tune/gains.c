@@ -1,4 +1,4 @@
-#include "sim/tune/gains.h"
+#include "sim/tools/tune/gains.h"
 
 #include <math.h>
 

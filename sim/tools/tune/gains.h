@@ -1,7 +1,7 @@
 /* What a table gains over a library's default, and what safety costs it. */
 #pragma once
 
-#include "sim/tune/sheet.h"
+#include "sim/tools/tune/sheet.h"
 
 /* An object with "collective", "type" and, where they are known, "over_default",
  * "if_commutative" and "if_uniform_types". Each of those is a speed-up over the sampled grid: its

@@ -1,12 +1,12 @@
-#include "sim/tune/lab.h"
+#include "sim/tools/tune/lab.h"
 
 #include <math.h>
 
-#include "models/error.h"
-#include "sim/formula.h"
-#include "sim/note.h"
-#include "sim/timing.h"
-#include "sim/tune/floors.h"
+#include "models/support/error.h"
+#include "sim/case/formula.h"
+#include "sim/support/note.h"
+#include "sim/sweep/timing.h"
+#include "sim/tools/tune/floors.h"
 
 /* About how many messages LogGP simulates for the price of one on SMPI. */
 static const double steering_discount = 100;

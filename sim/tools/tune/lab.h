@@ -1,8 +1,8 @@
 /* Runs the tuner's trials of one collective and type: each once, in batches, within a budget. */
 #pragma once
 
-#include "sim/pool.h"
-#include "sim/tune/forecast.h"
+#include "sim/sweep/pool.h"
+#include "sim/tools/tune/forecast.h"
 
 /* Simulations and their messages, by stage, and those that failed. */
 typedef struct {

@@ -1,13 +1,13 @@
-#include "sim/tune/measured.h"
+#include "sim/tools/tune/measured.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "models/error.h"
-#include "models/lists.h"
-#include "sim/measured_call.h"
-#include "sim/names.h"
-#include "sim/note.h"
+#include "models/support/error.h"
+#include "models/support/lists.h"
+#include "sim/case/measured_call.h"
+#include "sim/support/names.h"
+#include "sim/support/note.h"
 
 static gboolean convert(const MeasuredCall *row, CaseType type, Measurement *measured,
                         GError **error)

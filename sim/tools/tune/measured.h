@@ -1,7 +1,7 @@
 /* Timings from `collsim-bench` or `run --format csv`, as subjects for the tuner. */
 #pragma once
 
-#include "sim/tune/tune.h"
+#include "sim/tools/tune/tune.h"
 
 /* A Measurement for each usable row that meets the `selections` of MeasurementOptions. Rows that do
  * not show their element size are of `type`. */

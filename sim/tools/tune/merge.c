@@ -1,6 +1,6 @@
-#include "sim/tune/merge.h"
+#include "sim/tools/tune/merge.h"
 
-#include "sim/tune/refine.h"
+#include "sim/tools/tune/refine.h"
 
 /* The candidate of `follower` that the rules of `leader` name at a point, or -1. */
 static int prescribed(const Sheet *leader, const Sheet *follower, const Point *point)

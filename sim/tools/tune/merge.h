@@ -1,7 +1,7 @@
 /* Grouping neighbouring spans whose rules are as good as each other's into one row. */
 #pragma once
 
-#include "sim/tune/sheet.h"
+#include "sim/tools/tune/sheet.h"
 
 typedef struct {
     const Sheet *sheet; /* whose rules serve the row */

@@ -1,8 +1,8 @@
-#include "sim/tune/pin.h"
+#include "sim/tools/tune/pin.h"
 
 #include <math.h>
 
-#include "sim/tune/race.h"
+#include "sim/tools/tune/race.h"
 
 enum { MOST_SPANS_TRIED = 5 };
 

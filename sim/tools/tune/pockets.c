@@ -1,8 +1,8 @@
-#include "sim/tune/pockets.h"
+#include "sim/tools/tune/pockets.h"
 
 #include <math.h>
 
-#include "sim/formula.h"
+#include "sim/case/formula.h"
 
 enum { PROBES_A_DOUBLING = 8 };
 

@@ -1,4 +1,4 @@
-#include "sim/tune/race.h"
+#include "sim/tools/tune/race.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Finding the fastest candidate at each point of a sheet with few simulations. */
 #pragma once
 
-#include "sim/tune/sheet.h"
+#include "sim/tools/tune/sheet.h"
 
 /* Times candidates, the most promising first, until no other could win at any point. A search that
  * is not guided times them all. Points where nothing can run are dropped. */

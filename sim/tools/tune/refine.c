@@ -1,10 +1,10 @@
-#include "sim/tune/refine.h"
+#include "sim/tools/tune/refine.h"
 
 #include <math.h>
 
-#include "models/error.h"
-#include "sim/tune/pockets.h"
-#include "sim/tune/race.h"
+#include "models/support/error.h"
+#include "sim/tools/tune/pockets.h"
+#include "sim/tools/tune/race.h"
 
 /* The points on either side of a crossover end up this close. */
 static const double bracket = 1.05;

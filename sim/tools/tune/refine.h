@@ -1,7 +1,7 @@
 /* Working a sheet out: race, choose, and sample closer until every crossover is pinned down. */
 #pragma once
 
-#include "sim/tune/choose.h"
+#include "sim/tools/tune/choose.h"
 
 /* Leaves a choice at every point. */
 gboolean refine_sheet(Sheet *sheet, GError **error);

@@ -1,9 +1,9 @@
-#include "sim/tune/rows.h"
+#include "sim/tools/tune/rows.h"
 
 #include <math.h>
 
-#include "sim/tune/race.h"
-#include "sim/tune/refine.h"
+#include "sim/tools/tune/race.h"
+#include "sim/tools/tune/refine.h"
 
 static void record_evidence(TableRule *rule, const Sheet *sheet, const Point *point, int candidate)
 {

@@ -1,7 +1,7 @@
 /* Writing finished sheets into the table. */
 #pragma once
 
-#include "sim/tune/merge.h"
+#include "sim/tools/tune/merge.h"
 
 void rows_add(Table *table, const Group *group);
 

@@ -1,9 +1,9 @@
-#include "sim/tune/sheet.h"
+#include "sim/tools/tune/sheet.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "sim/library_case.h"
+#include "sim/decision/library_case.h"
 
 /* Interned, or NULL. */
 static const char *resolve(const Search *search, const LibraryJob *job, const char *asked,

@@ -1,8 +1,8 @@
 /* The working sheet of one span of ranks: its candidates against its sampled sizes. */
 #pragma once
 
-#include "sim/tune/lab.h"
-#include "sim/tune/spans.h"
+#include "sim/tools/tune/lab.h"
+#include "sim/tools/tune/spans.h"
 
 /* What the sheets of one collective and type share. */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "sim/tune/space.h"
+#include "sim/tools/tune/space.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "sim/formula.h"
+#include "sim/case/formula.h"
 
 /* Time is flat around the best segment size, so steps of four lose little. */
 enum { SMALLEST_SEGMENT = 2048, SEGMENT_STEP = 4, LARGEST_NUMBER = 16 };

@@ -1,8 +1,8 @@
 /* The search space: algorithms and parameter values, derived from the catalogue's descriptors. */
 #pragma once
 
-#include "models/library.h"
-#include "sim/case.h"
+#include "models/library/facts/library.h"
+#include "sim/case/case.h"
 
 typedef enum { CANDIDATE_BUILT_IN, CANDIDATE_LOADED, CANDIDATE_DEFAULT } CandidateKind;
 

@@ -1,8 +1,8 @@
-#include "sim/tune/spans.h"
+#include "sim/tools/tune/spans.h"
 
 #include <math.h>
 
-#include "sim/formula.h"
+#include "sim/case/formula.h"
 
 enum {
     SAMPLE_ALL_UP_TO = 16,

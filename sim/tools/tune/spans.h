@@ -1,7 +1,7 @@
 /* Which rank counts are sampled, and which others each of them speaks for. */
 #pragma once
 
-#include "sim/tune/space.h"
+#include "sim/tools/tune/space.h"
 
 typedef struct {
     int min, max;

@@ -1,7 +1,7 @@
 /* One call that the tuner wants the time of, and how far it has got in finding out. */
 #pragma once
 
-#include "sim/case.h"
+#include "sim/case/case.h"
 
 /* Ever dearer and truer ways to a time. */
 typedef enum { STAGE_FORMULA, STAGE_LOGGP, STAGE_SMPI, N_STAGES } Stage;

@@ -1,14 +1,14 @@
-#include "sim/tune/tune.h"
+#include "sim/tools/tune/tune.h"
 
 #include <math.h>
 
-#include "models/lists.h"
-#include "sim/note.h"
-#include "sim/tune/effort.h"
-#include "sim/tune/gains.h"
-#include "sim/tune/pin.h"
-#include "sim/tune/refine.h"
-#include "sim/tune/rows.h"
+#include "models/support/lists.h"
+#include "sim/support/note.h"
+#include "sim/tools/tune/effort.h"
+#include "sim/tools/tune/gains.h"
+#include "sim/tools/tune/pin.h"
+#include "sim/tools/tune/refine.h"
+#include "sim/tools/tune/rows.h"
 
 /* Without a budget, the most messages of one simulation: half a minute of SMPI, or a small part of
  * a second of LogGP, which is asked far more often. */

@@ -1,8 +1,8 @@
 /* The tuner: from a machine, or from measurements of one, to a decision table. */
 #pragma once
 
-#include "models/library.h"
-#include "sim/tune/lab.h"
+#include "models/library/facts/library.h"
+#include "sim/tools/tune/lab.h"
 
 /* The time of one call, taken elsewhere. */
 typedef struct {

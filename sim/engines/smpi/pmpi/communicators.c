@@ -1,4 +1,4 @@
-#include "sim/smpi/communicators.h"
+#include "sim/engines/smpi/pmpi/communicators.h"
 
 /* The communicators with the same members in the same order. Making one is collective, so each
  * member makes them in the same sequence. */

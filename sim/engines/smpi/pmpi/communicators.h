@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
 
 /* All members have the same one. It outlives MPI_Comm_free, as pending messages may. */
 typedef struct {

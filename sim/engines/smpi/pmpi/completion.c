@@ -1,11 +1,11 @@
-#include "sim/smpi/completion.h"
+#include "sim/engines/smpi/pmpi/completion.h"
 
 #include <simgrid/actor.h>
 
-#include "sim/smpi/own_messages.h"
-#include "sim/smpi/polling.h"
-#include "sim/smpi/status.h"
-#include "sim/smpi/transport.h"
+#include "sim/engines/smpi/pmpi/own_messages.h"
+#include "sim/engines/smpi/pmpi/polling.h"
+#include "sim/engines/smpi/pmpi/status.h"
+#include "sim/engines/smpi/pmpi/transport.h"
 
 /* The requests of one call. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "sim/smpi/datatypes.h"
+#include "sim/engines/smpi/pmpi/datatypes.h"
 
 gboolean type_is_predefined(MPI_Datatype type)
 {

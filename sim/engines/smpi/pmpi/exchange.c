@@ -1,4 +1,4 @@
-#include "sim/smpi/exchange.h"
+#include "sim/engines/smpi/pmpi/exchange.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>

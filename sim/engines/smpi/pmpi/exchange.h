@@ -3,7 +3,7 @@
  * carry both at once, so the ranks are held back until the time at which their turn would end. */
 #pragma once
 
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
 /* Messages of `bytes` or more take turns. Until this is called, none does. */
 void exchange_enable(gint64 bytes);

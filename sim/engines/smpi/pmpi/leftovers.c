@@ -1,6 +1,6 @@
-#include "sim/smpi/leftovers.h"
+#include "sim/engines/smpi/pmpi/leftovers.h"
 
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
 static char *describe_request(const Operation *operation)
 {

@@ -1,5 +1,5 @@
 /* The calls that SMPI runs by itself, and that return a request. */
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
 static int adopt(int code, MPI_Request *request)
 {

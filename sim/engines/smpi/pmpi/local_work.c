@@ -1,13 +1,13 @@
-#include "sim/smpi/local_work.h"
+#include "sim/engines/smpi/pmpi/local_work.h"
 
 #include <simgrid/actor.h>
 
-#include "sim/exhaustion.h"
-#include "sim/smpi/effects.h"
-#include "sim/smpi/recorder.h"
+#include "sim/engines/machine/effects.h"
+#include "sim/engines/smpi/pmpi/recorder.h"
+#include "sim/support/exhaustion.h"
 
 #define COLLSIM_DEFINES_HOOKS
-#include "sim/worker/hooks.h"
+#include "sim/engines/common/hooks.h"
 
 /* The calling rank, if its run is timed. */
 static SimulatedRank *timed_self(void)

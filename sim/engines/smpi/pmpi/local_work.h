@@ -1,7 +1,7 @@
 /* Copies, reductions and allocations of a rank on SMPI, which by itself charges none of them. */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
 
 /* memmove, charged and counted if it is payload. Only for a simulation with a Payload. */
 void local_copy(SimulatedRank *self, void *to, const void *from, gint64 bytes);

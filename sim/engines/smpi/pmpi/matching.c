@@ -1,7 +1,7 @@
-#include "sim/smpi/matching.h"
+#include "sim/engines/smpi/pmpi/matching.h"
 
-#include "sim/smpi/exchange.h"
-#include "sim/smpi/status.h"
+#include "sim/engines/smpi/pmpi/exchange.h"
+#include "sim/engines/smpi/pmpi/status.h"
 
 static gboolean matches(const Operation *send, const Operation *receive)
 {

@@ -5,7 +5,7 @@
  * pair reach it with a wire tag that nothing else on the way to that rank has. */
 #pragma once
 
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
 /* Returns the other half, with a reference, or else queues `operation`. Sets the wire tag and, at a
  * match, the receive's status. */

@@ -1,6 +1,6 @@
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
-#include "sim/smpi/status.h"
+#include "sim/engines/smpi/pmpi/status.h"
 #include "sim/timeline/timeline.h"
 
 static GHashTable *open_handles;

@@ -2,8 +2,8 @@
  * collsim matches the messages, and SMPI only carries them. */
 #pragma once
 
-#include "sim/smpi/communicators.h"
-#include "sim/smpi/datatypes.h"
+#include "sim/engines/smpi/pmpi/communicators.h"
+#include "sim/engines/smpi/pmpi/datatypes.h"
 
 typedef enum {
     OPERATION_RECEIVE,

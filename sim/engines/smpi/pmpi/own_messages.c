@@ -1,10 +1,10 @@
-#include "sim/smpi/own_messages.h"
+#include "sim/engines/smpi/pmpi/own_messages.h"
 
 #include <xbt/config.h>
 
-#include "sim/smpi/local_work.h"
-#include "sim/smpi/matching.h"
-#include "sim/smpi/settings.h"
+#include "sim/engines/machine/settings.h"
+#include "sim/engines/smpi/pmpi/local_work.h"
+#include "sim/engines/smpi/pmpi/matching.h"
 
 /* Between a rank and itself, SMPI's MPI_Sendrecv is a copy that takes no time. */
 static void convert(const SimulatedRank *self, Data to, Data from)

@@ -1,7 +1,7 @@
 /* A rank's messages to itself in a timed run: they are local copies and never reach SMPI. */
 #pragma once
 
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
 static inline gboolean is_own_message(const Operation *operation)
 {

@@ -1,6 +1,6 @@
 /* MPI's sends and receives, put in front of SMPI's through the profiling interface. */
-#include "sim/smpi/completion.h"
-#include "sim/smpi/transport.h"
+#include "sim/engines/smpi/pmpi/completion.h"
+#include "sim/engines/smpi/pmpi/transport.h"
 
 #define DATA(buffer, count, type) ((Data){(void *)(buffer), count, type})
 

@@ -1,4 +1,4 @@
-#include "sim/smpi/polling.h"
+#include "sim/engines/smpi/pmpi/polling.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>

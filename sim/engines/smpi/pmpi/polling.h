@@ -3,7 +3,7 @@
  * that poll count as stuck. A loop that waits for a long transfer ends well before that. */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
 
 /* A message has been sent, or a request has completed. */
 void polling_note_progress(void);

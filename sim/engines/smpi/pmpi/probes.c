@@ -1,8 +1,8 @@
 /* MPI_Probe and MPI_Iprobe. */
-#include "sim/smpi/matching.h"
-#include "sim/smpi/own_messages.h"
-#include "sim/smpi/polling.h"
-#include "sim/smpi/status.h"
+#include "sim/engines/smpi/pmpi/matching.h"
+#include "sim/engines/smpi/pmpi/own_messages.h"
+#include "sim/engines/smpi/pmpi/polling.h"
+#include "sim/engines/smpi/pmpi/status.h"
 
 /* SMPI's probe takes the time, and says whether the sender has got as far as sending. */
 static gboolean is_visible(SimulatedRank *self, const Operation *send, int source)

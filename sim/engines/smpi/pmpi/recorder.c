@@ -1,4 +1,4 @@
-#include "sim/smpi/recorder.h"
+#include "sim/engines/smpi/pmpi/recorder.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -6,10 +6,10 @@
 #include <xbt/config.h>
 
 #include "models/platform/platform.h"
-#include "sim/smpi/factors.h"
-#include "sim/smpi/link_loads.h"
-#include "sim/smpi/machine.h"
-#include "sim/smpi/settings.h"
+#include "sim/engines/machine/factors.h"
+#include "sim/engines/machine/link_loads.h"
+#include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/settings.h"
 
 struct Recorder {
     const CollNodeMap *nodes;

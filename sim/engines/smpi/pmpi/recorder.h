@@ -5,7 +5,7 @@
  * by the route's latency and bandwidth; it is never on the critical path. */
 #pragma once
 
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 #include "sim/timeline/timeline.h"
 
 Recorder *recorder_new(const CollNodeMap *nodes, int ranks);

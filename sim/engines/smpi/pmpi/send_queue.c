@@ -1,4 +1,4 @@
-#include "sim/smpi/send_queue.h"
+#include "sim/engines/smpi/pmpi/send_queue.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>

@@ -3,7 +3,7 @@
  * queue on, an eager send waits until the rank's earlier ones have left. */
 #pragma once
 
-#include "sim/smpi/simulation.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
 
 /* Messages below `eager_limit` queue. Until this is called, none does. */
 void send_queue_enable(gint64 eager_limit);

@@ -1,4 +1,4 @@
-#include "sim/smpi/simulation.h"
+#include "sim/engines/smpi/pmpi/simulation.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/barrier.h>
@@ -6,8 +6,8 @@
 #include <simgrid/host.h>
 #include <xbt/config.h>
 
-#include "sim/smpi/machine.h"
-#include "sim/smpi/settings.h"
+#include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/settings.h"
 
 enum {
     /* A guard page takes two of a process's 65,530 mappings. */

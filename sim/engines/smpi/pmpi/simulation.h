@@ -4,9 +4,9 @@
 #include <mpi.h>
 #include <simgrid/forward.h>
 
-#include "sim/setup.h"
-#include "sim/smpi/platform_file.h"
-#include "sim/worker/payload.h"
+#include "sim/case/setup.h"
+#include "sim/engines/common/payload.h"
+#include "sim/engines/machine/platform_file.h"
 
 typedef struct Simulation Simulation;
 typedef struct Recorder Recorder;

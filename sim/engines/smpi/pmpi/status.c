@@ -1,4 +1,4 @@
-#include "sim/smpi/status.h"
+#include "sim/engines/smpi/pmpi/status.h"
 
 MPI_Status status_of_message(int source, int tag, gint64 bytes)
 {

@@ -1,14 +1,14 @@
-#include "sim/smpi/transport.h"
+#include "sim/engines/smpi/pmpi/transport.h"
 
 #include <simgrid/engine.h>
 
-#include "sim/smpi/exchange.h"
-#include "sim/smpi/matching.h"
-#include "sim/smpi/own_messages.h"
-#include "sim/smpi/polling.h"
-#include "sim/smpi/recorder.h"
-#include "sim/smpi/send_queue.h"
-#include "sim/smpi/status.h"
+#include "sim/engines/smpi/pmpi/exchange.h"
+#include "sim/engines/smpi/pmpi/matching.h"
+#include "sim/engines/smpi/pmpi/own_messages.h"
+#include "sim/engines/smpi/pmpi/polling.h"
+#include "sim/engines/smpi/pmpi/recorder.h"
+#include "sim/engines/smpi/pmpi/send_queue.h"
+#include "sim/engines/smpi/pmpi/status.h"
 
 /* A derived type may also reach into memory that is real. */
 static gboolean is_hollow(const Payload *payload, Data data)

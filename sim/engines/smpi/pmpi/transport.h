@@ -2,7 +2,7 @@
  * payload. */
 #pragma once
 
-#include "sim/smpi/operation.h"
+#include "sim/engines/smpi/pmpi/operation.h"
 
 /* A send that `blocks` costs what MPI_Send does, and may be complete on return. Returns an MPI
  * error code. */

@@ -1,0 +1,26 @@
+# Holds each #include against what add_folder() declared. A linker never sees a header.
+cmake_minimum_required(VERSION 3.24)
+include(${declared})
+list(JOIN roots | roots)
+
+# A folder named include belongs to its parent.
+function(folder_of path result)
+  string(REGEX REPLACE "(/include)?/[^/]*$" "" folder ${path})
+  set(${result} ${folder} PARENT_SCOPE)
+endfunction()
+
+foreach(file IN LISTS files)
+  folder_of(${file} folder)
+  if(NOT DEFINED visible_from_${folder})
+    message(SEND_ERROR " ${file} is in no library: no add_folder() names ${folder}")
+    continue()
+  endif()
+  file(STRINGS ${file} lines REGEX "^[ \t]*#[ \t]*include[ \t]*(\"[^\"]*/|<(${roots})/)")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "^[^\"<]*.([^\">]*).*" "\\1" header "${line}")
+    folder_of(${header} owner)
+    if(NOT owner IN_LIST visible_from_${folder})
+      message(SEND_ERROR " ${file} includes ${header}, but ${folder} does not use ${owner}")
+    endif()
+  endforeach()
+endforeach()
