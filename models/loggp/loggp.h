@@ -4,7 +4,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "models/loggp/memory.h"
+#include "models/loggp/node.h"
 
 #define LOGGP_NO_EAGER_LIMIT G_MAXINT64
 
@@ -46,6 +46,7 @@ typedef struct {
     gboolean send_queue;    /* a rank's eager messages leave its node one after another */
     gint64 serial_exchange; /* from this size, two ranks' rendezvous messages take turns */
     MemoryModel memory;
+    NodeModel node;
 } LoggpEffects;
 
 /* A plain value: copy it freely. */

@@ -12,16 +12,35 @@ typedef enum {
     CACHE_SIZE,
     CACHE_SPEEDUP,
     FRESH_RATE,
-    N_EFFECTS
+    FIRST_OF_NODE,
+    FIRST_CONDITION = FIRST_OF_NODE + N_NODE_QUANTITIES,
+    N_EFFECTS = FIRST_CONDITION + N_CONDITIONS
 } Effect;
 
-const char *const effect_keys[N_EFFECTS + 1] = {
+static const char *keys[N_EFFECTS + 1] = {
     [SERIAL_EXCHANGE] = "collsim/serial-exchange", [SEND_QUEUE] = "collsim/send-queue",
     [CACHE_SIZE] = "collsim/cache-size",           [CACHE_SPEEDUP] = "collsim/cache-speedup",
     [FRESH_RATE] = "collsim/fresh-memory-rate",
 };
 
 static LoggpEffects enabled;
+static Conditions conditions;
+
+const char *const *effect_keys(void)
+{
+    for (Effect effect = FIRST_OF_NODE; effect < N_EFFECTS && !keys[effect]; effect++)
+        keys[effect] =
+            g_strconcat("collsim/",
+                        effect < FIRST_CONDITION ? node_quantities[effect - FIRST_OF_NODE].name
+                                                 : condition_names[effect - FIRST_CONDITION],
+                        NULL);
+    return keys;
+}
+
+const Conditions *effects_conditions(void)
+{
+    return &conditions;
+}
 
 const MemoryModel *effects_memory(void)
 {
@@ -53,18 +72,23 @@ static gboolean enable(Effect effect, const char *text, GError **error)
         return units_parse_size(text, &enabled.memory.cache_bytes, error);
     case CACHE_SPEEDUP:
         return units_parse_ratio(text, &enabled.memory.cache_speedup, error);
-    default:
+    case FRESH_RATE:
         return units_parse_rate(text, &enabled.memory.fresh_rate, error);
+    default:
+        return effect < FIRST_CONDITION
+                   ? node_parse(&enabled.node, effect - FIRST_OF_NODE, text, error)
+                   : conditions_parse(&conditions, effect - FIRST_CONDITION, text, error);
     }
 }
 
-gboolean effects_read(JsonObject *settings, GError **error)
+gboolean effects_read(JsonObject *settings, int cores, GError **error)
 {
+    enabled.node.cores = cores;
     for (Effect effect = 0; effect < N_EFFECTS; effect++) {
         const char *text =
-            json_object_get_string_member_with_default(settings, effect_keys[effect], NULL);
+            json_object_get_string_member_with_default(settings, effect_keys()[effect], NULL);
         if (text && !enable(effect, text, error)) {
-            g_prefix_error(error, "%s: ", effect_keys[effect]);
+            g_prefix_error(error, "%s: ", effect_keys()[effect]);
             return FALSE;
         }
     }

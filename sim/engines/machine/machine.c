@@ -185,7 +185,7 @@ JsonObject *machine_prepare(const Setup *setup, void (*start_engine)(void), GErr
     if (!settings || !choose_hosts(setup, error) || !load_guarded(setup, start_engine, error) ||
         !settle_rate(setup, COPY_RATE_KEY, offsetof(HostRates, copy), error) ||
         !settle_rate(setup, REDUCE_RATE_KEY, offsetof(HostRates, reduce), error) ||
-        !effects_read(settings, error)) {
+        !effects_read(settings, sg_host_core_count(machine_simgrid_host(0)), error)) {
         settings_locate(setup, platform, error);
         return NULL;
     }

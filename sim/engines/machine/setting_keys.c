@@ -34,7 +34,7 @@ static const struct {
 static GStrv our_keys(void)
 {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
-    g_strv_builder_addv(keys, (const char **)effect_keys);
+    g_strv_builder_addv(keys, (const char **)effect_keys());
     g_strv_builder_add_many(keys, COPY_RATE_KEY, REDUCE_RATE_KEY, NULL);
     return g_strv_builder_end(keys);
 }
@@ -42,7 +42,7 @@ static GStrv our_keys(void)
 gboolean setting_key_is_ours(const char *key)
 {
     return g_str_equal(key, COPY_RATE_KEY) || g_str_equal(key, REDUCE_RATE_KEY) ||
-           g_strv_contains(effect_keys, key);
+           g_strv_contains(effect_keys(), key);
 }
 
 const char *setting_key_resembles_ours(const char *key)
