@@ -70,22 +70,22 @@ CollTree coll_tree_binary(int ranks)
 /* A subtree of the in-order binary tree: the ranks `first` to `top`. */
 typedef struct {
     int first, top, parent;
-} Run;
+} RankInterval;
 
 /* Where the higher subtree of a run starts. With one rank below the top, that is the higher. */
-static int higher_run(Run run)
+static int higher_run(RankInterval run)
 {
     int size = run.top - run.first + 1;
     return run.first + (size > 2 ? size / 2 : 0);
 }
 
-static Run run_below(const CollTree *tree, int rank)
+static RankInterval run_below(const CollTree *tree, int rank)
 {
-    Run run = {0, tree->ranks - 1, COLL_NO_RANK};
+    RankInterval run = {0, tree->ranks - 1, COLL_NO_RANK};
     while (run.top != rank) {
         int split = higher_run(run);
-        run = rank >= split ? (Run){split, run.top - 1, run.top}
-                            : (Run){run.first, split - 1, run.top};
+        run = rank >= split ? (RankInterval){split, run.top - 1, run.top}
+                            : (RankInterval){run.first, split - 1, run.top};
     }
     return run;
 }
@@ -97,7 +97,7 @@ static int in_order_binary_parent(const CollTree *tree, int rank)
 
 static int in_order_binary_child(const CollTree *tree, int rank, int index)
 {
-    Run run = run_below(tree, rank);
+    RankInterval run = run_below(tree, rank);
     int child = index == 0 ? rank - 1 : higher_run(run) - 1;
     return index < 2 && child >= run.first ? child : COLL_NO_RANK;
 }

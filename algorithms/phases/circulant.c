@@ -19,15 +19,15 @@ typedef struct {
     int skip;
     CollRange given;
     int64_t taken; /* elements, at the start */
-} Round;
+} CirculantRound;
 
-static Round round_of(const CollContext *ctx, const CollBlocks *blocks, int round)
+static CirculantRound round_of(const CollContext *ctx, const CollBlocks *blocks, int round)
 {
     int before = blocks_left(ctx->size, round), skip = blocks_left(ctx->size, round + 1);
     int64_t kept = length_of_first(ctx, blocks, skip);
-    return (Round){skip,
-                   {kept, length_of_first(ctx, blocks, before) - kept},
-                   length_of_first(ctx, blocks, before - skip)};
+    return (CirculantRound){skip,
+                            {kept, length_of_first(ctx, blocks, before) - kept},
+                            length_of_first(ctx, blocks, before - skip)};
 }
 
 /* Returns scratch that holds all blocks in ring order, the first of them reduced. */
@@ -37,7 +37,7 @@ static void *reduce_scatter(const CollContext *ctx, const void *input, const Col
     void *inbox = coll_scratch(ctx, round_of(ctx, blocks, 0).taken);
     coll_copy_rotated(ctx, turned, input, blocks->total, coll_block_start(blocks, ctx->rank));
     for (int i = 0; i < coll_ceil_log2(ctx->size); i++) {
-        Round round = round_of(ctx, blocks, i);
+        CirculantRound round = round_of(ctx, blocks, i);
         coll_sendrecv(ctx, coll_at(ctx, turned, round.given.start), round.given.count,
                       coll_neighbor(ctx, round.skip), inbox, round.taken,
                       coll_neighbor(ctx, -round.skip));
@@ -64,7 +64,7 @@ void coll_run_circulant_allreduce(const CollContext *ctx, const CollChoice *choi
     CollBlocks blocks = coll_blocks_balanced(call->count, ctx->size);
     void *turned = reduce_scatter(ctx, coll_input(call), &blocks);
     for (int i = coll_ceil_log2(ctx->size) - 1; i >= 0; i--) {
-        Round round = round_of(ctx, &blocks, i);
+        CirculantRound round = round_of(ctx, &blocks, i);
         coll_sendrecv(ctx, turned, round.taken, coll_neighbor(ctx, -round.skip),
                       coll_at(ctx, turned, round.given.start), round.given.count,
                       coll_neighbor(ctx, round.skip));

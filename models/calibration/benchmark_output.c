@@ -8,9 +8,9 @@
 
 #define UNUSED_SERIES N_SERIES
 
-typedef enum { TITLE, HEADING, LABEL, N_PATTERNS } Pattern;
+typedef enum { TITLE, HEADING, LABEL, N_PATTERNS } LineKind;
 
-static GRegex *regex_of(Pattern pattern)
+static GRegex *regex_of(LineKind pattern)
 {
     static const char *const texts[N_PATTERNS] = {
         [TITLE] = "#\\s*(?|OSU\\s+(?:MPI(?:-\\w+)?\\s+)?(.+?)\\s+Test|Benchmarking\\s+([\\w-]+))",

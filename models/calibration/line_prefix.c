@@ -9,14 +9,14 @@ enum { LONGEST_PREFIX = 400 };
 typedef struct {
     GRegex *shape; /* the same marks between any numbers and words; NULL if there is no prefix */
     GRegex *words; /* as many words before a row of numbers, for a prefix whose shape varies */
-} Prefix;
+} LinePrefix;
 
-static void prefix_clear(Prefix *prefix)
+static void prefix_clear(LinePrefix *prefix)
 {
     g_clear_pointer(&prefix->shape, g_regex_unref);
     g_clear_pointer(&prefix->words, g_regex_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prefix, prefix_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LinePrefix, prefix_clear)
 
 static gboolean generalise(const GMatchInfo *token, GString *pattern, G_GNUC_UNUSED gpointer unused)
 {
@@ -31,7 +31,7 @@ static gboolean generalise(const GMatchInfo *token, GString *pattern, G_GNUC_UNU
 }
 
 /* `text` has no blanks at its end. */
-static void prefix_learn(Prefix *prefix, const char *text)
+static void prefix_learn(LinePrefix *prefix, const char *text)
 {
     prefix_clear(prefix);
     if (!*text || strlen(text) > LONGEST_PREFIX)
@@ -47,7 +47,7 @@ static void prefix_learn(Prefix *prefix, const char *text)
     prefix->words = g_regex_new(words, 0, 0, NULL);
 }
 
-static void prefix_remove(const Prefix *prefix, char *line)
+static void prefix_remove(const LinePrefix *prefix, char *line)
 {
     GRegex *tried[] = {prefix->shape, prefix->words};
     for (guint i = 0; i < G_N_ELEMENTS(tried) && tried[i]; i++) {
@@ -73,7 +73,7 @@ static char *text_before(const GRegex *heading, const char *line)
 
 void line_prefix_remove(char **lines, const GRegex *heading)
 {
-    g_auto(Prefix) prefix = {0};
+    g_auto(LinePrefix) prefix = {0};
     for (; *lines; lines++) {
         g_autofree char *text = text_before(heading, *lines);
         if (text)
@@ -86,7 +86,7 @@ void line_prefix_remove(char **lines, const GRegex *heading)
  * not end as a label does, and are not repeated in the row below. */
 static gboolean is_prefix(const char *text, const char *next_line)
 {
-    g_auto(Prefix) prefix = {0};
+    g_auto(LinePrefix) prefix = {0};
     prefix_learn(&prefix, text);
     return prefix.shape && g_regex_match(prefix.shape, next_line, 0, NULL) &&
            g_regex_match_simple("\\w", text, 0, 0) &&
@@ -104,7 +104,7 @@ void line_prefix_remove_from_table(char **lines)
     for (; lines[0] && lines[1]; lines++) {
         g_autofree char *text = text_before(header, *lines);
         if (text && is_prefix(text, lines[1])) {
-            g_auto(Prefix) prefix = {0};
+            g_auto(LinePrefix) prefix = {0};
             prefix_learn(&prefix, text);
             for (; *lines; lines++)
                 prefix_remove(&prefix, *lines);

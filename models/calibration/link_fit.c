@@ -26,9 +26,9 @@ static void apply_transport(Transport transport, double small_message_time, Plat
 typedef struct {
     double gap;  /* between small messages; 0 if unknown */
     double rate; /* the best; 0 if unknown */
-} Stream;
+} Throughput;
 
-static Stream summarise_stream(Measurements *measurements)
+static Throughput summarise_stream(Measurements *measurements)
 {
     g_autoptr(GArray) samples = curve_clean_samples(measurements, SERIES_STREAM);
     double gaps[PIECEWISE_MAX_SAMPLES], rate = 0;
@@ -40,7 +40,7 @@ static Stream summarise_stream(Measurements *measurements)
         if (sample.bytes >= 16 << 10)
             rate = fmax(rate, sample.bytes / sample.time);
     }
-    return (Stream){n > 0 ? gsl_stats_median(gaps, 1, n) : 0, rate};
+    return (Throughput){n > 0 ? gsl_stats_median(gaps, 1, n) : 0, rate};
 }
 
 /* The size from which an exchange is nearer to two ping-pong times than to one, by the cut that the
@@ -63,7 +63,8 @@ static void fit_exchange(Measurements *measurements, const Curve *between, Platf
     }
 }
 
-static Overheads choose_overheads(const Figures *given, Stream stream, double small_message_time)
+static Overheads choose_overheads(const Figures *given, Throughput stream,
+                                  double small_message_time)
 {
     double each = OVERHEAD_SHARE * small_message_time;
     if (stream.gap > 0)
@@ -74,7 +75,7 @@ static Overheads choose_overheads(const Figures *given, Stream stream, double sm
                            given->stated[FIGURE_RECEIVE_OVERHEAD]};
 }
 
-static Curve *fit_between(Measurements *measurements, const Figures *given, Stream stream,
+static Curve *fit_between(Measurements *measurements, const Figures *given, Throughput stream,
                           int links, GError **error)
 {
     double stated_rate = figures_get(given, FIGURE_BANDWIDTH, 0);
@@ -116,7 +117,7 @@ static void warn_of_conflicts(Measurements *measurements, const Curve *between, 
 gboolean link_fit(Measurements *measurements, const Figures *given, Transport transport,
                   Platform *platform, GError **error)
 {
-    Stream stream = summarise_stream(measurements);
+    Throughput stream = summarise_stream(measurements);
     g_autoptr(Curve) within = NULL;
     g_autoptr(Curve) between =
         fit_between(measurements, given, stream, platform->topology.nearest_links, error);

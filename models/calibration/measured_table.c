@@ -40,9 +40,9 @@ static const ColumnKind BANDWIDTH = {
 typedef struct {
     int index; /* -1 if the table has none */
     double scale;
-} Column;
+} UnitColumn;
 
-static Column find_column(const Delimited *table, const ColumnKind *kind)
+static UnitColumn find_column(const Delimited *table, const ColumnKind *kind)
 {
     for (int index = 0; table->names[index]; index++) {
         const char *name = table->names[index], *unit = table->units[index];
@@ -51,20 +51,20 @@ static Column find_column(const Delimited *table, const ColumnKind *kind)
             g_autofree char *pattern =
                 g_strdup_printf("^%s(in)?(%s){1,2}$", kind->quantity, kind->units[i].pattern);
             if (g_regex_match_simple(pattern, whole, 0, 0))
-                return (Column){index, kind->units[i].scale};
+                return (UnitColumn){index, kind->units[i].scale};
         }
     }
-    return (Column){-1, 0};
+    return (UnitColumn){-1, 0};
 }
 
 typedef struct {
     const Delimited *table;
-    Column size, value;
+    UnitColumn size, value;
     gboolean value_is_bandwidth;
-} Layout;
+} CurveColumns;
 
 /* Only the letter's case tells Gb/s from GB/s. */
-static gboolean scale_for_bits(const Delimited *table, Column *column, GError **error)
+static gboolean scale_for_bits(const Delimited *table, UnitColumn *column, GError **error)
 {
     const char *heading = table->headings[column->index];
     if (g_regex_match_simple("(?i:bit)|[MG]b(?!yte)", heading, 0, 0))
@@ -75,12 +75,12 @@ static gboolean scale_for_bits(const Delimited *table, Column *column, GError **
     return TRUE;
 }
 
-static gboolean find_layout(const Delimited *table, Layout *layout, GError **error)
+static gboolean find_layout(const Delimited *table, CurveColumns *layout, GError **error)
 {
-    *layout = (Layout){table, find_column(table, &SIZE), find_column(table, &TIME), FALSE};
+    *layout = (CurveColumns){table, find_column(table, &SIZE), find_column(table, &TIME), FALSE};
     g_autofree char *all_names = g_strjoinv("", table->names);
     if (!*all_names && g_strv_length(table->names) == 2) {
-        *layout = (Layout){table, {0, 1}, {1, 1e-6}, FALSE};
+        *layout = (CurveColumns){table, {0, 1}, {1, 1e-6}, FALSE};
         return TRUE;
     }
     if (layout->value.index < 0) {
@@ -111,7 +111,7 @@ static const char *word_in(const Delimited *table, guint row, const char *names,
     return g_intern_string(word);
 }
 
-static gboolean read_sample(const Layout *layout, guint row, Sample *sample, GError **error)
+static gboolean read_sample(const CurveColumns *layout, guint row, Sample *sample, GError **error)
 {
     gint64 bytes = 0;
     double value;
@@ -245,8 +245,8 @@ static const char *read_conditions(const Delimited *table, guint row, const Meas
     return g_intern_string(text->str);
 }
 
-static gboolean add_call(Measurements *measurements, const Layout *layout, guint row, Sample sample,
-                         GError **error)
+static gboolean add_call(Measurements *measurements, const CurveColumns *layout, guint row,
+                         Sample sample, GError **error)
 {
     const Delimited *table = layout->table;
     gboolean sized = layout->size.index >= 0;
@@ -279,7 +279,7 @@ static gboolean add_call(Measurements *measurements, const Layout *layout, guint
 }
 
 /* N_SERIES for a collective. */
-static Series series_of(const Layout *layout, guint row)
+static Series series_of(const CurveColumns *layout, guint row)
 {
     static const char *const names[N_SERIES] = {[SERIES_BETWEEN] = "pingpong",
                                                 [SERIES_STREAM] = "stream",
@@ -295,7 +295,7 @@ static Series series_of(const Layout *layout, guint row)
     return series;
 }
 
-static gboolean add_row(Measurements *measurements, const Layout *layout, guint row,
+static gboolean add_row(Measurements *measurements, const CurveColumns *layout, guint row,
                         const MeasurementOptions *options, GError **error)
 {
     const Delimited *table = layout->table;
@@ -320,7 +320,7 @@ gboolean measured_table_read(Measurements *measurements, const char *text, const
                              const MeasurementOptions *options, GError **error)
 {
     g_autoptr(Delimited) table = delimited_parse(text, path, EXPECTED, error);
-    Layout layout;
+    CurveColumns layout;
     if (!table || !find_layout(table, &layout, error))
         return FALSE;
     if (delimited_column(table, "algorithm", NULL) >= 0 &&

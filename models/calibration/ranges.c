@@ -17,7 +17,7 @@ static const double MOST_OVERHEAD = 0.9;
 
 typedef struct {
     double fixed, per_byte;
-} Line;
+} LinearCost;
 
 typedef struct {
     const Curve *between, *within;
@@ -25,13 +25,13 @@ typedef struct {
     gint64 eager_limit;
     int n_ranges;
     gint64 starts[PLATFORM_MAX_RANGES];
-    Line loopback; /* each term of the loopback link's time, over the network's */
-} Problem;
+    LinearCost loopback; /* each term of the loopback link's time, over the network's */
+} RangeProblem;
 
-static Line line_at(const Curve *curve, double bytes)
+static LinearCost line_at(const Curve *curve, double bytes)
 {
     const Piece *piece = piecewise_find(curve->pieces, bytes);
-    return (Line){piece->intercept, piece->slope};
+    return (LinearCost){piece->intercept, piece->slope};
 }
 
 /* The x with x + wire = between and x + ratio * wire = within, kept from 0 to `most`. */
@@ -41,32 +41,32 @@ static double common_part(double between, double within, double ratio, double mo
 }
 
 /* Both sides' overheads together. SMPI charges a blocking rendezvous none, so it gets none. */
-static Line overhead_in(const Problem *problem, int range)
+static LinearCost overhead_in(const RangeProblem *problem, int range)
 {
     double bytes = (double)problem->starts[range];
     if (bytes >= (double)problem->eager_limit)
-        return (Line){0, 0};
-    Line between = line_at(problem->between, bytes);
+        return (LinearCost){0, 0};
+    LinearCost between = line_at(problem->between, bytes);
     double most = MOST_OVERHEAD * between.fixed;
     /* What a byte costs beyond the link's rate is the copying of eager messages, on both sides. */
-    Line overhead = {fmin(problem->overheads.send + problem->overheads.receive, most),
-                     fmax(between.per_byte - 1 / problem->between->rate, 0)};
+    LinearCost overhead = {fmin(problem->overheads.send + problem->overheads.receive, most),
+                           fmax(between.per_byte - 1 / problem->between->rate, 0)};
     if (problem->overheads.firm)
-        return (Line){overhead.fixed, 0};
+        return (LinearCost){overhead.fixed, 0};
     if (!problem->within)
         return overhead;
-    Line within = line_at(problem->within, bytes);
-    Line ratio = problem->loopback;
+    LinearCost within = line_at(problem->within, bytes);
+    LinearCost ratio = problem->loopback;
     double per_byte =
         common_part(between.per_byte, within.per_byte, ratio.per_byte, overhead.per_byte);
     /* The fixed part makes up for a slope that is out of reach, in the middle of the range. */
     double middle = sqrt(fmax(bytes, 1) * (double)problem->starts[range + 1]);
     double slope = per_byte + ratio.per_byte * (between.per_byte - per_byte);
     double wanted = within.fixed + (within.per_byte - slope) * middle;
-    return (Line){common_part(between.fixed, wanted, ratio.fixed, most), per_byte};
+    return (LinearCost){common_part(between.fixed, wanted, ratio.fixed, most), per_byte};
 }
 
-static double miss_within(const Problem *problem)
+static double miss_within(const RangeProblem *problem)
 {
     const GArray *samples = problem->within->samples;
     double miss = 0;
@@ -75,8 +75,8 @@ static double miss_within(const Problem *problem)
         Sample sample = g_array_index(samples, Sample, i);
         while (range + 1 < problem->n_ranges && (double)problem->starts[range + 1] <= sample.bytes)
             range++;
-        Line between = line_at(problem->between, sample.bytes);
-        Line overhead = overhead_in(problem, range);
+        LinearCost between = line_at(problem->between, sample.bytes);
+        LinearCost overhead = overhead_in(problem, range);
         double fixed = overhead.fixed + problem->loopback.fixed * (between.fixed - overhead.fixed);
         double per_byte =
             overhead.per_byte + problem->loopback.per_byte * (between.per_byte - overhead.per_byte);
@@ -91,13 +91,13 @@ static double miss_within(const Problem *problem)
 }
 
 /* Tries ratios from 1/3000 to 20, 3% apart. None is 1, which common_part() could not take. */
-static Line find_loopback(Problem problem)
+static LinearCost find_loopback(RangeProblem problem)
 {
-    Line best = {0.5, 0.5};
+    LinearCost best = {0.5, 0.5};
     double least = INFINITY;
     for (int fixed = -270; fixed < 100; fixed++) {
         for (int per_byte = -270; per_byte < 100; per_byte++) {
-            problem.loopback = (Line){pow(1.03, fixed + 0.5), pow(1.03, per_byte + 0.5)};
+            problem.loopback = (LinearCost){pow(1.03, fixed + 0.5), pow(1.03, per_byte + 0.5)};
             double miss = miss_within(&problem);
             if (miss < least) {
                 least = miss;
@@ -109,7 +109,7 @@ static Line find_loopback(Problem problem)
 }
 
 /* The next size above `bytes` at which something changes; G_MAXINT64 if there is none. */
-static gint64 next_change(const Problem *problem, gint64 bytes)
+static gint64 next_change(const RangeProblem *problem, gint64 bytes)
 {
     gint64 next = problem->eager_limit > bytes ? problem->eager_limit : G_MAXINT64;
     const Curve *curves[] = {problem->between, problem->within};
@@ -124,11 +124,11 @@ static gint64 next_change(const Problem *problem, gint64 bytes)
     return next;
 }
 
-static PlatformRange range_at(const Problem *problem, int range, double wire_latency)
+static PlatformRange range_at(const RangeProblem *problem, int range, double wire_latency)
 {
     gint64 bytes = problem->starts[range];
-    Line between = line_at(problem->between, (double)bytes);
-    Line overhead = overhead_in(problem, range);
+    LinearCost between = line_at(problem->between, (double)bytes);
+    LinearCost overhead = overhead_in(problem, range);
     double both = problem->overheads.send + problem->overheads.receive;
     double sender = both > 0 ? problem->overheads.send / both : 0.5;
     return (PlatformRange){
@@ -142,7 +142,7 @@ static PlatformRange range_at(const Problem *problem, int range, double wire_lat
 
 void ranges_fit(const Curve *between, const Curve *within, Overheads overheads, Platform *platform)
 {
-    Problem problem = {between, within, overheads, platform->eager_limit, .n_ranges = 0};
+    RangeProblem problem = {between, within, overheads, platform->eager_limit, .n_ranges = 0};
     for (gint64 bytes = 0; bytes < G_MAXINT64; bytes = next_change(&problem, bytes))
         problem.starts[problem.n_ranges++] = bytes;
     if (within)

@@ -17,7 +17,7 @@ typedef struct {
     GHashTable *seen;
     GStrvBuilder *slots;
     gint64 total;
-} Reader;
+} HostfileReader;
 
 static gint64 slots_given(const GMatchInfo *match, gint64 otherwise)
 {
@@ -25,7 +25,7 @@ static gint64 slots_given(const GMatchInfo *match, gint64 otherwise)
     return given && *given ? g_ascii_strtoll(given, NULL, 10) : otherwise;
 }
 
-static gboolean add_hosts(Reader *reader, const char *entry, gint64 slots, GError **error)
+static gboolean add_hosts(HostfileReader *reader, const char *entry, gint64 slots, GError **error)
 {
     g_auto(GStrv) hosts = hostlist_expand(entry, error);
     for (char **host = hosts; host && *host; host++) {
@@ -45,7 +45,7 @@ static gboolean refuse_line(const char *line, GError **error)
     return fail_input(error, "'%s' is not HOST, HOST:N or HOST slots=N", line);
 }
 
-static gboolean read_line(Reader *reader, const char *line, GError **error)
+static gboolean read_line(HostfileReader *reader, const char *line, GError **error)
 {
     g_autoptr(GMatchInfo) whole = NULL;
     if (!g_regex_match(reader->line, line, 0, &whole))
@@ -69,7 +69,7 @@ GStrv hostfile_parse(const char *text, const char *path, int ppn, GError **error
     g_autoptr(GRegex) entry = g_regex_new(entry_pattern, 0, 0, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GStrvBuilder) slots = g_strv_builder_new();
-    Reader reader = {line, entry, ppn, seen, slots, 0};
+    HostfileReader reader = {line, entry, ppn, seen, slots, 0};
     g_auto(GStrv) lines = g_strsplit(text, strchr(text, '\n') ? "\n" : "\r", -1);
     for (int i = 0; lines[i]; i++) {
         lines[i][strcspn(lines[i], "#")] = '\0';

@@ -67,9 +67,10 @@ typedef struct {
     gint64 memory_limit;
     GPtrArray *requests;
     double seconds;
-} Plan;
+} TimingPlan;
 
-static gboolean refuse_for_memory(const Plan *plan, const Case *call, gint64 memory, GError **error)
+static gboolean refuse_for_memory(const TimingPlan *plan, const Case *call, gint64 memory,
+                                  GError **error)
 {
     g_autofree char *needed = g_format_size(memory), *spare = g_format_size(plan->memory_limit);
     return fail_input(
@@ -79,7 +80,7 @@ static gboolean refuse_for_memory(const Plan *plan, const Case *call, gint64 mem
 }
 
 /* Adds a request for the case, or says in `timing` that it does not apply. */
-static gboolean plan_case(Plan *plan, const Case *call, Timing *timing, GError **error)
+static gboolean plan_case(TimingPlan *plan, const Case *call, Timing *timing, GError **error)
 {
     g_autoptr(CollChoice) choice = NULL;
     if (!pool_check_ranks(plan->pool, call->ranks, error) ||
@@ -107,7 +108,7 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
     g_array_set_size(timings, cases->len);
     g_autoptr(GPtrArray) requests =
         g_ptr_array_new_with_free_func((GDestroyNotify)json_object_unref);
-    Plan plan = {pool, extras, pool_memory_limit(pool), requests, 0};
+    TimingPlan plan = {pool, extras, pool_memory_limit(pool), requests, 0};
     for (guint i = 0; i < cases->len; i++)
         if (!plan_case(&plan, &g_array_index(cases, Case, i), &g_array_index(timings, Timing, i),
                        error))

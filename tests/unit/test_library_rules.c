@@ -61,7 +61,8 @@ static void test_rules_read_back_as_the_table(void)
         g_autoptr(Export) result = export_all(library, table);
         g_autoptr(Rules) rules = rules_parse(library, result->text->str, result->text->len);
         for (guint i = 0; i < rules->findings->len; i++)
-            g_assert_cmpint(g_array_index(rules->findings, Finding, i).kind, ==, FINDING_CAUTION);
+            g_assert_cmpint(g_array_index(rules->findings, RulesFinding, i).kind, ==,
+                            FINDING_CAUTION);
         LibraryJob from_table = library_job_for_table(library, table), from_file = rules_job(rules);
         for (int i = 0; i < 500; i++) {
             LibraryCall call = random_call(random);
@@ -92,7 +93,7 @@ static void test_damaged_files(void)
             g_autoptr(Rules) rules = rules_parse(library, text->str, text->len);
             gboolean dropped = FALSE;
             for (guint i = 0; i < rules->findings->len; i++)
-                dropped |= g_array_index(rules->findings, Finding, i).kind == FINDING_DROPPED;
+                dropped |= g_array_index(rules->findings, RulesFinding, i).kind == FINDING_DROPPED;
             g_assert_true(dropped ? rules->blocks->len == 0
                                   : rules->blocks->len + rules->findings->len > 0);
             LibraryJob job = rules_job(rules);

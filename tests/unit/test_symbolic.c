@@ -1,5 +1,5 @@
 /* The symbolic engine's data structures against plain arrays. */
-#include "sim/engines/symbolic/heard.h"
+#include "sim/engines/symbolic/causal_past.h"
 #include "sim/engines/symbolic/provenance.h"
 #include "sim/engines/symbolic/range_map.h"
 #include "sim/engines/symbolic/region.h"
@@ -28,19 +28,19 @@ static void test_range_map_equals_an_array(void)
     }
 }
 
-static void test_heard_equals_a_bit_set(void)
+static void test_past_equals_a_bit_set(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     region_reset();
-    heard_begin(SIZE);
+    causal_past_begin(SIZE);
     guint64 plain[SIZE];
     for (int rank = 0; rank < SIZE; rank++)
         plain[rank] = G_GUINT64_CONSTANT(1) << rank;
     for (int step = 0; step < STEPS / 10; step++) {
         int from = g_rand_int_range(random, 0, SIZE), to = g_rand_int_range(random, 0, SIZE);
-        heard_learn(to, heard_copy(from));
+        causal_past_learn(to, causal_past_copy(from));
         plain[to] |= plain[from];
-        int missing, first = heard_first_missing(to, &missing);
+        int missing, first = causal_past_first_missing(to, &missing);
         g_assert_cmpint(missing, ==, SIZE - __builtin_popcountll(plain[to]));
         g_assert_cmpint(first, ==, missing ? __builtin_ctzll(~plain[to]) : -1);
     }
@@ -74,7 +74,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/symbolic/range-map", test_range_map_equals_an_array);
-    g_test_add_func("/symbolic/heard", test_heard_equals_a_bit_set);
+    g_test_add_func("/symbolic/heard", test_past_equals_a_bit_set);
     g_test_add_func("/symbolic/provenance", test_provenance);
     return g_test_run();
 }

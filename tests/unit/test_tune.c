@@ -185,7 +185,7 @@ static void test_spans(void)
     g_autoptr(GArray) spans = spans_plan(&space, listed);
     int next = 3;
     for (guint i = 0; i < spans->len; i++) {
-        const Span *span = &g_array_index(spans, Span, i);
+        const RankSpan *span = &g_array_index(spans, RankSpan, i);
         g_assert_cmpint(span->min, ==, next);
         g_assert_true(span_holds_sample(span));
         for (int ranks = span->min; ranks <= span->max; ranks++) {

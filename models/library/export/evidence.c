@@ -17,7 +17,7 @@ static int distrust(const char *engine)
 
 static int compare_samples(gconstpointer left, gconstpointer right)
 {
-    const Sample *a = left, *b = right;
+    const TableSample *a = left, *b = right;
     if (a->ranks != b->ranks)
         return COMPARE(a->ranks, b->ranks);
     if (a->bytes != b->bytes)
@@ -25,7 +25,7 @@ static int compare_samples(gconstpointer left, gconstpointer right)
     return COMPARE(distrust(a->engine), distrust(b->engine));
 }
 
-static gboolean read_sample(JsonObject *timing, int element_bytes, Sample *sample)
+static gboolean read_sample(JsonObject *timing, int element_bytes, TableSample *sample)
 {
     gint64 ranks = 0, count = 0;
     sample->algorithm = json_need_string(timing, "algorithm", NULL);
@@ -42,11 +42,11 @@ static gboolean read_sample(JsonObject *timing, int element_bytes, Sample *sampl
 
 GArray *evidence_samples(const Table *table, const char *collective, int element_bytes)
 {
-    GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
+    GArray *samples = g_array_new(FALSE, FALSE, sizeof(TableSample));
     for (guint i = 0; table->timings && i < json_array_get_length(table->timings); i++) {
         JsonNode *node = json_array_get_element(table->timings, i);
         JsonObject *timing = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
-        Sample sample;
+        TableSample sample;
         if (timing && g_strcmp0(json_need_string(timing, "collective", NULL), collective) == 0 &&
             read_sample(timing, element_bytes, &sample))
             g_array_append_val(samples, sample);
@@ -60,7 +60,7 @@ static int speaking_ranks(const GArray *samples, const TableRow *row)
 {
     int best = 0, best_distance = G_MAXINT;
     for (guint i = 0; i < samples->len; i++) {
-        int ranks = g_array_index(samples, Sample, i).ranks;
+        int ranks = g_array_index(samples, TableSample, i).ranks;
         int distance = abs(ranks - CLAMP(ranks, row->min_ranks, row->max_ranks));
         if (distance <= best_distance) {
             best = ranks;
@@ -72,22 +72,23 @@ static int speaking_ranks(const GArray *samples, const TableRow *row)
 
 GArray *evidence_points(const GArray *samples, const TableRow *row)
 {
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(SampleGroup));
     int ranks = speaking_ranks(samples, row);
     for (guint i = 0; i < samples->len; i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
+        const TableSample *sample = &g_array_index(samples, TableSample, i);
         if (sample->ranks != ranks)
             continue;
-        Point *last = points->len ? &g_array_index(points, Point, points->len - 1) : NULL;
+        SampleGroup *last =
+            points->len ? &g_array_index(points, SampleGroup, points->len - 1) : NULL;
         if (!last || last->samples->bytes != sample->bytes)
-            g_array_append_vals(points, &(Point){sample, 1}, 1);
+            g_array_append_vals(points, &(SampleGroup){sample, 1}, 1);
         else if (compare_samples(last->samples, sample) == 0)
             last->length++;
     }
     return points;
 }
 
-double point_time(const Point *point, const char *algorithm)
+double point_time(const SampleGroup *point, const char *algorithm)
 {
     for (guint i = 0; i < point->length; i++) {
         if (g_strcmp0(point->samples[i].algorithm, algorithm) == 0)

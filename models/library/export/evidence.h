@@ -9,13 +9,13 @@ typedef struct {
     int ranks;
     gint64 bytes;
     double time_us;
-} Sample;
+} TableSample;
 
 /* The samples of one engine at one rank count and size. */
 typedef struct {
-    const Sample *samples;
+    const TableSample *samples;
     guint length;
-} Point;
+} SampleGroup;
 
 /* The Samples of a collective and element size. Timings that lack a key are left out. */
 GArray *evidence_samples(const Table *table, const char *collective, int element_bytes);
@@ -25,4 +25,4 @@ GArray *evidence_samples(const Table *table, const char *collective, int element
 GArray *evidence_points(const GArray *samples, const TableRow *row);
 
 /* Negative if `algorithm` was not timed there. */
-double point_time(const Point *point, const char *algorithm);
+double point_time(const SampleGroup *point, const char *algorithm);

@@ -42,7 +42,7 @@ void substitute_append(TableRow *to, gint64 min_bytes, const char *algorithm, co
         table_row_add_rule(to, min_bytes, algorithm)->ordered_algorithm = g_strdup(ordered);
 }
 
-static LibraryCall point_call(const RowExport *from, const Point *point)
+static LibraryCall point_call(const RowExport *from, const SampleGroup *point)
 {
     int element = from->row->element_bytes;
     return (LibraryCall){from->row->collective, point->samples->ranks,
@@ -50,7 +50,7 @@ static LibraryCall point_call(const RowExport *from, const Point *point)
 }
 
 /* Whether the library may be asked for `algorithm`, and then runs what was timed. */
-static gboolean stands_in(const RowExport *from, const Point *point, const char *algorithm)
+static gboolean stands_in(const RowExport *from, const SampleGroup *point, const char *algorithm)
 {
     const char *collective = from->row->collective;
     if (is_default(algorithm) || substitute_obstacle(from, algorithm) != OBSTACLE_NONE)
@@ -61,7 +61,7 @@ static gboolean stands_in(const RowExport *from, const Point *point, const char 
            (from->tuned_for_it || !found->inner[0].collective);
 }
 
-static double default_time(const RowExport *from, const Point *point)
+static double default_time(const RowExport *from, const SampleGroup *point)
 {
     double time = from->tuned_for_it ? point_time(point, TABLE_LIBRARY_DEFAULT) : -1;
     if (time > 0)
@@ -73,10 +73,12 @@ static double default_time(const RowExport *from, const Point *point)
 }
 
 /* The better of the fastest stand-in and the default. Sets `time` negative if it is unknown. */
-static const char *choose_at(const RowExport *from, const Point *point, double winner, double *time)
+static const char *choose_at(const RowExport *from, const SampleGroup *point, double winner,
+                             double *time)
 {
-    const Sample *best = NULL;
-    for (const Sample *sample = point->samples; sample < point->samples + point->length; sample++) {
+    const TableSample *best = NULL;
+    for (const TableSample *sample = point->samples; sample < point->samples + point->length;
+         sample++) {
         if ((!best || sample->time_us < best->time_us) && stands_in(from, point, sample->algorithm))
             best = sample;
     }
@@ -118,7 +120,7 @@ double substitute_rule(const RowExport *from, const TableRule *rule, gint64 end_
     double worst = 0;
     gint64 previous = -1, element = from->row->element_bytes;
     for (guint i = 0; i < from->points->len; i++) {
-        const Point *point = &g_array_index(from->points, Point, i);
+        const SampleGroup *point = &g_array_index(from->points, SampleGroup, i);
         gint64 bytes = point->samples->bytes;
         double time = 0, winner = point_time(point, rule->algorithm);
         if (bytes < rule->min_bytes || bytes >= end_bytes)
@@ -147,7 +149,7 @@ static double mean_ratio(const RowExport *from, const char *algorithm)
     double sum = 0;
     guint timed = 0;
     for (guint i = 0; i < from->points->len; i++) {
-        const Point *point = &g_array_index(from->points, Point, i);
+        const SampleGroup *point = &g_array_index(from->points, SampleGroup, i);
         double time = point_time(point, algorithm), base = default_time(from, point);
         if (base < 0)
             base =
@@ -164,7 +166,8 @@ const char *substitute_for_all_sizes(const RowExport *from)
 {
     const char *best = TABLE_LIBRARY_DEFAULT;
     double best_ratio = 1 / NEAR_TIE;
-    const Point *first = from->points->len ? &g_array_index(from->points, Point, 0) : NULL;
+    const SampleGroup *first =
+        from->points->len ? &g_array_index(from->points, SampleGroup, 0) : NULL;
     for (guint i = 0; first && i < first->length; i++) {
         double ratio = mean_ratio(from, first->samples[i].algorithm);
         if (ratio < best_ratio) {

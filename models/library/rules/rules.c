@@ -17,7 +17,7 @@ static void free_block(gpointer data)
 
 static void clear_finding(gpointer data)
 {
-    g_free(((Finding *)data)->message);
+    g_free(((RulesFinding *)data)->message);
 }
 
 void rules_free(Rules *rules)
@@ -36,7 +36,7 @@ RulesBlock *rules_add_block(Rules *rules, int collective_id, int line)
     return block;
 }
 
-gboolean rules_report(Rules *rules, FindingKind kind, int line, const char *format, ...)
+gboolean rules_report(Rules *rules, RulesFindingKind kind, int line, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -44,11 +44,12 @@ gboolean rules_report(Rules *rules, FindingKind kind, int line, const char *form
     va_end(arguments);
     int alike = 0;
     for (guint i = 0; i < rules->findings->len; i++) {
-        const Finding *other = &g_array_index(rules->findings, Finding, i);
+        const RulesFinding *other = &g_array_index(rules->findings, RulesFinding, i);
         alike += other->kind != kind ? 0 : g_str_equal(other->message, message) ? MAX_FINDINGS : 1;
     }
     if (alike < MAX_FINDINGS)
-        g_array_append_vals(rules->findings, &(Finding){kind, line, g_steal_pointer(&message)}, 1);
+        g_array_append_vals(rules->findings, &(RulesFinding){kind, line, g_steal_pointer(&message)},
+                            1);
     return kind != FINDING_DROPPED;
 }
 
@@ -92,7 +93,7 @@ Rules *rules_parse(const Library *library, const char *text, gsize length)
 {
     Rules *rules = g_new(Rules, 1);
     *rules = (Rules){library, g_ptr_array_new_with_free_func(free_block),
-                     g_array_new(FALSE, FALSE, sizeof(Finding)), 1};
+                     g_array_new(FALSE, FALSE, sizeof(RulesFinding)), 1};
     g_array_set_clear_func(rules->findings, clear_finding);
     if (!read_either_format(rules, text, length))
         g_ptr_array_set_size(rules->blocks, 0);
@@ -122,8 +123,8 @@ static gboolean block_holds(const Rules *rules, const RulesBlock *block, const L
 {
     return g_str_equal(block->collective, call->collective) && block->min_ranks <= call->ranks &&
            call->ranks <= block->max_ranks &&
-           (block->spread != SPREAD_ONE_PER_NODE || rules->ppn == 1) &&
-           (block->spread != SPREAD_SINGLE_NODE || call->ranks <= rules->ppn);
+           (block->distribution != DISTRIBUTION_ONE_PER_NODE || rules->ppn == 1) &&
+           (block->distribution != DISTRIBUTION_SINGLE_NODE || call->ranks <= rules->ppn);
 }
 
 static const char *ask_rules(const LibraryCall *call, gconstpointer data)

@@ -10,20 +10,20 @@ typedef enum {
     FINDING_MISREAD, /* it does not mean what it seems to say */
     FINDING_CAUTION, /* it may be meant, but has a catch */
     N_FINDING_KINDS
-} FindingKind;
+} RulesFindingKind;
 
 extern const char *const finding_kind_names[N_FINDING_KINDS];
 
 typedef struct {
-    FindingKind kind;
+    RulesFindingKind kind;
     int line; /* 0 if the message gives the place */
     char *message;
-} Finding;
+} RulesFinding;
 
 typedef struct {
     const Library *library;
     GPtrArray *blocks; /* of RulesBlock; empty if the file is dropped */
-    GArray *findings;  /* of Finding */
+    GArray *findings;  /* of RulesFinding */
     int ppn;           /* ranks a node, which 6.0's blocks can ask about; 1 unless set */
 } Rules;
 

@@ -20,7 +20,7 @@ typedef struct {
     guint next;
     int line; /* of the number taken last */
     gboolean has_fifth;
-} Reader;
+} RulesReader;
 
 static char *quote_word(const char *word)
 {
@@ -29,7 +29,7 @@ static char *quote_word(const char *word)
 }
 
 /* Reads the numbers in one word, and reports a word that is more than a plain decimal number. */
-static const char *scan_word(Reader *reader, const char *word, const char *end, int line)
+static const char *scan_word(RulesReader *reader, const char *word, const char *end, int line)
 {
     g_autoptr(GString) read_as = g_string_new(NULL);
     const char *at = word;
@@ -57,7 +57,7 @@ static const char *scan_word(Reader *reader, const char *word, const char *end, 
     return at;
 }
 
-static void scan(Reader *reader, const char *at, const char *end)
+static void scan(RulesReader *reader, const char *at, const char *end)
 {
     for (int line = 1; at < end;) {
         if (*at == '#') {
@@ -71,13 +71,13 @@ static void scan(Reader *reader, const char *at, const char *end)
     }
 }
 
-static int line_ahead(const Reader *reader, guint ahead)
+static int line_ahead(const RulesReader *reader, guint ahead)
 {
     guint index = reader->next + ahead;
     return index < reader->numbers->len ? g_array_index(reader->numbers, Number, index).line : 0;
 }
 
-static gboolean take(Reader *reader, const char *what, gint64 *value)
+static gboolean take(RulesReader *reader, const char *what, gint64 *value)
 {
     if (reader->next == reader->numbers->len)
         return rules_report(reader->rules, FINDING_DROPPED, reader->line,
@@ -92,7 +92,7 @@ static gboolean take(Reader *reader, const char *what, gint64 *value)
 }
 
 /* The library scans until a key is too large, so an entry holds from the largest key so far. */
-static gint64 rising_key(Reader *reader, const char *what, gint64 key, gint64 largest)
+static gint64 rising_key(RulesReader *reader, const char *what, gint64 key, gint64 largest)
 {
     if (key < largest)
         rules_report(reader->rules, FINDING_MISREAD, reader->line,
@@ -102,7 +102,7 @@ static gint64 rising_key(Reader *reader, const char *what, gint64 key, gint64 la
     return MAX(key, largest);
 }
 
-static gboolean read_rule(Reader *reader, RulesBlock *block)
+static gboolean read_rule(RulesReader *reader, RulesBlock *block)
 {
     Rule rule = {.max_bytes = G_MAXINT64};
     gboolean starts_line = line_ahead(reader, 0) != reader->line;
@@ -162,7 +162,7 @@ static void settle_ranks(Rules *rules, guint first)
     blocks[0]->min_ranks = 0;
 }
 
-static void forget_collective(Reader *reader, const char *collective)
+static void forget_collective(RulesReader *reader, const char *collective)
 {
     GPtrArray *blocks = reader->rules->blocks;
     for (guint i = blocks->len; i-- > 0;) {
@@ -174,7 +174,7 @@ static void forget_collective(Reader *reader, const char *collective)
     }
 }
 
-static gboolean read_collective(Reader *reader)
+static gboolean read_collective(RulesReader *reader)
 {
     gint64 id = 0, n_blocks = 0, ranks = 0;
     if (!take(reader, "a collective's id", &id))
@@ -205,7 +205,7 @@ static gboolean read_collective(Reader *reader)
 
 /* Moves `text` past a version header. Anywhere but in the first bytes of a file, and in older
  * releases, its "-2" is taken for a count. */
-static gboolean read_header(Reader *reader, const char **text)
+static gboolean read_header(RulesReader *reader, const char **text)
 {
     g_autoptr(GRegex) header =
         g_regex_new("^[^#\n]*" HEADER "[0-9]", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -229,7 +229,7 @@ static gboolean read_header(Reader *reader, const char **text)
 gboolean rules_read_classic(Rules *rules, const char *text, gsize length)
 {
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(Number));
-    Reader reader = {rules, numbers, .line = 1};
+    RulesReader reader = {rules, numbers, .line = 1};
     const char *end = text + length, *byte_order_mark = "\xef\xbb\xbf";
     if (memchr(text, '\0', length))
         rules_report(rules, FINDING_MISREAD, 1,

@@ -97,21 +97,22 @@ static JsonObject *entry_object(JsonArray *list, guint index)
     return JSON_NODE_HOLDS_OBJECT(node) ? json_node_dup_object(node) : json_object_new();
 }
 
-static gboolean read_spread(const Entry *entry, RulesBlock *block)
+static gboolean read_distribution(const Entry *entry, RulesBlock *block)
 {
-    static const char *const names[] = {[SPREAD_ANY] = "any",
-                                        [SPREAD_ONE_PER_NODE] = "one-per-node",
-                                        [SPREAD_SINGLE_NODE] = "single-node"};
+    static const char *const names[] = {[DISTRIBUTION_ANY] = "any",
+                                        [DISTRIBUTION_ONE_PER_NODE] = "one-per-node",
+                                        [DISTRIBUTION_SINGLE_NODE] = "single-node"};
     const char *key = "comm_rank_distribution", *name = json_need_string(entry->object, key, NULL);
     if (!name)
         return !json_object_has_member(entry->object, key) ||
                rules_report(entry->rules, FINDING_DROPPED, 0, "%s: \"%s\" must be a string",
                             entry->place, key);
-    for (block->spread = 0; block->spread < G_N_ELEMENTS(names); block->spread++) {
-        if (g_str_equal(names[block->spread], name))
+    for (block->distribution = 0; block->distribution < G_N_ELEMENTS(names);
+         block->distribution++) {
+        if (g_str_equal(names[block->distribution], name))
             return TRUE;
     }
-    block->spread = SPREAD_ANY;
+    block->distribution = DISTRIBUTION_ANY;
     return rules_report(entry->rules, FINDING_MISREAD, 0, "%s: \"%s\" is read as \"any\"",
                         entry->place, name);
 }
@@ -146,7 +147,7 @@ static gboolean read_block(const Entry *entry, int collective_id)
     report_unknown_keys(entry, keys);
     RulesBlock *block = rules_add_block(entry->rules, collective_id, 0);
     if (!read_ranks(entry, "comm_size_min", &block->min_ranks) ||
-        !read_ranks(entry, "comm_size_max", &block->max_ranks) || !read_spread(entry, block))
+        !read_ranks(entry, "comm_size_max", &block->max_ranks) || !read_distribution(entry, block))
         return FALSE;
     JsonObject *keyed = json_need_object(entry->object, "rules", NULL);
     JsonArray *list = json_need_array(entry->object, "rules", NULL);

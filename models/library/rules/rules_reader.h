@@ -12,12 +12,16 @@ typedef struct {
     const char *spec; /* interned; set once the file has been read */
 } Rule;
 
-typedef enum { SPREAD_ANY, SPREAD_ONE_PER_NODE, SPREAD_SINGLE_NODE } Spread;
+typedef enum {
+    DISTRIBUTION_ANY,
+    DISTRIBUTION_ONE_PER_NODE,
+    DISTRIBUTION_SINGLE_NODE
+} RankDistribution;
 
 typedef struct {
     const char *collective;
     gint64 min_ranks, max_ranks;
-    Spread spread;
+    RankDistribution distribution;
     int line;
     GArray *rules; /* of Rule */
 } RulesBlock;
@@ -25,7 +29,7 @@ typedef struct {
 RulesBlock *rules_add_block(Rules *rules, int collective_id, int line);
 
 /* Returns FALSE for FINDING_DROPPED, so that a reader can return it. */
-gboolean rules_report(Rules *rules, FindingKind kind, int line, const char *format, ...)
+gboolean rules_report(Rules *rules, RulesFindingKind kind, int line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 /* Each returns FALSE if the library drops the file. */

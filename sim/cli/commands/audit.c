@@ -28,9 +28,9 @@ typedef struct {
     GArray *collectives, *ranks, *counts, *cells;
     CaseType type;
     int shown;
-} Request;
+} AuditOptions;
 
-static void request_clear(Request *request)
+static void request_clear(AuditOptions *request)
 {
     g_free(request->library);
     g_free(request->rules_path);
@@ -45,9 +45,9 @@ static void request_clear(Request *request)
         g_clear_pointer(&arrays[i], g_array_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AuditOptions, request_clear)
 
-static void add_options(Request *request, GOptionContext *context)
+static void add_options(AuditOptions *request, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &request->library, LIBRARY_OPTION_HELP, "LIBRARY"},
@@ -74,7 +74,7 @@ static gboolean has_candidates(const Library *library, CollCollective collective
     return candidates[0] != NULL;
 }
 
-static gboolean choose_collectives(Request *request, char **names, GError **error)
+static gboolean choose_collectives(AuditOptions *request, char **names, GError **error)
 {
     const Library *library = request->audit.job.library;
     gboolean named[COLL_N_COLLECTIVES] = {0};
@@ -94,7 +94,7 @@ static gboolean choose_collectives(Request *request, char **names, GError **erro
     return TRUE;
 }
 
-static gboolean read_rules(Request *request, GError **error)
+static gboolean read_rules(AuditOptions *request, GError **error)
 {
     const Library *library = request->audit.job.library;
     if (library->family != LIBRARY_OPEN_MPI)
@@ -107,7 +107,7 @@ static gboolean read_rules(Request *request, GError **error)
     request->rules = rules_parse(library, text, length);
     request->audit.job = rules_job(request->rules);
     for (guint i = 0; i < request->rules->findings->len; i++) {
-        const Finding *finding = &g_array_index(request->rules->findings, Finding, i);
+        const RulesFinding *finding = &g_array_index(request->rules->findings, RulesFinding, i);
         g_autofree char *line =
             finding->line ? g_strdup_printf(":%d", finding->line) : g_strdup("");
         note("%s%s: %s: %s", request->rules_path, line, finding_kind_names[finding->kind],
@@ -116,7 +116,7 @@ static gboolean read_rules(Request *request, GError **error)
     return TRUE;
 }
 
-static gboolean read_sweep(Request *request, GError **error)
+static gboolean read_sweep(AuditOptions *request, GError **error)
 {
     request->shown = DEFAULT_TOP;
     if (!command_number("--top", request->top, 1, G_MAXINT, &request->shown, error) ||
@@ -136,13 +136,13 @@ static gboolean read_sweep(Request *request, GError **error)
     return sweep_check_size((gint64)request->ranks->len * request->counts->len, error);
 }
 
-static Pool *start_pool(Request *request, Engine engine, GError **error)
+static Pool *start_pool(AuditOptions *request, Engine engine, GError **error)
 {
     g_autoptr(Setup) setup = machine_options_setup(&request->machine, engine, error);
     return setup ? machine_options_pool(&request->machine, setup, error) : NULL;
 }
 
-static gboolean start_pools(Request *request, GError **error)
+static gboolean start_pools(AuditOptions *request, GError **error)
 {
     Engine engine = ENGINE_SMPI;
     Audit *audit = &request->audit;
@@ -166,7 +166,7 @@ static gboolean start_pools(Request *request, GError **error)
 }
 
 /* From the most ranks down, so that too few hosts show at once. */
-static gboolean audit_collective(Request *request, CollCollective collective, GError **error)
+static gboolean audit_collective(AuditOptions *request, CollCollective collective, GError **error)
 {
     g_autoptr(GArray) no_data = g_array_new(FALSE, TRUE, sizeof(gint64));
     g_array_set_size(no_data, 1);
@@ -186,7 +186,7 @@ static gboolean audit_collective(Request *request, CollCollective collective, GE
     return TRUE;
 }
 
-static gboolean print_summary(const Request *request, JsonArray *rows, GError **error)
+static gboolean print_summary(const AuditOptions *request, JsonArray *rows, GError **error)
 {
     static const char *const loss_columns[] = {"collective",     "ranks",        "bytes",
                                                "loss",           "algorithm",    "time_us",
@@ -212,7 +212,7 @@ static gboolean print_summary(const Request *request, JsonArray *rows, GError **
     return output_rows(cliffs, cliff_columns, error);
 }
 
-static gboolean print_cells(const Request *request, GError **error)
+static gboolean print_cells(const AuditOptions *request, GError **error)
 {
     Pool *pool = request->audit.deciding;
     g_autoptr(JsonObject) common = json_object_new();
@@ -229,7 +229,7 @@ static gboolean print_cells(const Request *request, GError **error)
                                            : output_rows(rows, (const char *const[]){NULL}, error);
 }
 
-static gboolean judge(const Request *request, GError **error)
+static gboolean judge(const AuditOptions *request, GError **error)
 {
     for (guint i = 0; i < request->cells->len; i++) {
         const AuditCell *cell = &g_array_index(request->cells, AuditCell, i);
@@ -242,9 +242,9 @@ static gboolean judge(const Request *request, GError **error)
         [FINDING_DROPPED] = "ignores the whole file in silence and runs its defaults",
         [FINDING_ABORTS] = "aborts some calls under these rules",
         [FINDING_MISREAD] = "misreads the file in silence"};
-    FindingKind worst = FINDING_CAUTION;
+    RulesFindingKind worst = FINDING_CAUTION;
     for (guint i = 0; request->rules && i < request->rules->findings->len; i++)
-        worst = MIN(worst, g_array_index(request->rules->findings, Finding, i).kind);
+        worst = MIN(worst, g_array_index(request->rules->findings, RulesFinding, i).kind);
     if (worst != FINDING_CAUTION)
         g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND, "%s: %s %s", request->rules_path,
                     request->audit.job.library->title, verdicts[worst]);
@@ -253,7 +253,7 @@ static gboolean judge(const Request *request, GError **error)
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(Request) request = {.cells = g_array_new(FALSE, FALSE, sizeof(AuditCell))};
+    g_auto(AuditOptions) request = {.cells = g_array_new(FALSE, FALSE, sizeof(AuditCell))};
     add_options(&request, context);
     if (!command_parse(context, argv, 0, -1, error))
         return FALSE;

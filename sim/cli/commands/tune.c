@@ -229,7 +229,7 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
         return NULL;
     Engines *engines = &tuning->options.engines;
     *(engine == ENGINE_SMPI ? &engines->smpi : &engines->loggp) = pool;
-    const GArray *ranks = g_array_index(subjects, Subject, 0).ranks;
+    const GArray *ranks = g_array_index(subjects, TuneSubject, 0).ranks;
     if (!pool_check_ranks(pool, (int)g_array_index(ranks, gint64, ranks->len - 1), error) ||
         !(engine == ENGINE_SMPI ? start_steering(tuning, error)
                                 : start_model(tuning, setup, error)))

@@ -10,11 +10,11 @@
 typedef struct {
     const MachineOptions *options;
     Engine engine;
-} Machine;
+} EngineTimer;
 
 static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
 {
-    const Machine *machine = data;
+    const EngineTimer *machine = data;
     const MeasuredCase *entries = (const MeasuredCase *)alike->data;
     g_autofree char *ppn = g_strdup_printf("%d", entries->ppn);
     MachineOptions options = *machine->options;
@@ -38,7 +38,7 @@ static GArray *time_alike(const GArray *alike, gconstpointer data, GError **erro
     return timings ? g_steal_pointer(&seconds) : NULL;
 }
 
-static gboolean compare(const Machine *machine, const GArray *measured, JsonArray *rows,
+static gboolean compare(const EngineTimer *machine, const GArray *measured, JsonArray *rows,
                         GError **error)
 {
     g_autoptr(GArray) times = measured_cases_time(measured, time_alike, machine, error);
@@ -103,7 +103,7 @@ static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
         return FALSE;
     measured_options_show_warnings(measurements);
     g_autoptr(JsonArray) rows = json_array_new();
-    return compare(&(Machine){&machine, engine}, measured, rows, error) &&
+    return compare(&(EngineTimer){&machine, engine}, measured, rows, error) &&
            measured_options_print(rows, error);
 }
 

@@ -133,11 +133,11 @@ static gboolean add_subjects(const TuneScope *scope, CollCollective collective, 
 {
     gboolean sized = collective != COLL_BARRIER;
     for (guint i = 0; i < (sized ? types->len : 1); i++) {
-        Subject subject = {.collective = collective,
-                           .type = g_array_index(types, CaseType, i),
-                           .ranks = read_ranks(&scope->sweep, error),
-                           .only = narrowed_to(scope, collective),
-                           .loaded = g_strdupv(scope->loaded)};
+        TuneSubject subject = {.collective = collective,
+                               .type = g_array_index(types, CaseType, i),
+                               .ranks = read_ranks(&scope->sweep, error),
+                               .only = narrowed_to(scope, collective),
+                               .loaded = g_strdupv(scope->loaded)};
         if (subject.ranks)
             subject.counts = read_counts(sized ? &scope->sweep : &(SweepOptions){.count = "0"},
                                          subject.type, error);
@@ -245,7 +245,7 @@ GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonO
     GArray *subjects = subjects_new();
     measured_group(measurements, subjects);
     for (guint i = 0; i < subjects->len; i++)
-        wanted[g_array_index(subjects, Subject, i).collective] = FALSE;
+        wanted[g_array_index(subjects, TuneSubject, i).collective] = FALSE;
     for (int i = 0; i < COLL_N_COLLECTIVES && *scope->collectives; i++) {
         if (wanted[i])
             note("note: %s is left out: there are no measurements of it", coll_collectives[i].name);

@@ -15,7 +15,7 @@ enum {
 /* A packed copy is runs, each followed by its bytes. The last is empty. */
 typedef struct {
     size_t offset, length;
-} Run;
+} ByteRun;
 
 /* Returns FALSE to end the walk. */
 typedef gboolean (*Visit)(char *piece, size_t length, void *data);
@@ -164,7 +164,7 @@ typedef struct {
 static gboolean pack_piece(char *piece, size_t length, void *data)
 {
     Packing *packing = data;
-    Run run = {piece - packing->start, length};
+    ByteRun run = {piece - packing->start, length};
     g_string_append_len(packing->runs, (char *)&run, sizeof run);
     g_string_append_len(packing->runs, piece, (gssize)length);
     return TRUE;
@@ -187,7 +187,7 @@ static void write_changes(char *to, const char *from, size_t size)
 void sparse_unpack(void *to, const void *packed, size_t size)
 {
     sparse_clear(to, size);
-    Run run;
+    ByteRun run;
     for (const char *at = packed;; at += run.length) {
         memmove(&run, at, sizeof run);
         at += sizeof run;

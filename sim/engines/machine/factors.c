@@ -38,16 +38,16 @@ char *factors_complete(const char *key, const char *text, gboolean is_overhead, 
 
 typedef struct {
     double size, value, per_byte;
-} Piece;
+} FactorPiece;
 
 /* The last piece below the message, or else the first of all. */
-static Piece find_piece(const char *text, double bytes)
+static FactorPiece find_piece(const char *text, double bytes)
 {
     g_auto(GStrv) pieces = g_strsplit(text, ";", -1);
-    Piece chosen = {.size = INFINITY};
+    FactorPiece chosen = {.size = INFINITY};
     for (char **each = pieces; *each; each++) {
         g_auto(GStrv) fields = g_strsplit(*each, ":", -1);
-        Piece piece = {0};
+        FactorPiece piece = {0};
         read_value(fields[0], &piece.size);
         read_value(fields[1], &piece.value);
         if (fields[2])
@@ -61,12 +61,12 @@ static Piece find_piece(const char *text, double bytes)
 
 double factors_overhead(const char *text, gint64 bytes)
 {
-    Piece piece = find_piece(text, (double)bytes);
+    FactorPiece piece = find_piece(text, (double)bytes);
     return piece.value + piece.per_byte * (double)bytes;
 }
 
 double factors_factor(const char *text, gint64 bytes)
 {
-    Piece piece = find_piece(text, (double)bytes);
+    FactorPiece piece = find_piece(text, (double)bytes);
     return piece.size < (double)bytes ? piece.value : 1;
 }

@@ -13,12 +13,12 @@ typedef struct {
     PlatformFile *file;
     GChecksum *checksum;
     GHashTable *noted; /* the subjects of the notes so far */
-} Reader;
+} PlatformReader;
 
 /* One note for each `subject`, or a property of every host would give thousands. */
 G_GNUC_PRINTF(4, 5)
-static void add_note(Reader *reader, const xmlNode *node, const char *subject, const char *format,
-                     ...)
+static void add_note(PlatformReader *reader, const xmlNode *node, const char *subject,
+                     const char *format, ...)
 {
     if (!g_hash_table_add(reader->noted, g_strdup(subject)))
         return;
@@ -31,13 +31,14 @@ static void add_note(Reader *reader, const xmlNode *node, const char *subject, c
                     g_strdup_printf("%s:%ld: %s", name, xmlGetLineNo(node), text));
 }
 
-static gboolean blame(const Reader *reader, const xmlNode *node, GError **error)
+static gboolean blame(const PlatformReader *reader, const xmlNode *node, GError **error)
 {
     g_prefix_error(error, "%s:%ld: ", reader->path, xmlGetLineNo(node));
     return FALSE;
 }
 
-static void add_setting(Reader *reader, const xmlNode *property, const char *key, const char *value)
+static void add_setting(PlatformReader *reader, const xmlNode *property, const char *key,
+                        const char *value)
 {
     const char *earlier = g_hash_table_lookup(reader->file->config, key);
     if (earlier && !g_str_equal(earlier, value))
@@ -49,7 +50,7 @@ static void add_setting(Reader *reader, const xmlNode *property, const char *key
 }
 
 /* SimGrid takes any property, so these are no errors. */
-static void note_stray_property(Reader *reader, const xmlNode *property, const char *key)
+static void note_stray_property(PlatformReader *reader, const xmlNode *property, const char *key)
 {
     const char *meant = setting_key_resembles_ours(key);
     if (meant)
@@ -63,7 +64,7 @@ static void note_stray_property(Reader *reader, const xmlNode *property, const c
         add_note(reader, property, key, "%s is ignored: collsim has no such property", key);
 }
 
-static gboolean read_own_property(Reader *reader, xmlNode *property, const char *key,
+static gboolean read_own_property(PlatformReader *reader, xmlNode *property, const char *key,
                                   HostRates *rates, GError **error)
 {
     const char *value = platform_xml_attribute(property, "value");
@@ -87,7 +88,8 @@ static gboolean read_own_property(Reader *reader, xmlNode *property, const char 
     return TRUE;
 }
 
-static gboolean read_property(Reader *reader, xmlNode *property, HostRates *rates, GError **error)
+static gboolean read_property(PlatformReader *reader, xmlNode *property, HostRates *rates,
+                              GError **error)
 {
     const char *key = platform_xml_attribute(property, "id");
     if (setting_key_is_ours(key))
@@ -101,7 +103,7 @@ static gboolean read_property(Reader *reader, xmlNode *property, HostRates *rate
     return TRUE;
 }
 
-static void add_host(Reader *reader, char *name, HostRates rates)
+static void add_host(PlatformReader *reader, char *name, HostRates rates)
 {
     PlatformHost host = {name, rates};
     g_array_append_val(reader->file->hosts, host);
@@ -117,7 +119,8 @@ static gboolean read_radical_number(const char *text, gint64 *number, gboolean *
 }
 
 /* A radical is a list of numbers and ranges: "1-29,58". */
-static gboolean add_numbered_hosts(Reader *reader, xmlNode *node, HostRates rates, GError **error)
+static gboolean add_numbered_hosts(PlatformReader *reader, xmlNode *node, HostRates rates,
+                                   GError **error)
 {
     g_auto(GStrv) ranges = g_strsplit(platform_xml_attribute(node, "radical"), ",", -1);
     for (char **range = ranges; *range; range++) {
@@ -143,7 +146,7 @@ static gboolean add_numbered_hosts(Reader *reader, xmlNode *node, HostRates rate
 }
 
 /* Without one, SimGrid sends a node's own messages out to the switch and back. */
-static void supply_loopback(Reader *reader, xmlNode *cluster)
+static void supply_loopback(PlatformReader *reader, xmlNode *cluster)
 {
     if (!reader->shared_nodes || *platform_xml_attribute(cluster, "loopback_bw"))
         return;
@@ -153,7 +156,7 @@ static void supply_loopback(Reader *reader, xmlNode *cluster)
     reader->file->loopback_added = TRUE;
 }
 
-static gboolean digest_profiles(Reader *reader, xmlNode *node, GError **error)
+static gboolean digest_profiles(PlatformReader *reader, xmlNode *node, GError **error)
 {
     for (const xmlAttr *each = node->properties; each; each = each->next) {
         const char *name = (const char *)each->name, *value = platform_xml_attribute(node, name);
@@ -171,7 +174,7 @@ static gboolean digest_profiles(Reader *reader, xmlNode *node, GError **error)
 }
 
 /* `rates` are those of the enclosing elements. */
-static gboolean read_element(Reader *reader, xmlNode *node, HostRates rates, GError **error)
+static gboolean read_element(PlatformReader *reader, xmlNode *node, HostRates rates, GError **error)
 {
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
         if (platform_xml_is(child, "prop") && !read_property(reader, child, &rates, error))
@@ -212,7 +215,7 @@ static PlatformFile *read_bytes(const char *path, const char *bytes, gsize lengt
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(checksum, (const guchar *)bytes, (gssize)length);
 
-    Reader reader = {path, shared_nodes, file, checksum, noted};
+    PlatformReader reader = {path, shared_nodes, file, checksum, noted};
     if (!read_element(&reader, xmlDocGetRootElement(document), (HostRates){0}, error) ||
         !platform_links_check(document, path, bytes, shared_nodes, error))
         return NULL;

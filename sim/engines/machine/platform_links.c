@@ -29,7 +29,7 @@ typedef struct {
     const char *path, *source;
     gboolean shared_nodes;
     GHashTable *routed; /* the links' ids */
-} Checker;
+} LinkChecker;
 
 static void collect_routed(xmlNode *node, GHashTable *routed)
 {
@@ -43,7 +43,7 @@ static void collect_routed(xmlNode *node, GHashTable *routed)
         collect_routed(child, routed);
 }
 
-static gboolean is_routed(const Checker *checker, xmlNode *link)
+static gboolean is_routed(const LinkChecker *checker, xmlNode *link)
 {
     static const char *const halves[] = {"", "_UP", "_DOWN"};
     gboolean routed = FALSE;
@@ -64,7 +64,7 @@ static double figure(xmlNode *node, const char *name)
 }
 
 /* libxml2 knows only the line on which a tag ends. */
-static long line_of(const Checker *checker, xmlNode *node, const char *name)
+static long line_of(const LinkChecker *checker, xmlNode *node, const char *name)
 {
     g_auto(GStrv) lines = g_strsplit(checker->source, "\n", -1);
     g_autofree char *pattern = g_strdup_printf("\\b%s\\s*=", name);
@@ -76,7 +76,7 @@ static long line_of(const Checker *checker, xmlNode *node, const char *name)
     return last;
 }
 
-static gboolean refuse(const Checker *checker, xmlNode *node, const char *name, const char *why,
+static gboolean refuse(const LinkChecker *checker, xmlNode *node, const char *name, const char *why,
                        GError **error)
 {
     return fail_input(error, "%s:%ld: %s '%s' has %s=\"%s\"%s", checker->path,
@@ -84,7 +84,7 @@ static gboolean refuse(const Checker *checker, xmlNode *node, const char *name, 
                       name, platform_xml_attribute(node, name), why);
 }
 
-static gboolean check_link(const Checker *checker, xmlNode *node, guint kind, GError **error)
+static gboolean check_link(const LinkChecker *checker, xmlNode *node, guint kind, GError **error)
 {
     double bandwidth = figure(node, links[kind].bandwidth);
     double latency = figure(node, links[kind].latency);
@@ -106,7 +106,7 @@ static gboolean check_link(const Checker *checker, xmlNode *node, guint kind, GE
     return TRUE;
 }
 
-static gboolean check_element(const Checker *checker, xmlNode *node, GError **error)
+static gboolean check_element(const LinkChecker *checker, xmlNode *node, GError **error)
 {
     for (guint kind = 0; kind < G_N_ELEMENTS(links); kind++)
         if (platform_xml_is(node, links[kind].element) && !check_link(checker, node, kind, error))
@@ -122,6 +122,6 @@ gboolean platform_links_check(xmlDoc *document, const char *path, const char *so
 {
     g_autoptr(GHashTable) routed = g_hash_table_new(g_str_hash, g_str_equal);
     collect_routed(xmlDocGetRootElement(document), routed);
-    Checker checker = {path, source, shared_nodes, routed};
+    LinkChecker checker = {path, source, shared_nodes, routed};
     return check_element(&checker, xmlDocGetRootElement(document), error);
 }

@@ -7,10 +7,10 @@
 
 typedef struct {
     const char *key, *value;
-} Setting;
+} DefaultSetting;
 
 /* docs/smpi.md gives the wrong answer that each of these prevents. */
-static const Setting defaults[] = {
+static const DefaultSetting defaults[] = {
     {"network/model", "SMPI"},
     {"smpi/bw-factor", "0:1"},
     {"smpi/lat-factor", "0:1"},
@@ -32,7 +32,7 @@ static const Setting defaults[] = {
 };
 
 /* Without these a result would depend on the machine that simulates. */
-static const Setting fixed[] = {
+static const DefaultSetting fixed[] = {
     {"smpi/simulate-computation", "no"},
     {"smpi/privatization", "no"},
     {"contexts/nthreads", "1"},

@@ -10,9 +10,9 @@
 typedef struct {
     void *from;
     void *data;
-} Transfer;
-Transfer jump_fcontext(void *to, void *data);
-void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
+} ContextSwitch;
+ContextSwitch jump_fcontext(void *to, void *data);
+void *make_fcontext(void *top, size_t size, void (*entry)(ContextSwitch));
 
 #if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
@@ -119,7 +119,7 @@ static void save(Fiber *fiber)
     memcpy(copy_of(fiber)->bytes, fiber->context, size);
 }
 
-static void begin(Transfer transfer)
+static void begin(ContextSwitch transfer)
 {
     FINISH_SWITCH(NULL, &fibers.scheduler_bottom, &fibers.scheduler_size);
     fibers.scheduler = transfer.from;
@@ -146,7 +146,7 @@ void fiber_load(Fiber *fiber)
 void fiber_enter(Fiber *fiber)
 {
     START_SWITCH(&fibers.scheduler_fake_stack, fibers.bottom, STACK_BYTES);
-    Transfer back = jump_fcontext(fiber->context, NULL);
+    ContextSwitch back = jump_fcontext(fiber->context, NULL);
     FINISH_SWITCH(fibers.scheduler_fake_stack, NULL, NULL);
 
     gboolean returned = back.data != NULL;

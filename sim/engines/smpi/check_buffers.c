@@ -27,7 +27,7 @@ struct CheckBuffers {
 typedef struct {
     Value *values;
     int ranks;
-} Prefix;
+} PrefixReduction;
 
 CheckBuffers *check_buffers_new(const Invocation *invocation)
 {
@@ -125,7 +125,7 @@ static void verify_input(const CheckBuffers *buffers, int rank, Findings *findin
 }
 
 /* Ranks are verified in rising order, so a prefix only ever grows. */
-static void extend(const CheckBuffers *buffers, Prefix *prefix, int ranks)
+static void extend(const CheckBuffers *buffers, PrefixReduction *prefix, int ranks)
 {
     gint64 length = expectation_input(buffers->invocation, 0).length;
     if (!prefix->values)
@@ -141,8 +141,8 @@ static void extend(const CheckBuffers *buffers, Prefix *prefix, int ranks)
     }
 }
 
-static gboolean verify_span(const CheckBuffers *buffers, int rank, const Span *span, Prefix *prefix,
-                            Findings *findings)
+static gboolean verify_span(const CheckBuffers *buffers, int rank, const Span *span,
+                            PrefixReduction *prefix, Findings *findings)
 {
     const Case *call = buffers->call;
     gboolean reduces = coll_collectives[call->collective].reduces;
@@ -180,7 +180,7 @@ static void verify_agreement(const CheckBuffers *buffers, BufferRole role, Findi
 
 void check_buffers_verify(const CheckBuffers *buffers, Findings *findings)
 {
-    Prefix prefixes[N_BUFFERS] = {{0}};
+    PrefixReduction prefixes[N_BUFFERS] = {{0}};
     gboolean right = TRUE;
     for (int rank = 0; rank < buffers->call->ranks; rank++) {
         for (BufferRole role = 0; role < N_BUFFERS; role++)

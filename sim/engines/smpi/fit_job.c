@@ -29,7 +29,7 @@ typedef struct {
 /* The ranks share this, and take turns at it between barriers. */
 typedef struct {
     int ranks;
-    void *from, *to; /* hollow buffers */
+    void *from, *to; /* unbacked buffers */
     GArray *peers;
     int peer;
     sg_bar_t pair;

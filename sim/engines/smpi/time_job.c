@@ -22,11 +22,11 @@ typedef struct {
     Payload *payload;
     int refusals; /* ranks whose function returned an error */
     int refusing_rank, refusal_code;
-} TimedRun;
+} SmpiRun;
 
 static void run_rank(int rank, void *data)
 {
-    TimedRun *run = data;
+    SmpiRun *run = data;
     if (rank == 0 && run->invocation->call.loaded)
         check_guard_start(G_MAXINT);
     void *buffers[N_BUFFERS];
@@ -52,7 +52,7 @@ static const char *limit_eager_sends(const Setup *setup, int ranks)
            "time for them; --eager-limit keeps them on";
 }
 
-static JsonObject *judge(const TimedRun *run, const Simulation *simulation, const char *caveat)
+static JsonObject *judge(const SmpiRun *run, const Simulation *simulation, const char *caveat)
 {
     const Meter *meter = run->payload->meter;
     if (run->refusals == simulation->ranks && meter->messages == 0 && !simulation->failure)
@@ -90,7 +90,7 @@ static JsonObject *time_case(const Setup *setup, JsonObject *request, GError **e
     if (call.loaded)
         sparse_copies_enable();
     const char *caveat = limit_eager_sends(setup, call.ranks);
-    TimedRun run = {.invocation = invocation, .payload = payload};
+    SmpiRun run = {.invocation = invocation, .payload = payload};
     Simulation simulation = {
         .ranks = call.ranks, .rank_main = run_rank, .data = &run, .payload = payload};
     if (timeline_is_wanted(request))

@@ -30,8 +30,8 @@ const char *access_describe(const Access *access)
 void access_require(Access *access)
 {
     if (!access_locate(access))
-        WORLD_STOP(FAULT_OUT_OF_BOUNDS, "at %s %s %s", world_site(access->site), access->verb,
-                   access_describe(access));
+        CHECKER_STOP(FAULT_OUT_OF_BOUNDS, "at %s %s %s", checker_site(access->site), access->verb,
+                     access_describe(access));
 }
 
 static const Request *claimant(const Claim *claim)
@@ -87,24 +87,24 @@ static const Claim *first_conflicting_send(const Access *access)
 void access_write(const Access *access, const Request *request)
 {
     if (access->block->kind == BUFFER_SEND)
-        WORLD_FIND(FAULT_INPUT_MODIFIED, "at %s %s %s", world_site(access->site), access->verb,
-                   access_describe(access));
+        CHECKER_FIND(FAULT_INPUT_MODIFIED, "at %s %s %s", checker_site(access->site), access->verb,
+                     access_describe(access));
     access_read(access, request);
     /* A receive has met the pending sends when it or they were posted. */
     const Claim *send = request ? NULL : first_conflicting_send(access);
     if (send)
-        WORLD_FIND(FAULT_BUFFER_RACE,
-                   "at %s %s %s while its send to rank %d from there, posted at %s, is pending",
-                   world_site(access->site), access->verb, access_describe(access),
-                   claimant(send)->peer, world_site(claimant(send)->site));
+        CHECKER_FIND(FAULT_BUFFER_RACE,
+                     "at %s %s %s while its send to rank %d from there, posted at %s, is pending",
+                     checker_site(access->site), access->verb, access_describe(access),
+                     claimant(send)->peer, checker_site(claimant(send)->site));
 }
 
 void access_check_overlap(const Access *source, const Access *target, const char *operation)
 {
     if (source->block == target->block && source->start != target->start &&
         source->start < target->end && target->start < source->end)
-        WORLD_FIND(FAULT_OVERLAP, "at %s has %s read %s and write %s", world_site(target->site),
-                   operation, access_describe(source), access_describe(target));
+        CHECKER_FIND(FAULT_OVERLAP, "at %s has %s read %s and write %s", checker_site(target->site),
+                     operation, access_describe(source), access_describe(target));
 }
 
 void access_claim(Claim *claim, const Access *access)
@@ -142,10 +142,10 @@ void access_check_touched(const Claim *claim, gint64 bytes)
 {
     const Request *receive = claimant(claim);
     if (claim->touched - claim->start < bytes)
-        FINDINGS_ADD(world.findings, FAULT_BUFFER_RACE,
+        FINDINGS_ADD(checker.findings, FAULT_BUFFER_RACE,
                      "rank %d at %s %s memory that belongs to its pending receive from rank %d, "
                      "posted at %s: from element %" G_GINT64_FORMAT " of that receive on",
-                     receive->owner, world_site(claim->touch_site), claim->touch_verb,
-                     receive->peer, world_site(receive->site),
+                     receive->owner, checker_site(claim->touch_site), claim->touch_verb,
+                     receive->peer, checker_site(receive->site),
                      (claim->touched - claim->start) / receive->type->extent);
 }

@@ -1,4 +1,4 @@
-#include "sim/engines/symbolic/heard.h"
+#include "sim/engines/symbolic/causal_past.h"
 
 #include <string.h>
 
@@ -6,68 +6,68 @@
 
 typedef struct {
     int start, end;
-} Run;
+} RankRun;
 
-struct Heard {
+struct CausalPast {
     int length, capacity;
-    Run runs[]; /* rising, and no two touch */
+    RankRun runs[]; /* rising, and no two touch */
 };
 
-static Heard **of_rank;
+static CausalPast **of_rank;
 static int n_ranks;
 
-static gsize heard_bytes(int capacity)
+static gsize causal_past_bytes(int capacity)
 {
-    return sizeof(Heard) + capacity * sizeof(Run);
+    return sizeof(CausalPast) + capacity * sizeof(RankRun);
 }
 
-static Heard *heard_new(int capacity)
+static CausalPast *causal_past_new(int capacity)
 {
-    Heard *heard = region_take(heard_bytes(capacity));
-    *heard = (Heard){0, capacity};
-    return heard;
+    CausalPast *past = region_take(causal_past_bytes(capacity));
+    *past = (CausalPast){0, capacity};
+    return past;
 }
 
-void heard_begin(int ranks)
+void causal_past_begin(int ranks)
 {
     n_ranks = ranks;
-    of_rank = region_take(ranks * sizeof(Heard *));
+    of_rank = region_take(ranks * sizeof(CausalPast *));
     for (int rank = 0; rank < ranks; rank++) {
-        of_rank[rank] = heard_new(1);
-        of_rank[rank]->runs[of_rank[rank]->length++] = (Run){rank, rank + 1};
+        of_rank[rank] = causal_past_new(1);
+        of_rank[rank]->runs[of_rank[rank]->length++] = (RankRun){rank, rank + 1};
     }
 }
 
-Heard *heard_copy(int rank)
+CausalPast *causal_past_copy(int rank)
 {
-    const Heard *known = of_rank[rank];
-    Heard *copy = heard_new(known->length);
+    const CausalPast *known = of_rank[rank];
+    CausalPast *copy = causal_past_new(known->length);
     copy->length = known->length;
-    memcpy(copy->runs, known->runs, known->length * sizeof(Run));
+    memcpy(copy->runs, known->runs, known->length * sizeof(RankRun));
     return copy;
 }
 
-void heard_learn(int rank, Heard *news)
+void causal_past_learn(int rank, CausalPast *news)
 {
-    Heard *known = of_rank[rank], *both = heard_new(known->length + news->length);
+    CausalPast *known = of_rank[rank], *both = causal_past_new(known->length + news->length);
     for (int i = 0, j = 0; i < known->length || j < news->length;) {
         gboolean from_known =
             j == news->length || (i < known->length && known->runs[i].start < news->runs[j].start);
-        Run run = from_known ? known->runs[i++] : news->runs[j++];
-        Run *next = both->runs + both->length;
+        RankRun run = from_known ? known->runs[i++] : news->runs[j++];
+        RankRun *next = both->runs + both->length;
         if (both->length > 0 && run.start <= next[-1].end)
             next[-1].end = MAX(next[-1].end, run.end);
         else
             both->runs[both->length++] = run;
     }
-    region_give(known, heard_bytes(known->capacity));
-    region_give(news, heard_bytes(news->capacity));
+    region_give(known, causal_past_bytes(known->capacity));
+    region_give(news, causal_past_bytes(news->capacity));
     of_rank[rank] = both;
 }
 
-int heard_first_missing(int rank, int *missing)
+int causal_past_first_missing(int rank, int *missing)
 {
-    const Heard *known = of_rank[rank];
+    const CausalPast *known = of_rank[rank];
     *missing = n_ranks;
     for (int i = 0; i < known->length; i++)
         *missing -= known->runs[i].end - known->runs[i].start;

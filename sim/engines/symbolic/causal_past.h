@@ -1,18 +1,18 @@
-/* For barriers: from whom a rank has heard, directly or not. Exact, as runs of ranks. */
+/* For barriers: the ranks that a rank has heard from, directly or not. Exact, as runs of ranks. */
 #pragma once
 
 #include <glib.h>
 
-typedef struct Heard Heard;
+typedef struct CausalPast CausalPast;
 
 /* Each rank starts having heard from itself. */
-void heard_begin(int ranks);
+void causal_past_begin(int ranks);
 
 /* What `rank` knows now, to travel with a message. */
-Heard *heard_copy(int rank);
+CausalPast *causal_past_copy(int rank);
 
 /* Adds `news` to what `rank` knows, and frees it. */
-void heard_learn(int rank, Heard *news);
+void causal_past_learn(int rank, CausalPast *news);
 
 /* The lowest rank that `rank` has not heard from, or -1; and how many such ranks there are. */
-int heard_first_missing(int rank, int *missing);
+int causal_past_first_missing(int rank, int *missing);

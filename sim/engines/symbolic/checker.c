@@ -1,17 +1,17 @@
-#include "sim/engines/symbolic/world.h"
+#include "sim/engines/symbolic/checker.h"
 
 #include "sim/findings/site.h"
 
-World world;
+Checker checker;
 
-const char *world_here(void)
+const char *checker_here(void)
 {
     void *frames[RUN_MAX_FRAMES];
     return region_keep(site_mark(frames, runtime_backtrace(runtime_rank(), frames)));
 }
 
 /* While the call is still in progress, its callers are known too. */
-const char *world_site(const void *address)
+const char *checker_site(const void *address)
 {
     void *frames[RUN_MAX_FRAMES];
     int length = runtime_rank() < 0 ? 0 : runtime_backtrace(runtime_rank(), frames);

@@ -11,7 +11,7 @@ typedef struct {
     int rank;
     BufferRole role;
     gint64 offset;
-} Spot;
+} ResultByte;
 
 typedef struct {
     const Case *call;
@@ -20,20 +20,20 @@ typedef struct {
     MPI_Op op;
     Findings *findings;
     /* Set when a run is repeated to explain a wrong result: the byte that was wrong. */
-    const Spot *watched;
+    const ResultByte *watched;
     const char *last_writer; /* of that byte */
-} World;
+} Checker;
 
-extern World world;
+extern Checker checker;
 
 /* "rank 3's MPI_Send at ring.c:20" and the like are built from these. They live in the region. */
-const char *world_here(void);
-const char *world_site(const void *address);
+const char *checker_here(void);
+const char *checker_site(const void *address);
 
 /* Adds a finding that names the running rank. */
-#define WORLD_FIND(kind, format, ...)                                                              \
-    FINDINGS_ADD(world.findings, kind, "rank %d " format, runtime_rank(), __VA_ARGS__)
+#define CHECKER_FIND(kind, format, ...)                                                            \
+    FINDINGS_ADD(checker.findings, kind, "rank %d " format, runtime_rank(), __VA_ARGS__)
 
 /* The same for one after which the run cannot go on. */
-#define WORLD_STOP(kind, format, ...)                                                              \
-    (WORLD_FIND(kind, format, __VA_ARGS__), runtime_stop(RUN_STOPPED, "was stopped"))
+#define CHECKER_STOP(kind, format, ...)                                                            \
+    (CHECKER_FIND(kind, format, __VA_ARGS__), runtime_stop(RUN_STOPPED, "was stopped"))

@@ -9,7 +9,7 @@ typedef enum {
     CONTENT_ZERO,      /* from calloc or memset */
     CONTENT_OWN,       /* the algorithm's own values, which really are in memory */
     CONTENT_OPAQUE,    /* such values, after they passed through a buffer without memory */
-    CONTENT_SPOILED,   /* the outcome of a reduction that can be part of no right result */
+    CONTENT_POISONED,  /* the outcome of a reduction that can be part of no right result */
     CONTENT_DATA       /* inputs, perhaps reduced */
 } ContentKind;
 
@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     /* A byte's position among the inputs (see expectation.h), less its offset in its container. */
     gint64 shift;
-    /* Whose inputs: see provenance.h. For spoiled content, the number of the reduction. */
+    /* Whose inputs: see provenance.h. For poisoned content, the number of the reduction. */
     guint64 members;
     guint64 grouping : 56; /* a hash of the tree of reductions */
     guint64 kind : 8;

@@ -12,8 +12,8 @@ enum { MOST_POISONED = 1024, POISON = 0xa5 };
 static void check_size(size_t bytes, const char *verb, const void *site)
 {
     if (bytes > MOST_BYTES)
-        WORLD_STOP(FAULT_BAD_ARGUMENT, "at %s %s %" G_GINT64_FORMAT " bytes", world_site(site),
-                   verb, (gint64)bytes);
+        CHECKER_STOP(FAULT_BAD_ARGUMENT, "at %s %s %" G_GINT64_FORMAT " bytes", checker_site(site),
+                     verb, (gint64)bytes);
 }
 
 static Access bytes_access(const char *verb, const void *address, size_t bytes, const void *site)
@@ -26,13 +26,13 @@ static Access bytes_access(const char *verb, const void *address, size_t bytes, 
 void *local_allocate(size_t bytes, Allocation how, const void *site)
 {
     check_size(bytes, "allocates", site);
-    Block *block = memory_allocate(bytes, how == ALLOCATE_HOLLOW, site);
+    Block *block = memory_allocate(bytes, how == ALLOCATE_UNBACKED, site);
     void *address = (void *)block->base;
     if (how == ALLOCATE_ZEROED && bytes > 0) {
         range_map_set(&block->map, 0, block->map.size, content_of_kind(CONTENT_ZERO));
         if (block->backed)
             memory_zero(address, bytes);
-    } else if (block->backed && world.call->loaded && bytes <= MOST_POISONED) {
+    } else if (block->backed && checker.call->loaded && bytes <= MOST_POISONED) {
         memset(address, POISON, bytes);
     }
     return address;
@@ -43,11 +43,11 @@ static Block *require_allocation(void *address, const void *site)
     Block *block = memory_find(address);
     if (block && block->kind == BLOCK_ALLOCATED && block->base == (guintptr)address)
         return block;
-    WORLD_STOP(FAULT_CRASH, "at %s frees %s", world_site(site),
-               block ? region_printf("a pointer to %s, which no allocation returned",
-                                     memory_describe(block, (guintptr)address - block->base,
-                                                     (guintptr)address - block->base + 1))
-                     : "memory that it has freed already or never allocated");
+    CHECKER_STOP(FAULT_CRASH, "at %s frees %s", checker_site(site),
+                 block ? region_printf("a pointer to %s, which no allocation returned",
+                                       memory_describe(block, (guintptr)address - block->base,
+                                                       (guintptr)address - block->base + 1))
+                       : "memory that it has freed already or never allocated");
 }
 
 /* Such as what strdup() returns. */
@@ -100,15 +100,15 @@ void local_copy(void *to, const void *from, size_t bytes, gboolean may_overlap, 
     if (to == from)
         return;
 
-    Parcel *parcel = parcel_read(&source);
-    parcel_write(parcel, &target);
+    SymbolicPayload *payload = symbolic_payload_read(&source);
+    symbolic_payload_write(payload, &target);
     /* What looks unwritten may hold requests, which MPI stores unseen. */
-    gboolean has_real_bytes = (parcel->kinds & ((1U << CONTENT_OPAQUE) - 1)) != 0;
+    gboolean has_real_bytes = (payload->kinds & ((1U << CONTENT_OPAQUE) - 1)) != 0;
     if (has_real_bytes && target.block->backed && source.block->backed)
         memmove(to, from, bytes);
-    else if (parcel_has(parcel, CONTENT_ZERO) && target.block->backed)
+    else if (symbolic_payload_has(payload, CONTENT_ZERO) && target.block->backed)
         memset(to, 0, bytes);
-    parcel_free(parcel);
+    symbolic_payload_free(payload);
 }
 
 void local_fill(void *to, int value, size_t bytes, const void *site)
@@ -118,7 +118,8 @@ void local_fill(void *to, int value, size_t bytes, const void *site)
     Access target = bytes_access("fills", to, bytes, site);
     access_require(&target);
     access_write(&target, NULL);
-    parcel_put(&target, 0, target.count, content_of_kind(value == 0 ? CONTENT_ZERO : CONTENT_OWN));
+    symbolic_payload_put(&target, 0, target.count,
+                         content_of_kind(value == 0 ? CONTENT_ZERO : CONTENT_OWN));
     if (target.block->backed && value == 0 && memory_is_managed(to))
         memory_zero(to, bytes);
     else if (target.block->backed)
@@ -146,8 +147,8 @@ static gboolean is_tracked(const void *address, size_t bytes)
 /* Code that looks at the payload often assumes its type, so that comes before the bounds. */
 G_NORETURN static void stop_undecided(const Access *access)
 {
-    WORLD_STOP(FINDING_UNDECIDED, "at %s works on the payload itself: it %s %s",
-               world_site(access->site), access->verb, access_describe(access));
+    CHECKER_STOP(FINDING_UNDECIDED, "at %s works on the payload itself: it %s %s",
+                 checker_site(access->site), access->verb, access_describe(access));
 }
 
 void local_load(const void *address, size_t bytes, const void *site)
@@ -170,14 +171,14 @@ void local_store(const void *address, size_t bytes, const void *site)
     Access access = bytes_access("writes", address, bytes, site);
     gboolean inside = access_locate(&access);
     if (inside && access.block->kind == BUFFER_SEND)
-        WORLD_STOP(FAULT_INPUT_MODIFIED, "at %s writes %s", world_site(site),
-                   access_describe(&access));
+        CHECKER_STOP(FAULT_INPUT_MODIFIED, "at %s writes %s", checker_site(site),
+                     access_describe(&access));
     if (access.block && !access.block->backed && holds_payload(&access))
         stop_undecided(&access);
     if (!inside)
         access_require(&access);
     access_write(&access, NULL);
-    parcel_put(&access, 0, access.count, content_of_kind(CONTENT_OWN));
+    symbolic_payload_put(&access, 0, access.count, content_of_kind(CONTENT_OWN));
 }
 
 void local_bookkeep(const void *address, size_t bytes, const char *verb, const void *site)

@@ -2,12 +2,12 @@
  */
 #pragma once
 
-#include "sim/engines/symbolic/parcel.h"
+#include "sim/engines/symbolic/payload.h"
 
 typedef enum {
     ALLOCATE_PLAIN,
     ALLOCATE_ZEROED,
-    ALLOCATE_HOLLOW /* for payload that is never looked at */
+    ALLOCATE_UNBACKED /* for payload that is never looked at */
 } Allocation;
 
 void *local_allocate(size_t bytes, Allocation how, const void *site);

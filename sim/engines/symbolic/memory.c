@@ -6,9 +6,9 @@
 #include "sim/support/exhaustion.h"
 
 /* No processor maps these addresses. The gap is beyond the reach of a 32-bit index. */
-#define HOLLOW_START ((guintptr)0x1080 << 48)
-#define HOLLOW_SIZE ((guintptr)1 << 62)
-#define HOLLOW_GAP ((guintptr)1 << 40)
+#define UNBACKED_START ((guintptr)0x1080 << 48)
+#define UNBACKED_SIZE ((guintptr)1 << 62)
+#define UNBACKED_GAP ((guintptr)1 << 40)
 
 #define ARENA_MOST ((gsize)1 << 43)
 enum { ARENA_LEAST = 1 << 24, LARGEST_BACKED = 1 << 26, ARENA_KEPT = 1 << 24, LOW_PAGES = 1 << 16 };
@@ -19,10 +19,10 @@ typedef struct {
     Block *blocks; /* the latest first */
     Block *buffers[N_BUFFERS];
     Block *stack, *statics;
-    guintptr hollow_used;
-} Space;
+    guintptr unbacked_used;
+} AddressSpace;
 
-static Space *spaces;
+static AddressSpace *spaces;
 static struct {
     char *start;
     gsize size, used;
@@ -57,12 +57,12 @@ void memory_begin(int ranks)
 static Block *new_block(BlockKind kind, guintptr base, gint64 bytes, ContentKind content)
 {
     Block *block = region_take(sizeof *block);
-    *block = (Block){.base = base, .kind = kind, .backed = base < HOLLOW_START};
+    *block = (Block){.base = base, .kind = kind, .backed = base < UNBACKED_START};
     range_map_init(&block->map, bytes, content_of_kind(content));
     return block;
 }
 
-static Block *add_block(Space *space, BlockKind kind, guintptr base, gint64 bytes)
+static Block *add_block(AddressSpace *space, BlockKind kind, guintptr base, gint64 bytes)
 {
     Block *block = new_block(kind, base, bytes, CONTENT_UNWRITTEN);
     block->next = space->blocks;
@@ -70,18 +70,18 @@ static Block *add_block(Space *space, BlockKind kind, guintptr base, gint64 byte
     return block;
 }
 
-static guintptr hollow_address(Space *space, gsize bytes)
+static guintptr unbacked_address(AddressSpace *space, gsize bytes)
 {
-    guintptr address = HOLLOW_START + HOLLOW_GAP + space->hollow_used;
-    space->hollow_used += (bytes / HOLLOW_GAP + 2) * HOLLOW_GAP;
-    space->hollow_used %= HOLLOW_SIZE / 2;
+    guintptr address = UNBACKED_START + UNBACKED_GAP + space->unbacked_used;
+    space->unbacked_used += (bytes / UNBACKED_GAP + 2) * UNBACKED_GAP;
+    space->unbacked_used %= UNBACKED_SIZE / 2;
     return address;
 }
 
 static gsize room_for(gsize bytes)
 {
     /* An index that overshoots should land in the margin and not in the next block. */
-    gsize margin = world.call->loaded ? MAX(LEAST_MARGIN, 2 * bytes) : 1;
+    gsize margin = checker.call->loaded ? MAX(LEAST_MARGIN, 2 * bytes) : 1;
     return (bytes + margin + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
@@ -95,7 +95,7 @@ static void arena_give(void *address, gsize bytes)
     arena.freed[taken / ALIGNMENT] = address;
 }
 
-/* 0 if the block had better be hollow. The second half of the arena is kept for small blocks. */
+/* 0 if the block had better be unbacked. The second half of the arena is kept for small blocks. */
 static guintptr arena_address(gsize bytes)
 {
     gsize taken = room_for(bytes);
@@ -104,7 +104,7 @@ static guintptr arena_address(gsize bytes)
         arena.freed[taken / ALIGNMENT] = *freed;
         return (guintptr)freed;
     }
-    if (bytes <= LOW_PAGES && world.call->loaded && arena.used + taken > arena.size)
+    if (bytes <= LOW_PAGES && checker.call->loaded && arena.used + taken > arena.size)
         exhaustion_exit();
     if (bytes > LARGEST_BACKED || arena.used + taken > arena.size / (bytes > LOW_PAGES ? 2 : 1))
         return 0;
@@ -114,9 +114,9 @@ static guintptr arena_address(gsize bytes)
 
 Block *memory_add_buffer(int rank, BufferRole role, gint64 elements)
 {
-    Space *space = &spaces[rank];
-    gint64 bytes = MAX(elements, 0) * world.type->extent;
-    Block *block = add_block(space, (BlockKind)role, hollow_address(space, bytes), bytes);
+    AddressSpace *space = &spaces[rank];
+    gint64 bytes = MAX(elements, 0) * checker.type->extent;
+    Block *block = add_block(space, (BlockKind)role, unbacked_address(space, bytes), bytes);
     block->ignored = elements == BUFFER_UNUSED;
     return space->buffers[role] = block;
 }
@@ -126,12 +126,12 @@ Block *memory_buffer(int rank, BufferRole role)
     return spaces[rank].buffers[role];
 }
 
-Block *memory_allocate(size_t bytes, gboolean hollow, const void *site)
+Block *memory_allocate(size_t bytes, gboolean unbacked, const void *site)
 {
-    Space *space = &spaces[runtime_rank()];
-    guintptr address = hollow ? 0 : arena_address(bytes);
-    Block *block =
-        add_block(space, BLOCK_ALLOCATED, address ? address : hollow_address(space, bytes), bytes);
+    AddressSpace *space = &spaces[runtime_rank()];
+    guintptr address = unbacked ? 0 : arena_address(bytes);
+    Block *block = add_block(space, BLOCK_ALLOCATED,
+                             address ? address : unbacked_address(space, bytes), bytes);
     block->site = site;
     return block;
 }
@@ -163,7 +163,7 @@ void memory_zero(void *address, gsize bytes)
 
 gboolean memory_is_managed(const void *address)
 {
-    return (guintptr)address - HOLLOW_START < HOLLOW_SIZE ||
+    return (guintptr)address - UNBACKED_START < UNBACKED_SIZE ||
            (guintptr)address - (guintptr)arena.start < arena.size;
 }
 
@@ -176,7 +176,7 @@ static gboolean is_mapped(const void *address)
 
 Block *memory_find(const void *address)
 {
-    Space *space = &spaces[runtime_rank()];
+    AddressSpace *space = &spaces[runtime_rank()];
     for (Block *block = space->blocks; block; block = block->next)
         if ((guintptr)address - block->base <= (guintptr)block->map.size)
             return block;
@@ -191,7 +191,7 @@ Block *memory_find(const void *address)
 
 Block *memory_find_unmanaged(const void *address)
 {
-    const Space *space = &spaces[runtime_rank()];
+    const AddressSpace *space = &spaces[runtime_rank()];
     if (!space->stack && !space->statics)
         return NULL;
     return runtime_on_stack(address) ? space->stack : space->statics;
@@ -219,12 +219,12 @@ const char *memory_describe(const Block *block, gint64 start, gint64 end)
     if (block->kind == BLOCK_ALLOCATED)
         return region_printf("%s of the %" G_GINT64_FORMAT "-byte block allocated at %s",
                              describe_range(start, end, 1, "byte"), block->map.size,
-                             world_site(block->site));
+                             checker_site(block->site));
 
-    const char *name = expectation_buffer_name(world.call, (BufferRole)block->kind);
+    const char *name = expectation_buffer_name(checker.call, (BufferRole)block->kind);
     if (block->ignored)
         return region_printf("its %s, an argument that MPI ignores on this rank", name);
-    MPI_Datatype type = world.type;
+    MPI_Datatype type = checker.type;
     gint64 from = start % type->extent, to = (end - 1) % type->extent + 1;
     if (start >= 0 && from <= type->offset && to >= type->offset + type->size)
         return region_printf("%s of its %" G_GINT64_FORMAT "-element %s",
@@ -237,8 +237,9 @@ const char *memory_describe(const Block *block, gint64 start, gint64 end)
 const char *memory_describe_stray(const void *address, gint64 bytes)
 {
     if ((guintptr)address < LOW_PAGES)
-        return world.call->in_place && (guintptr)address % 2 ? "MPI_IN_PLACE as if it were a buffer"
-                                                             : "memory through a null pointer";
+        return checker.call->in_place && (guintptr)address % 2
+                   ? "MPI_IN_PLACE as if it were a buffer"
+                   : "memory through a null pointer";
     const Block *nearest = NULL;
     gint64 nearest_start = 0;
     guint64 least = G_MAXUINT64;
@@ -246,7 +247,7 @@ const char *memory_describe_stray(const void *address, gint64 bytes)
         gint64 start = (gint64)((guintptr)address - block->base);
         guint64 distance = start < 0 ? -(guint64)start : (guint64)MAX(start - block->map.size, 0);
         guint64 reach =
-            block->backed ? (guint64)MAX(LEAST_MARGIN / 2, block->map.size) : HOLLOW_GAP / 2;
+            block->backed ? (guint64)MAX(LEAST_MARGIN / 2, block->map.size) : UNBACKED_GAP / 2;
         if (distance < least && distance <= reach) {
             least = distance;
             nearest = block;

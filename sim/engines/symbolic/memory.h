@@ -1,12 +1,12 @@
 /* Each rank's address space, as a list of blocks.
  *
- * The caller's buffers, built-ins' scratch and very large allocations are hollow: addresses with no
- * memory behind them. Other allocations come from one lazily backed arena, whose pages only
+ * The caller's buffers, built-ins' scratch and very large allocations are unbacked: addresses with
+ * no memory behind them. Other allocations come from one lazily backed arena, whose pages only
  * bookkeeping ever touches. Only a run that has allocated much reuses addresses. */
 #pragma once
 
+#include "sim/engines/symbolic/checker.h"
 #include "sim/engines/symbolic/range_map.h"
-#include "sim/engines/symbolic/world.h"
 
 typedef struct Claim Claim;
 
@@ -39,13 +39,13 @@ Block *memory_add_buffer(int rank, BufferRole role, gint64 elements);
 Block *memory_buffer(int rank, BufferRole role);
 
 /* For the running rank. */
-Block *memory_allocate(size_t bytes, gboolean hollow, const void *site);
+Block *memory_allocate(size_t bytes, gboolean unbacked, const void *site);
 void memory_release(Block *block);
 
 /* Zeroes part of the arena without touching all its pages. */
 void memory_zero(void *address, gsize bytes);
 
-/* Whether `address` is hollow or in the arena, be it in a block or not. */
+/* Whether `address` is unbacked or in the arena, be it in a block or not. */
 gboolean memory_is_managed(const void *address);
 
 /* The running rank's block that holds or ends at `address`, or NULL. */

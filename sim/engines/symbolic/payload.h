@@ -7,18 +7,18 @@
 typedef struct {
     gint64 start, end;
     Content content;
-} Piece;
+} Extent;
 
 typedef struct {
     int length, capacity;
     unsigned kinds;  /* a bit for each ContentKind among the pieces */
     char *own_bytes; /* of a message: its real bytes, if some are the algorithm's own */
-    Piece pieces[];
-} Parcel;
+    Extent pieces[];
+} SymbolicPayload;
 
-static inline gboolean parcel_has(const Parcel *parcel, ContentKind kind)
+static inline gboolean symbolic_payload_has(const SymbolicPayload *payload, ContentKind kind)
 {
-    return (parcel->kinds >> kind & 1) != 0;
+    return (payload->kinds >> kind & 1) != 0;
 }
 
 static inline gboolean type_has_gaps(MPI_Datatype type)
@@ -27,19 +27,19 @@ static inline gboolean type_has_gaps(MPI_Datatype type)
 }
 
 /* Both take a located access. */
-Parcel *parcel_read(const Access *access);
-void parcel_write(const Parcel *parcel, const Access *access);
-void parcel_free(Parcel *parcel);
+SymbolicPayload *symbolic_payload_read(const Access *access);
+void symbolic_payload_write(const SymbolicPayload *payload, const Access *access);
+void symbolic_payload_free(SymbolicPayload *payload);
 
 /* Writes one content to the offsets `start` to `end` of an access. */
-void parcel_put(const Access *access, gint64 start, gint64 end, Content content);
+void symbolic_payload_put(const Access *access, gint64 start, gint64 end, Content content);
 
-/* Walks over the stretches in which neither of two parcels of the same shape changes. */
+/* Walks over the stretches in which neither of two payloads of the same shape changes. */
 typedef struct {
-    const Parcel *a, *b;
+    const SymbolicPayload *a, *b;
     int in_a, in_b;
     gint64 start, end;
     const Content *of_a, *of_b;
-} ParcelWalk;
+} PayloadWalk;
 
-gboolean parcel_walk(ParcelWalk *walk);
+gboolean symbolic_payload_walk(PayloadWalk *walk);

@@ -10,7 +10,7 @@ typedef struct {
     guint64 members;
     guint64 left, right;
     int rank; /* of an input; -1 for a reduction */
-} Record;
+} ProvenanceNode;
 
 static struct {
     int ranks;
@@ -19,7 +19,7 @@ static struct {
     GHashTable *records; /* by members; NULL unless recording */
 } state;
 
-static void record(Record entry)
+static void record(ProvenanceNode entry)
 {
     if (g_hash_table_size(state.records) < MOST_RECORDS &&
         !g_hash_table_contains(state.records, &entry.members))
@@ -39,7 +39,7 @@ void provenance_begin(int ranks, gboolean commutative, gboolean recording)
     if (recording)
         state.records = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (int rank = 0; recording && rank < ranks; rank++)
-        record((Record){.members = provenance_of_ranks(rank, rank), .rank = rank});
+        record((ProvenanceNode){.members = provenance_of_ranks(rank, rank), .rank = rank});
 }
 
 guint64 provenance_of_ranks(int first, int last)
@@ -58,7 +58,7 @@ guint64 provenance_combine(guint64 left, guint64 right)
     else
         members = mix_pair(left, right) | OUT_OF_ORDER;
     if (state.records)
-        record((Record){members, left, right, -1});
+        record((ProvenanceNode){members, left, right, -1});
     return members;
 }
 
@@ -71,7 +71,8 @@ static GArray *list_operands(guint64 members)
     while (pending->len > 0) {
         members = g_array_index(pending, guint64, pending->len - 1);
         g_array_set_size(pending, pending->len - 1);
-        const Record *entry = state.records ? g_hash_table_lookup(state.records, &members) : NULL;
+        const ProvenanceNode *entry =
+            state.records ? g_hash_table_lookup(state.records, &members) : NULL;
         if (!entry || operands->len + pending->len > 64U * state.ranks)
             return NULL;
         if (entry->rank >= 0)

@@ -14,15 +14,15 @@ static struct {
     /* By position, the grouping of the first finished result. Blocks of a ring are each grouped in
      * their own way; marked as agreed, they merge again. */
     RangeMap first_finished;
-    guint64 spoiled;
+    guint64 poisoned;
     const char *reasons[MOST_REASONS];
 } state;
 
 void reduction_begin(void)
 {
-    state.tracks_grouping = expectation_agreed_buffer(world.call) != N_BUFFERS;
-    state.everyone = provenance_of_ranks(0, world.call->ranks - 1);
-    state.spoiled = 0;
+    state.tracks_grouping = expectation_agreed_buffer(checker.call) != N_BUFFERS;
+    state.everyone = provenance_of_ranks(0, checker.call->ranks - 1);
+    state.poisoned = 0;
     range_map_init(&state.first_finished, G_MAXINT64, content_of_kind(CONTENT_UNWRITTEN));
 }
 
@@ -33,32 +33,32 @@ Content reduction_input(int rank)
                      .kind = CONTENT_DATA};
 }
 
-const char *reduction_explain(const Content *spoiled)
+const char *reduction_explain(const Content *poisoned)
 {
-    return world.watched && spoiled->members < MOST_REASONS ? state.reasons[spoiled->members]
-                                                            : "a faulty reduction";
+    return checker.watched && poisoned->members < MOST_REASONS ? state.reasons[poisoned->members]
+                                                               : "a faulty reduction";
 }
 
 static gboolean wants_reason(void)
 {
-    return world.watched && state.spoiled < MOST_REASONS;
+    return checker.watched && state.poisoned < MOST_REASONS;
 }
 
-static Content spoil(const char *reason)
+static Content poison(const char *reason)
 {
     if (wants_reason())
-        state.reasons[state.spoiled] = region_printf("rank %d's reduction at %s, which %s",
-                                                     runtime_rank(), world_here(), reason);
-    return (Content){.members = state.spoiled++, .kind = CONTENT_SPOILED};
+        state.reasons[state.poisoned] = region_printf("rank %d's reduction at %s, which %s",
+                                                      runtime_rank(), checker_here(), reason);
+    return (Content){.members = state.poisoned++, .kind = CONTENT_POISONED};
 }
 
 static Content combine_data(const Content *in, const Content *inout, gint64 offset)
 {
-    gint64 extent = world.type->extent;
+    gint64 extent = checker.type->extent;
     if (in->shift % extent != 0 || (in->shift != inout->shift && inout->shift % extent != 0))
-        return spoil("starts in the middle of an element");
+        return poison("starts in the middle of an element");
     if (in->shift != inout->shift)
-        return spoil(
+        return poison(
             !wants_reason()
                 ? NULL
                 : region_printf("combines element %" G_GINT64_FORMAT
@@ -68,33 +68,34 @@ static Content combine_data(const Content *in, const Content *inout, gint64 offs
     if (state.tracks_grouping) {
         /* In floating point a + b is b + a: only the grouping matters. */
         guint64 left = in->grouping, right = inout->grouping;
-        gboolean swap = world.op->commutative && left > right;
+        gboolean swap = checker.op->commutative && left > right;
         result.grouping = mix_pair(swap ? right : left, swap ? left : right) >> 8;
     }
     return result;
 }
 
 /* For operands that are not both data. */
-static Content combine_other(const ParcelWalk *walk, const Access *source, const Access *target)
+static Content combine_other(const PayloadWalk *walk, const Access *source, const Access *target)
 {
     const Content *in = walk->of_a, *inout = walk->of_b;
     if (content_is_unwritten(in) || content_is_unwritten(inout)) {
         const Access *access = content_is_unwritten(in) ? source : target;
-        WORLD_FIND(FAULT_UNINITIALIZED, "at %s reduces data that was never written: %s",
-                   world_here(),
-                   memory_describe(access->block, access->origin + walk->start,
-                                   access->origin + walk->end));
-        return spoil("uses data that was never written");
+        CHECKER_FIND(FAULT_UNINITIALIZED, "at %s reduces data that was never written: %s",
+                     checker_here(),
+                     memory_describe(access->block, access->origin + walk->start,
+                                     access->origin + walk->end));
+        return poison("uses data that was never written");
     }
-    if (in->kind == CONTENT_SPOILED || inout->kind == CONTENT_SPOILED)
-        return in->kind == CONTENT_SPOILED ? *in : *inout;
+    if (in->kind == CONTENT_POISONED || inout->kind == CONTENT_POISONED)
+        return in->kind == CONTENT_POISONED ? *in : *inout;
     const Content *other = in->kind == CONTENT_ZERO ? inout : in;
     if ((in->kind != CONTENT_ZERO && inout->kind != CONTENT_ZERO) ||
         (other->kind != CONTENT_ZERO && other->kind != CONTENT_DATA))
-        WORLD_STOP(FINDING_UNDECIDED, "at %s reduces values that it wrote itself", world_here());
-    if (other->kind == CONTENT_ZERO || world.call->op == CASE_OP_SUM)
+        CHECKER_STOP(FINDING_UNDECIDED, "at %s reduces values that it wrote itself",
+                     checker_here());
+    if (other->kind == CONTENT_ZERO || checker.call->op == CASE_OP_SUM)
         return *other;
-    return spoil("takes zero bytes for an operand, and only a sum ignores those");
+    return poison("takes zero bytes for an operand, and only a sum ignores those");
 }
 
 static void put_finished(const Access *target, gint64 start, gint64 end, Content content)
@@ -108,22 +109,22 @@ static void put_finished(const Access *target, gint64 start, gint64 end, Content
         if (known.kind == CONTENT_UNWRITTEN)
             range_map_set(first, start + content.shift, stop + content.shift, known = grouping);
         content.grouping = content_equal(&known, &grouping) ? GROUPING_AGREED : grouping.grouping;
-        parcel_put(target, start, stop, content);
+        symbolic_payload_put(target, start, stop, content);
         start = stop;
     }
 }
 
-static void reduce_stretch(const ParcelWalk *walk, const Access *source, const Access *target,
+static void reduce_stretch(const PayloadWalk *walk, const Access *source, const Access *target,
                            MPI_Op op)
 {
     gboolean both_data = walk->of_a->kind == CONTENT_DATA && walk->of_b->kind == CONTENT_DATA;
     Content result;
     if (!both_data)
         result = combine_other(walk, source, target);
-    else if (op != world.op)
-        result = spoil("does not use the caller's operation");
-    else if (target->type != world.type)
-        result = spoil("does not use the caller's datatype");
+    else if (op != checker.op)
+        result = poison("does not use the caller's operation");
+    else if (target->type != checker.type)
+        result = poison("does not use the caller's datatype");
     else
         result = combine_data(walk->of_a, walk->of_b, walk->start);
 
@@ -131,7 +132,7 @@ static void reduce_stretch(const ParcelWalk *walk, const Access *source, const A
         result.members == state.everyone && walk->start + result.shift >= 0)
         put_finished(target, walk->start, walk->end, result);
     else
-        parcel_put(target, walk->start, walk->end, result);
+        symbolic_payload_put(target, walk->start, walk->end, result);
 }
 
 void reduction_apply(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
@@ -147,9 +148,9 @@ void reduction_apply(const void *in, void *inout, int count, MPI_Datatype type, 
     access_read(&source, NULL);
     access_write(&target, NULL);
 
-    Parcel *left = parcel_read(&source), *right = parcel_read(&target);
-    for (ParcelWalk walk = {.a = left, .b = right}; parcel_walk(&walk);)
+    SymbolicPayload *left = symbolic_payload_read(&source), *right = symbolic_payload_read(&target);
+    for (PayloadWalk walk = {.a = left, .b = right}; symbolic_payload_walk(&walk);)
         reduce_stretch(&walk, &source, &target, op);
-    parcel_free(left);
-    parcel_free(right);
+    symbolic_payload_free(left);
+    symbolic_payload_free(right);
 }

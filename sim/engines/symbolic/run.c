@@ -21,19 +21,19 @@ static void run_rank(int rank)
     void *buffers[N_BUFFERS];
     schedule_enter(rank);
     verify_give_buffers(rank, buffers);
-    int code = invocation_run(world.invocation, rank, buffers, world.type, world.op);
+    int code = invocation_run(checker.invocation, rank, buffers, checker.type, checker.op);
     if (code != MPI_SUCCESS && run.refusals++ == 0) {
         run.refusing_rank = rank;
         run.refusal_code = code;
     }
     int missing = 0;
-    if (world.call->collective != COLL_BARRIER || code != MPI_SUCCESS)
+    if (checker.call->collective != COLL_BARRIER || code != MPI_SUCCESS)
         return;
-    int first = heard_first_missing(rank, &missing);
+    int first = causal_past_first_missing(rank, &missing);
     if (missing > 0)
-        WORLD_FIND(FAULT_EARLY_EXIT,
-                   "left the barrier without having heard, directly or not, from rank %d%s", first,
-                   missing > 1 ? region_printf(" and %d more", missing - 1) : "");
+        CHECKER_FIND(FAULT_EARLY_EXIT,
+                     "left the barrier without having heard, directly or not, from rank %d%s",
+                     first, missing > 1 ? region_printf(" and %d more", missing - 1) : "");
 }
 
 static void note_choice(void)
@@ -43,7 +43,7 @@ static void note_choice(void)
 
 static void *allocate_payload(size_t bytes)
 {
-    return local_allocate(bytes, world.call->loaded ? ALLOCATE_PLAIN : ALLOCATE_HOLLOW,
+    return local_allocate(bytes, checker.call->loaded ? ALLOCATE_PLAIN : ALLOCATE_UNBACKED,
                           runtime_call_site());
 }
 
@@ -75,7 +75,8 @@ static const char *place_of(const RunOutcome *outcome)
 static const char *describe_deadlock(const RunOutcome *outcome)
 {
     const char *text = outcome->message, *previous = "";
-    for (int rank = 0, shown = 0; rank < world.call->ranks && shown < BLOCKED_RANKS_SHOWN; rank++) {
+    for (int rank = 0, shown = 0; rank < checker.call->ranks && shown < BLOCKED_RANKS_SHOWN;
+         rank++) {
         if (runtime_rank_returned(rank))
             continue;
         void *frames[RUN_MAX_FRAMES];
@@ -89,13 +90,13 @@ static const char *describe_deadlock(const RunOutcome *outcome)
 
 static void check_allocations(void)
 {
-    for (int rank = 0; rank < world.call->ranks; rank++) {
+    for (int rank = 0; rank < checker.call->ranks; rank++) {
         const Block *block = memory_first_allocation(rank);
         if (block)
-            FINDINGS_ADD(world.findings, FAULT_LEAK,
+            FINDINGS_ADD(checker.findings, FAULT_LEAK,
                          "rank %d returned without freeing the %" G_GINT64_FORMAT
                          "-byte block allocated at %s",
-                         rank, block->map.size, world_site(block->site));
+                         rank, block->map.size, checker_site(block->site));
     }
 }
 
@@ -103,7 +104,7 @@ static void conclude_finished(void)
 {
     run.summary.busiest = transfer_busiest();
     run.summary.declined =
-        world.call->loaded && run.refusals == world.call->ranks && run.summary.busiest == 0;
+        checker.call->loaded && run.refusals == checker.call->ranks && run.summary.busiest == 0;
     if (run.summary.declined)
         return;
     transfer_check_leftovers();
@@ -112,7 +113,7 @@ static void conclude_finished(void)
         run.summary.is_wrong = !verify_results(&run.summary.wrong);
 }
 
-/* A hollow address faults without saying which it was. Above the module's frames a signal leaves
+/* An unbacked address faults without saying which it was. Above the module's frames a signal leaves
  * one frame of libc; a second means that the fault was in a library that the module called. */
 static gboolean library_touched_payload(const RunOutcome *outcome)
 {
@@ -132,7 +133,7 @@ static void conclude(const RunOutcome *outcome)
         [RUN_STACK_OVERFLOW] = FAULT_CRASH,      [RUN_ENDLESS] = FAULT_CRASH,
         [RUN_TOO_LARGE] = FAULT_CRASH,
     };
-    Findings *findings = world.findings;
+    Findings *findings = checker.findings;
     run.summary.end = outcome->end;
     if (outcome->end == RUN_FINISHED)
         conclude_finished();
@@ -161,7 +162,8 @@ static guint64 most_requests(const Case *call)
     return (guint64)MIN(1e6 + 32 * ranks * (ranks + bytes), 1e18);
 }
 
-static void begin_world(const Invocation *invocation, const Spot *watched, Findings *findings)
+static void begin_checker(const Invocation *invocation, const ResultByte *watched,
+                          Findings *findings)
 {
     static const struct CollsimOp user_ops[CASE_N_OPS] = {{"the sum", TRUE},
                                                           {"the non-commutative operation", FALSE}};
@@ -170,30 +172,30 @@ static void begin_world(const Invocation *invocation, const Spot *watched, Findi
     const CaseTypeInfo *info = &case_types[call->type];
     type_with_gaps = (struct CollsimType){info->name, info->size, info->extent, info->offset};
     MPI_Datatype basic = invocation_basic_type(call->type);
-    world = (World){.call = call,
-                    .invocation = invocation,
-                    .type = basic ? basic : &type_with_gaps,
-                    .op = basic && call->op == CASE_OP_SUM ? MPI_SUM : &user_ops[call->op],
-                    .findings = findings,
-                    .watched = watched};
+    checker = (Checker){.call = call,
+                        .invocation = invocation,
+                        .type = basic ? basic : &type_with_gaps,
+                        .op = basic && call->op == CASE_OP_SUM ? MPI_SUM : &user_ops[call->op],
+                        .findings = findings,
+                        .watched = watched};
     region_reset();
     memory_begin(call->ranks);
     provenance_begin(call->ranks, call->op == CASE_OP_SUM, watched != NULL);
     reduction_begin();
     transfer_begin();
     if (call->collective == COLL_BARRIER)
-        heard_begin(call->ranks);
+        causal_past_begin(call->ranks);
 }
 
-RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const Spot *watched,
+RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const ResultByte *watched,
                         Findings *findings)
 {
-    begin_world(invocation, watched, findings);
+    begin_checker(invocation, watched, findings);
     schedule_begin(schedule);
     run.summary = (RunSummary){0};
     run.refusals = 0;
     const Observer observer = {.request_size = sizeof(Transfer),
-                               .max_requests = most_requests(world.call),
+                               .max_requests = most_requests(checker.call),
                                .patience = PATIENCE_SECONDS,
                                .run_rank = run_rank,
                                .post = transfer_post,
@@ -211,6 +213,6 @@ RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const S
                                .advance = schedule_advance,
                                .conclude = conclude};
     RunOutcome outcome;
-    runtime_run(&observer, world.call->ranks, &outcome);
+    runtime_run(&observer, checker.call->ranks, &outcome);
     return run.summary;
 }

@@ -1,19 +1,19 @@
 /* One run of one trial under one schedule. */
 #pragma once
 
+#include "sim/engines/symbolic/checker.h"
 #include "sim/engines/symbolic/schedule.h"
-#include "sim/engines/symbolic/world.h"
 
 typedef struct {
     RunEnd end;
     gboolean declined;    /* every rank returned an error before it communicated */
     gboolean made_choice; /* another schedule could give another outcome */
     gboolean is_wrong;
-    Spot wrong;    /* the first wrong byte, if there is one */
-    guint busiest; /* the most messages of one rank */
+    ResultByte wrong; /* the first wrong byte, if there is one */
+    guint busiest;    /* the most messages of one rank */
 } RunSummary;
 
 /* Adds what it finds to `findings`. `watched` is NULL, or the wrong byte of an equal run, which
  * this one then explains. */
-RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const Spot *watched,
+RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const ResultByte *watched,
                         Findings *findings);

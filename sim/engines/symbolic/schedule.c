@@ -6,7 +6,7 @@
 typedef struct {
     Request *request;
     int rank;
-} Event;
+} Deferred;
 
 static Schedule current;
 static GArray *held;
@@ -17,7 +17,7 @@ void schedule_begin(Schedule schedule)
     current = schedule;
     draws = 0;
     if (!held)
-        held = g_array_new(FALSE, FALSE, sizeof(Event));
+        held = g_array_new(FALSE, FALSE, sizeof(Deferred));
     g_array_set_size(held, 0);
 }
 
@@ -25,7 +25,7 @@ void schedule_enter(int rank)
 {
     if (current.order == ORDER_NATURAL)
         return;
-    g_array_append_vals(held, &(Event){NULL, rank}, 1);
+    g_array_append_vals(held, &(Deferred){NULL, rank}, 1);
     runtime_suspend();
 }
 
@@ -34,7 +34,7 @@ static void complete(Request *request)
     if (current.order == ORDER_NATURAL)
         runtime_complete(request);
     else
-        g_array_append_vals(held, &(Event){request, -1}, 1);
+        g_array_append_vals(held, &(Deferred){request, -1}, 1);
 }
 
 static gboolean is_buffered(const Request *request)
@@ -61,7 +61,7 @@ gboolean schedule_advance(void)
         return FALSE;
     guint index = current.order == ORDER_REVERSED ? held->len - 1
                                                   : mix_pair(current.order, draws++) % held->len;
-    Event event = g_array_index(held, Event, index);
+    Deferred event = g_array_index(held, Deferred, index);
     g_array_remove_index_fast(held, index);
     if (event.request)
         runtime_complete(event.request);

@@ -8,13 +8,13 @@ static guint *messages_of_rank;
 
 void transfer_begin(void)
 {
-    messages_of_rank = region_take_zeroed(world.call->ranks * sizeof *messages_of_rank);
+    messages_of_rank = region_take_zeroed(checker.call->ranks * sizeof *messages_of_rank);
 }
 
 guint transfer_busiest(void)
 {
     guint most = 0;
-    for (int rank = 0; rank < world.call->ranks; rank++)
+    for (int rank = 0; rank < checker.call->ranks; rank++)
         most = MAX(most, messages_of_rank[rank]);
     return most;
 }
@@ -34,18 +34,18 @@ static void post_send(Transfer *send)
     Access access = access_of(request);
     access_require(&access);
     access_read(&access, request);
-    send->parcel = parcel_read(&access);
-    if (parcel_has(send->parcel, CONTENT_OWN)) {
+    send->payload = symbolic_payload_read(&access);
+    if (symbolic_payload_has(send->payload, CONTENT_OWN)) {
         gint64 bytes = access.end - access.start;
-        send->parcel->own_bytes =
+        send->payload->own_bytes =
             memcpy(region_take(bytes), (char *)access.address + access.type->offset, bytes);
     }
-    if ((parcel_has(send->parcel, CONTENT_UNWRITTEN) ||
-         parcel_has(send->parcel, CONTENT_UNDEFINED)) &&
-        request->peer != request->owner && world.call->collective != COLL_BARRIER &&
-        (access.type == world.type || !type_has_gaps(world.type)))
-        WORLD_FIND(WARNING_UNWRITTEN_SENT, "at %s sends %s, not all of which was ever written",
-                   world_site(request->site), access_describe(&access));
+    if ((symbolic_payload_has(send->payload, CONTENT_UNWRITTEN) ||
+         symbolic_payload_has(send->payload, CONTENT_UNDEFINED)) &&
+        request->peer != request->owner && checker.call->collective != COLL_BARRIER &&
+        (access.type == checker.type || !type_has_gaps(checker.type)))
+        CHECKER_FIND(WARNING_UNWRITTEN_SENT, "at %s sends %s, not all of which was ever written",
+                     checker_site(request->site), access_describe(&access));
     if (!request->is_blocking)
         access_claim(&send->claim, &access);
 }
@@ -64,9 +64,10 @@ void transfer_post(Request *request)
     Transfer *transfer = (Transfer *)request;
     transfer->claim.link = NULL;
     transfer->claim.touched = G_MAXINT64;
-    transfer->parcel = NULL;
+    transfer->payload = NULL;
     transfer->answer = NULL;
-    transfer->heard = world.call->collective == COLL_BARRIER ? heard_copy(request->owner) : NULL;
+    transfer->past =
+        checker.call->collective == COLL_BARRIER ? causal_past_copy(request->owner) : NULL;
     messages_of_rank[request->owner] += request->peer != request->owner;
     if (request->count > 0 && request->kind == REQUEST_RECEIVE)
         post_receive(transfer);
@@ -78,7 +79,7 @@ void transfer_post(Request *request)
 void transfer_match(Request *send, Request *receive)
 {
     if (send->kind == REQUEST_SYNCHRONOUS_SEND)
-        ((Transfer *)send)->answer = ((Transfer *)receive)->heard;
+        ((Transfer *)send)->answer = ((Transfer *)receive)->past;
     schedule_matched(send, receive);
 }
 
@@ -97,13 +98,14 @@ static gint64 delivered_span(const Request *receive)
     return send->count == 0 ? 0 : (gint64)(send->count - 1) * send->type->extent + send->type->size;
 }
 
-static void deliver_real_bytes(const Parcel *parcel, const Access *access)
+static void deliver_real_bytes(const SymbolicPayload *payload, const Access *access)
 {
-    for (const Piece *piece = parcel->pieces; piece < parcel->pieces + parcel->length; piece++) {
+    for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length;
+         piece++) {
         char *to = (char *)access->address + piece->start;
         gint64 bytes = piece->end - piece->start;
         if (piece->content.kind == CONTENT_OWN)
-            memcpy(to, parcel->own_bytes + piece->start - access->type->offset, bytes);
+            memcpy(to, payload->own_bytes + piece->start - access->type->offset, bytes);
         else if (piece->content.kind == CONTENT_ZERO)
             memset(to, 0, bytes);
     }
@@ -113,8 +115,8 @@ static void deliver(const Request *receive, Transfer *send)
 {
     MPI_Datatype sent = send->request.type;
     if (sent != receive->type && (type_has_gaps(sent) || type_has_gaps(receive->type)))
-        WORLD_STOP(FINDING_UNDECIDED, "at %s receives %s as %s, which has another layout",
-                   world_site(receive->site), sent->name, receive->type->name);
+        CHECKER_STOP(FINDING_UNDECIDED, "at %s receives %s as %s, which has another layout",
+                     checker_site(receive->site), sent->name, receive->type->name);
     Access access = delivery_of(receive);
     access_require(&access);
     if (send->request.owner == receive->owner) {
@@ -123,12 +125,12 @@ static void deliver(const Request *receive, Transfer *send)
             access_check_overlap(&source, &access, "a message to itself");
     }
     access_write(&access, receive);
-    parcel_write(send->parcel, &access);
+    symbolic_payload_write(send->payload, &access);
     if (access.block->backed)
-        deliver_real_bytes(send->parcel, &access);
-    if (send->parcel->own_bytes)
-        region_give(send->parcel->own_bytes, access.end - access.start);
-    parcel_free(send->parcel);
+        deliver_real_bytes(send->payload, &access);
+    if (send->payload->own_bytes)
+        region_give(send->payload->own_bytes, access.end - access.start);
+    symbolic_payload_free(send->payload);
 }
 
 /* For a receive whose message was shorter than its window. */
@@ -140,11 +142,12 @@ static void check_window(const Transfer *receive)
     if (touched && receive->claim.touched - receive->claim.start < delivered_span(request))
         return;
     if (!access_locate(&window) || touched)
-        WORLD_FIND(WARNING_WIDE_RECEIVE,
-                   "at %s posts a receive for %s, %s; the %" G_GINT64_FORMAT " bytes that came fit",
-                   world_site(request->site), access_describe(&window),
-                   touched ? "part of which is in other use" : "which is more than there is",
-                   request_bytes(request->partner));
+        CHECKER_FIND(WARNING_WIDE_RECEIVE,
+                     "at %s posts a receive for %s, %s; the %" G_GINT64_FORMAT
+                     " bytes that came fit",
+                     checker_site(request->site), access_describe(&window),
+                     touched ? "part of which is in other use" : "which is more than there is",
+                     request_bytes(request->partner));
 }
 
 static void retire_receive(Transfer *receive)
@@ -153,12 +156,12 @@ static void retire_receive(Transfer *receive)
     Transfer *send = (Transfer *)request->partner;
     if (receive->claim.touched != G_MAXINT64)
         access_check_touched(&receive->claim, delivered_span(request));
-    if (send->parcel)
+    if (send->payload)
         deliver(request, send);
     if (request_bytes(request) > request_bytes(&send->request))
         check_window(receive);
-    if (send->heard)
-        heard_learn(request->owner, send->heard);
+    if (send->past)
+        causal_past_learn(request->owner, send->past);
 }
 
 void transfer_retire(Request **requests, int count)
@@ -169,7 +172,7 @@ void transfer_retire(Request **requests, int count)
         if (requests[i]->kind == REQUEST_RECEIVE)
             retire_receive(transfer);
         else if (transfer->answer)
-            heard_learn(requests[i]->owner, transfer->answer);
+            causal_past_learn(requests[i]->owner, transfer->answer);
     }
 }
 
@@ -180,15 +183,15 @@ static void check_leftover(Request *request, void *unused G_GNUC_UNUSED)
     if (!(request->state & REQUEST_RETIRED)) {
         const char *peer =
             request->peer == MPI_ANY_SOURCE ? "any rank" : region_printf("rank %d", request->peer);
-        FINDINGS_ADD(world.findings, FAULT_LEAK,
+        FINDINGS_ADD(checker.findings, FAULT_LEAK,
                      "rank %d returned without waiting for its %s %s, posted at %s", request->owner,
-                     receives ? "receive from" : "send to", peer, world_site(request->site));
+                     receives ? "receive from" : "send to", peer, checker_site(request->site));
         if (receives && request->partner && claim->link)
             access_check_touched(claim, delivered_span(request));
     } else if (!(request->state & REQUEST_MATCHED)) {
-        FINDINGS_ADD(world.findings, FAULT_LEAK,
+        FINDINGS_ADD(checker.findings, FAULT_LEAK,
                      "rank %d never received the message with tag %d that rank %d sent at %s",
-                     request->peer, request->tag, request->owner, world_site(request->site));
+                     request->peer, request->tag, request->owner, checker_site(request->site));
     }
 }
 

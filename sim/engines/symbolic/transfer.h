@@ -1,15 +1,15 @@
 /* Messages: content is read when a send is posted and written when the receive is waited for. */
 #pragma once
 
-#include "sim/engines/symbolic/heard.h"
-#include "sim/engines/symbolic/parcel.h"
+#include "sim/engines/symbolic/causal_past.h"
+#include "sim/engines/symbolic/payload.h"
 
 typedef struct {
     Request request;
     Claim claim;
-    Parcel *parcel; /* a send's content; NULL if it is empty */
-    Heard *heard;   /* barriers: what the owner knew when it posted */
-    Heard *answer;  /* barriers: what a synchronous send learns from its receive */
+    SymbolicPayload *payload; /* a send's content; NULL if it is empty */
+    CausalPast *past;         /* barriers: what the owner knew when it posted */
+    CausalPast *answer;       /* barriers: what a synchronous send learns from its receive */
 } Transfer;
 G_STATIC_ASSERT(offsetof(Transfer, claim) == sizeof(Request));
 

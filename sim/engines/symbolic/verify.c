@@ -5,12 +5,12 @@
 
 static gboolean reduces(void)
 {
-    return coll_collectives[world.call->collective].reduces;
+    return coll_collectives[checker.call->collective].reduces;
 }
 
 static Access access_of(int rank, const Span *span)
 {
-    MPI_Datatype type = world.type;
+    MPI_Datatype type = checker.type;
     Access access = {.count = span->length,
                      .type = type,
                      .block = memory_buffer(rank, span->role),
@@ -22,17 +22,17 @@ static Access access_of(int rank, const Span *span)
 
 static gint64 shift_of(const Span *span)
 {
-    return (gint64)((guint64)span->position * world.type->extent);
+    return (gint64)((guint64)span->position * checker.type->extent);
 }
 
 void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
 {
     for (BufferRole role = 0; role < N_BUFFERS; role++) {
-        gint64 elements = invocation_elements(world.invocation, rank, role);
+        gint64 elements = invocation_elements(checker.invocation, rank, role);
         gboolean is_argument = role != BUFFER_TOTAL || elements != BUFFER_UNUSED;
         buffers[role] = is_argument ? (void *)memory_add_buffer(rank, role, elements)->base : NULL;
     }
-    Span input = expectation_input(world.invocation, rank);
+    Span input = expectation_input(checker.invocation, rank);
     if (input.length == 0)
         return;
     Content content = reduces() ? reduction_input(rank) : content_of_kind(CONTENT_DATA);
@@ -42,16 +42,16 @@ void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
                   content_moved(content, access.origin));
 }
 
-static const char *explain_data(const Piece *piece, const Span *span)
+static const char *explain_data(const Extent *piece, const Span *span)
 {
-    gint64 extent = world.type->extent, shift = piece->content.shift;
+    gint64 extent = checker.type->extent, shift = piece->content.shift;
     gint64 found = (piece->start + shift) / extent, due = span->position + piece->start / extent;
     if (shift % extent != 0)
         return "holds data that is out of step with its elements";
     if (!reduces())
         return region_printf("starts with %s, where %s belongs",
-                             region_keep(expectation_describe_position(world.invocation, found)),
-                             region_keep(expectation_describe_position(world.invocation, due)));
+                             region_keep(expectation_describe_position(checker.invocation, found)),
+                             region_keep(expectation_describe_position(checker.invocation, due)));
     if (found != due)
         return region_printf("starts with data of input element %" G_GINT64_FORMAT
                              ", where that of element %" G_GINT64_FORMAT " belongs",
@@ -59,14 +59,14 @@ static const char *explain_data(const Piece *piece, const Span *span)
     return provenance_explain(piece->content.members, span->first_rank, span->last_rank);
 }
 
-static const char *explain(const Piece *piece, const Span *span)
+static const char *explain(const Extent *piece, const Span *span)
 {
     switch ((ContentKind)piece->content.kind) {
     case CONTENT_UNWRITTEN:
         return "was never written";
     case CONTENT_UNDEFINED:
         return "is a copy of memory that was never written";
-    case CONTENT_SPOILED:
+    case CONTENT_POISONED:
         return region_printf("comes from %s", reduction_explain(&piece->content));
     case CONTENT_DATA:
         return explain_data(piece, span);
@@ -75,27 +75,28 @@ static const char *explain(const Piece *piece, const Span *span)
     }
 }
 
-static void report_piece(FindingKind kind, int rank, const Span *span, const Piece *piece)
+static void report_piece(FindingKind kind, int rank, const Span *span, const Extent *piece)
 {
     /* A run that is repeated to explain has a better text for the same fault. */
-    const Finding *first = &world.findings->first[kind];
-    if (!findings_mark(world.findings, kind) &&
-        !(world.watched && first->trial == world.findings->ran))
+    const Finding *first = &checker.findings->first[kind];
+    if (!findings_mark(checker.findings, kind) &&
+        !(checker.watched && first->trial == checker.findings->ran))
         return;
     Access access = access_of(rank, span);
     findings_describe(
-        world.findings, kind, "on rank %d the result in %s %s%s%s", rank,
+        checker.findings, kind, "on rank %d the result in %s %s%s%s", rank,
         memory_describe(access.block, access.origin + piece->start, access.origin + piece->end),
-        explain(piece, span), world.last_writer ? "; last written at " : "",
-        world.last_writer ? world.last_writer : "");
+        explain(piece, span), checker.last_writer ? "; last written at " : "",
+        checker.last_writer ? checker.last_writer : "");
 }
 
-static gboolean verify_span(int rank, const Span *span, Spot *wrong)
+static gboolean verify_span(int rank, const Span *span, ResultByte *wrong)
 {
     Access access = access_of(rank, span);
-    Parcel *parcel = parcel_read(&access);
+    SymbolicPayload *payload = symbolic_payload_read(&access);
     guint64 members = reduces() ? provenance_of_ranks(span->first_rank, span->last_rank) : 0;
-    for (const Piece *piece = parcel->pieces; piece < parcel->pieces + parcel->length; piece++) {
+    for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length;
+         piece++) {
         const Content *content = &piece->content;
         if (content->kind == CONTENT_DATA && content->shift == shift_of(span) &&
             content->members == members)
@@ -103,43 +104,43 @@ static gboolean verify_span(int rank, const Span *span, Spot *wrong)
         if (content->kind == CONTENT_UNDEFINED)
             report_piece(FAULT_UNINITIALIZED, rank, span, piece);
         report_piece(FAULT_WRONG_RESULT, rank, span, piece);
-        *wrong = (Spot){rank, span->role, access.origin + piece->start};
+        *wrong = (ResultByte){rank, span->role, access.origin + piece->start};
         return FALSE;
     }
-    parcel_free(parcel);
+    symbolic_payload_free(payload);
     return TRUE;
 }
 
 static void verify_agreement(BufferRole role)
 {
-    Span all = {.role = role, .length = world.call->count};
+    Span all = {.role = role, .length = checker.call->count};
     Access access = access_of(0, &all);
-    Parcel *first = parcel_read(&access);
-    for (int rank = 1; rank < world.call->ranks; rank++) {
+    SymbolicPayload *first = symbolic_payload_read(&access);
+    for (int rank = 1; rank < checker.call->ranks; rank++) {
         access = access_of(rank, &all);
-        Parcel *other = parcel_read(&access);
-        for (ParcelWalk walk = {.a = first, .b = other}; parcel_walk(&walk);) {
+        SymbolicPayload *other = symbolic_payload_read(&access);
+        for (PayloadWalk walk = {.a = first, .b = other}; symbolic_payload_walk(&walk);) {
             if (walk.of_a->grouping == walk.of_b->grouping)
                 continue;
-            FINDINGS_ADD(world.findings, FAULT_RANK_MISMATCH,
+            FINDINGS_ADD(checker.findings, FAULT_RANK_MISMATCH,
                          "rank %d groups the reduction differently from rank 0 in %s, so in "
                          "floating point the two would get different results",
                          rank, memory_describe(access.block, walk.start, walk.end));
             return;
         }
-        parcel_free(other);
+        symbolic_payload_free(other);
     }
 }
 
-gboolean verify_results(Spot *wrong)
+gboolean verify_results(ResultByte *wrong)
 {
     Span span;
-    for (int rank = 0; rank < world.call->ranks; rank++)
-        for (int i = 0; expectation_output(world.invocation, rank, i, &span); i++)
+    for (int rank = 0; rank < checker.call->ranks; rank++)
+        for (int i = 0; expectation_output(checker.invocation, rank, i, &span); i++)
             if (span.length > 0 && !verify_span(rank, &span, wrong))
                 return FALSE;
-    BufferRole agreed = expectation_agreed_buffer(world.call);
-    if (agreed != N_BUFFERS && world.call->count > 0)
+    BufferRole agreed = expectation_agreed_buffer(checker.call);
+    if (agreed != N_BUFFERS && checker.call->count > 0)
         verify_agreement(agreed);
     return TRUE;
 }

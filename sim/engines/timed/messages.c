@@ -40,7 +40,7 @@ static void post_send(TimedRequest *send)
     int rank = request->owner;
     const MessageCost *cost = message_cost(request);
     meter_count_message(processors.meter, rank, request->peer, cost->bytes);
-    if (!payload_is_hollow(processors.payload, request->buffer) &&
+    if (!payload_is_unbacked(processors.payload, request->buffer) &&
         payload_send(processors.payload, rank, request->buffer, cost->bytes))
         send->real_bytes = sparse_pack(request->buffer, bytes_in_memory(request));
 
@@ -74,7 +74,7 @@ static gboolean completes_unmatched(const Request *own)
 /* The buffer is the algorithm's again, and the copy is yet to come. */
 static void set_aside(Request *own)
 {
-    if (!payload_is_hollow(processors.payload, own->buffer))
+    if (!payload_is_unbacked(processors.payload, own->buffer))
         own->buffer = timed(own)->real_bytes = g_memdup2(own->buffer, bytes_in_memory(own));
 }
 
@@ -89,8 +89,8 @@ static void post(Request *posted)
         post_send(request);
         return;
     }
-    if (posted->kind == REQUEST_RECEIVE && !payload_is_hollow(processors.payload, posted->buffer) &&
-        posted->peer != posted->owner)
+    if (posted->kind == REQUEST_RECEIVE &&
+        !payload_is_unbacked(processors.payload, posted->buffer) && posted->peer != posted->owner)
         payload_receive(processors.payload, posted->owner, posted->buffer, request_bytes(posted));
     if (G_UNLIKELY(events.sync == SYNC_LOCKSTEP))
         events_sleep_until(request->time);
@@ -136,7 +136,7 @@ static inline void retire_one(Request *request)
     if (events.sync == SYNC_UNCONTENDED)
         uncontended_receive(send, cost);
     processors_spend(rank, SPAN_RECEIVE, cost->receive, bytes, send->message);
-    if (G_UNLIKELY(send->real_bytes) && !payload_is_hollow(processors.payload, request->buffer))
+    if (G_UNLIKELY(send->real_bytes) && !payload_is_unbacked(processors.payload, request->buffer))
         sparse_unpack(request->buffer, send->real_bytes,
                       MIN(bytes_in_memory(&send->request), bytes_in_memory(request)));
 }

@@ -34,7 +34,7 @@ void processors_copy(void *to, const void *from, size_t size, gboolean may_overl
 static void reduce(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
 {
     int rank = runtime_rank();
-    if (count > 0 && !payload_is_hollow(processors.payload, inout) &&
+    if (count > 0 && !payload_is_unbacked(processors.payload, inout) &&
         payload_reduce(processors.payload, rank, in, inout, (size_t)count * type->size) &&
         !arithmetic_reduce(in, inout, count, type, op))
         runtime_stop(RUN_UNSUPPORTED,

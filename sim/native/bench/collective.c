@@ -8,7 +8,7 @@ typedef struct {
     const char *algorithm; /* NULL for the library's own */
     const int *counts;
     MPI_Comm comm;
-} Invocation;
+} BenchCall;
 
 #define EITHER(theirs, ours, ...) (name ? ours(name, __VA_ARGS__) : theirs(__VA_ARGS__))
 
@@ -23,7 +23,7 @@ static int library_prefix_total(const void *send, void *prefix, void *total, int
 /* An error ends the job, as MPI's default handler has it. */
 static void invoke(gpointer data)
 {
-    const Invocation *invocation = data;
+    const BenchCall *invocation = data;
     const BenchBuffers *buffers = invocation->buffers;
     const char *name = invocation->algorithm;
     const void *send = buffers->in_place ? MPI_IN_PLACE : buffers->send.data;
@@ -86,7 +86,7 @@ static const char *unmet_need(const Case *call)
 }
 
 /* The lowest rank with a fault describes it to all. */
-static void call_and_verify(Invocation *invocation, BenchOutcome *outcome)
+static void call_and_verify(BenchCall *invocation, BenchOutcome *outcome)
 {
     const BenchBuffers *buffers = invocation->buffers;
     bench_traffic_start();
@@ -121,8 +121,8 @@ BenchOutcome bench_collective(const BenchTeam *team, const Case *call)
     for (int rank = 0; rank < call->ranks; rank++)
         counts[rank] = (int)call->count;
 
-    Invocation invocation = {&buffers, outcome.has_traffic ? call->algorithm : NULL, counts,
-                             team->comm};
+    BenchCall invocation = {&buffers, outcome.has_traffic ? call->algorithm : NULL, counts,
+                            team->comm};
     call_and_verify(&invocation, &outcome);
     if (outcome.status == BENCH_OK) {
         bench_buffers_zero(&buffers);

@@ -13,7 +13,7 @@ typedef struct {
     const CollSession *world;
     JsonArray *rows;
     GError *failure; /* the first */
-} Job;
+} BenchJob;
 
 static void set_microseconds(JsonObject *row, const char *key, double seconds)
 {
@@ -58,7 +58,7 @@ static void describe_nodes(JsonObject *row, const CollNodeMap *map, int ranks)
                                   block ? "block" : (cyclic ? "cyclic" : "irregular"));
 }
 
-static void record(Job *job, const Measurement *measurement, BenchOutcome *outcome)
+static void record(BenchJob *job, const BenchItem *measurement, BenchOutcome *outcome)
 {
     const Case *call = &measurement->call;
     const char *subject = measurement->probe == PROBE_NONE ? coll_collectives[call->collective].name
@@ -92,7 +92,7 @@ static void record(Job *job, const Measurement *measurement, BenchOutcome *outco
 }
 
 /* `leader` is the lowest rank that takes part. */
-static void measure(Job *job, const Measurement *measurement, gboolean takes_part, int leader)
+static void measure(BenchJob *job, const BenchItem *measurement, gboolean takes_part, int leader)
 {
     const CollSession *world = job->world;
     const CollNodeMap *map = world->node_map;
@@ -112,14 +112,14 @@ static void measure(Job *job, const Measurement *measurement, gboolean takes_par
     record(job, measurement, &outcome);
 }
 
-static void measure_pair(Job *job, Measurement measurement, const char *kind, const int *pair)
+static void measure_pair(BenchJob *job, BenchItem measurement, const char *kind, const int *pair)
 {
     measurement.call.algorithm = kind;
     measure(job, &measurement, job->world->rank == pair[0] || job->world->rank == pair[1], pair[0]);
 }
 
 /* The first pair of each kind that the job has. */
-static void measure_pairs(Job *job, const Measurement *measurement)
+static void measure_pairs(BenchJob *job, const BenchItem *measurement)
 {
     const CollNodeMap *map = job->world->node_map;
     if (map->nodes > 1)
@@ -149,9 +149,9 @@ static gboolean bench(const BenchOptions *options, const CollSession *world, GEr
     if (!plan || !open_output(world, error))
         return FALSE;
     g_autoptr(JsonArray) rows = json_array_new();
-    Job job = {options, world, rows, NULL};
+    BenchJob job = {options, world, rows, NULL};
     for (guint i = 0; i < plan->len; i++) {
-        Measurement *measurement = &g_array_index(plan, Measurement, i);
+        BenchItem *measurement = &g_array_index(plan, BenchItem, i);
         if (measurement->probe != PROBE_NONE)
             measurement->call.algorithm = BENCH_LIBRARY_DEFAULT;
         if (measurement->probe <= PROBE_EXCHANGE)

@@ -23,4 +23,4 @@ typedef struct {
 } BenchTeam;
 
 BenchOutcome bench_collective(const BenchTeam *team, const Case *call);
-BenchOutcome bench_probe(const BenchTeam *team, const Measurement *measurement);
+BenchOutcome bench_probe(const BenchTeam *team, const BenchItem *measurement);

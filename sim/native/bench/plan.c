@@ -114,7 +114,7 @@ static gboolean plan_collective(GArray *plan, const BenchOptions *options,
     if (!points || !sweep_check_size(plan->len + (gint64)points->len * names->len, error))
         return FALSE;
     for (guint i = 0; i < points->len * names->len; i++) {
-        Measurement next = {PROBE_NONE, g_array_index(points, Case, i / names->len)};
+        BenchItem next = {PROBE_NONE, g_array_index(points, Case, i / names->len)};
         next.call.algorithm = names->pdata[i % names->len];
         if (!complete_case(&next.call, options, job_ranks, error))
             return FALSE;
@@ -129,7 +129,7 @@ static gboolean plan_probe(GArray *plan, const BenchOptions *options, Probe prob
     SweepOptions sweep = options->sweep;
     sweep.type = sweep.type ? sweep.type : probe_presets[probe].type;
     sweep.size = sweep.size || sweep.count ? sweep.size : probe_presets[probe].size;
-    Measurement next = {probe, {.ranks = probe <= PROBE_EXCHANGE ? 2 : 1}};
+    BenchItem next = {probe, {.ranks = probe <= PROBE_EXCHANGE ? 2 : 1}};
     if (next.call.ranks > job_ranks)
         return fail_input(error, "%s needs two ranks: start it with mpirun", probe_names[probe]);
     if (!sweep_options_type(&sweep, &next.call.type, error))
@@ -159,7 +159,7 @@ static gboolean plan_subject(GArray *plan, const BenchOptions *options, const ch
 
 GArray *bench_plan(const BenchOptions *options, int job_ranks, GError **error)
 {
-    g_autoptr(GArray) plan = g_array_new(FALSE, FALSE, sizeof(Measurement));
+    g_autoptr(GArray) plan = g_array_new(FALSE, FALSE, sizeof(BenchItem));
     for (char **subject = options->subjects; *subject; subject++)
         if (!plan_subject(plan, options, *subject, job_ranks, error))
             return NULL;

@@ -15,7 +15,7 @@ extern const char *const probe_names[PROBE_NONE];
 typedef struct {
     Probe probe;
     Case call;
-} Measurement;
+} BenchItem;
 
 typedef struct {
     GStrv subjects;
@@ -31,5 +31,5 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
 void bench_options_clear(BenchOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BenchOptions, bench_options_clear)
 
-/* Of Measurement, for a job of `job_ranks`. */
+/* Of BenchItem, for a job of `job_ranks`. */
 GArray *bench_plan(const BenchOptions *options, int job_ranks, GError **error);

@@ -42,7 +42,7 @@ static void probe_row(gpointer data)
     }
 }
 
-BenchOutcome bench_probe(const BenchTeam *team, const Measurement *measurement)
+BenchOutcome bench_probe(const BenchTeam *team, const BenchItem *measurement)
 {
     /* An allreduce's buffers are one to read and one to write. */
     Case call = measurement->call;

@@ -14,34 +14,34 @@ enum { MAX_SEGMENTS = 128 };
 /* Cases to time, each with the index of the cell that it is for. */
 typedef struct {
     GArray *cases, *owners;
-} Batch;
+} CellCases;
 
-static Batch batch_new(void)
+static CellCases batch_new(void)
 {
-    return (Batch){g_array_new(FALSE, FALSE, sizeof(Case)),
-                   g_array_new(FALSE, FALSE, sizeof(guint))};
+    return (CellCases){g_array_new(FALSE, FALSE, sizeof(Case)),
+                       g_array_new(FALSE, FALSE, sizeof(guint))};
 }
 
-static void batch_clear(Batch *batch)
+static void batch_clear(CellCases *batch)
 {
     g_array_unref(batch->cases);
     g_array_unref(batch->owners);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CellCases, batch_clear)
 
-static const char *algorithm_at(const Batch *batch, guint index)
+static const char *algorithm_at(const CellCases *batch, guint index)
 {
     return g_array_index(batch->cases, Case, index).algorithm;
 }
 
-static guint owner_at(const Batch *batch, guint index)
+static guint owner_at(const CellCases *batch, guint index)
 {
     return g_array_index(batch->owners, guint, index);
 }
 
 /* A cell's cases must be added one after another. Repeats are left out. */
-static void batch_add(Batch *batch, guint owner, Case call, const char *algorithm)
+static void batch_add(CellCases *batch, guint owner, Case call, const char *algorithm)
 {
     for (guint i = batch->cases->len; i-- > 0 && owner_at(batch, i) == owner;) {
         if (algorithm_at(batch, i) == algorithm)
@@ -54,7 +54,7 @@ static void batch_add(Batch *batch, guint owner, Case call, const char *algorith
 
 static gboolean time_today(const Audit *audit, AuditCell *cells, guint n_cells, GError **error)
 {
-    g_auto(Batch) batch = batch_new();
+    g_auto(CellCases) batch = batch_new();
     for (guint i = 0; i < n_cells; i++) {
         cells[i].call.algorithm = library_case_resolve(&audit->job, &cells[i].call, NULL);
         if (cells[i].call.algorithm)
@@ -74,7 +74,8 @@ static gboolean time_today(const Audit *audit, AuditCell *cells, guint n_cells, 
     return timings != NULL;
 }
 
-static void add_rivals(const Audit *audit, const Space *space, const AuditCell *cells, Batch *batch)
+static void add_rivals(const Audit *audit, const Space *space, const AuditCell *cells,
+                       CellCases *batch)
 {
     g_autoptr(GPtrArray) candidates = space_candidates(space, cells->call.ranks);
     for (guint i = 0; i < space->counts->len; i++) {
@@ -90,7 +91,7 @@ static void add_rivals(const Audit *audit, const Space *space, const AuditCell *
     }
 }
 
-static gboolean is_best_variant(const Batch *rivals, const GArray *timings, guint index)
+static gboolean is_best_variant(const CellCases *rivals, const GArray *timings, guint index)
 {
     guint first = index, owner = owner_at(rivals, index);
     while (first > 0 && owner_at(rivals, first - 1) == owner)
@@ -107,8 +108,8 @@ static gboolean is_best_variant(const Batch *rivals, const GArray *timings, guin
 }
 
 /* Keeps of each algorithm its plain form and its best variant, unless they are hopeless. */
-static gboolean shortlist(const Audit *audit, const AuditCell *cells, const Batch *rivals,
-                          Batch *kept, GError **error)
+static gboolean shortlist(const Audit *audit, const AuditCell *cells, const CellCases *rivals,
+                          CellCases *kept, GError **error)
 {
     g_autoptr(GArray) timings = timing_run(audit->steering, rivals->cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i++) {
@@ -122,7 +123,7 @@ static gboolean shortlist(const Audit *audit, const AuditCell *cells, const Batc
     return timings != NULL;
 }
 
-static gboolean time_rivals(const Audit *audit, const Batch *rivals, AuditCell *cells,
+static gboolean time_rivals(const Audit *audit, const CellCases *rivals, AuditCell *cells,
                             GError **error)
 {
     g_autoptr(GArray) timings = timing_run(audit->deciding, rivals->cases, 0, error);
@@ -157,8 +158,8 @@ gboolean audit_row(const Audit *audit, Case row, const GArray *counts, GArray *a
                    .counts = counts,
                    .library = audit->job.library,
                    .max_segments = MAX_SEGMENTS};
-    g_auto(Batch) rivals = batch_new();
-    g_auto(Batch) kept = batch_new();
+    g_auto(CellCases) rivals = batch_new();
+    g_auto(CellCases) kept = batch_new();
     add_rivals(audit, &space, cells, &rivals);
     if (audit->steering && !shortlist(audit, cells, &rivals, &kept, error))
         return FALSE;
@@ -173,7 +174,8 @@ double cliff_ratio(const Cliff *cliff)
 
 /* Adds both sides of each change. A redirect that follows from the parity of the ranks would change
  * the algorithm at every step, so only the last few changes count. */
-static void add_changes(const Audit *audit, int from_ranks, guint owner, Case call, Batch *batch)
+static void add_changes(const Audit *audit, int from_ranks, guint owner, Case call,
+                        CellCases *batch)
 {
     enum { MAX_CHANGES = 8 };
     call.algorithm = library_case_resolve(&audit->job, &call, NULL);
@@ -193,7 +195,7 @@ static void add_changes(const Audit *audit, int from_ranks, guint owner, Case ca
 gboolean audit_cliffs(const Audit *audit, int from_ranks, AuditCell *cells, guint n_cells,
                       GError **error)
 {
-    g_auto(Batch) batch = batch_new();
+    g_auto(CellCases) batch = batch_new();
     for (guint i = 0; i < n_cells; i++)
         add_changes(audit, from_ranks, i, cells[i].call, &batch);
     g_autoptr(GArray) timings = timing_run(audit->deciding, batch.cases, 0, error);

@@ -19,9 +19,9 @@ typedef struct {
     Platform platform;
     Costs costs;
     double error;
-} Candidate;
+} PlatformFit;
 
-static gboolean step_on_loggp(const CostProblem *problem, Candidate *candidate, GError **error)
+static gboolean step_on_loggp(const CostProblem *problem, PlatformFit *candidate, GError **error)
 {
     if (!slopes_find(problem, &candidate->platform, &candidate->costs, error))
         return FALSE;
@@ -29,7 +29,7 @@ static gboolean step_on_loggp(const CostProblem *problem, Candidate *candidate, 
     return TRUE;
 }
 
-static gboolean step_on_smpi(const CostProblem *problem, Candidate *candidate, GError **error)
+static gboolean step_on_smpi(const CostProblem *problem, PlatformFit *candidate, GError **error)
 {
     Platform platform = candidate->platform;
     if (!slopes_find(problem, &platform, &candidate->costs, error))
@@ -46,13 +46,13 @@ static gboolean step_on_smpi(const CostProblem *problem, Candidate *candidate, G
 }
 
 /* Takes one step with each value of a threshold, and keeps the best. */
-static gboolean choose_threshold(const CostProblem *problem, Figure figure, Candidate *candidate,
+static gboolean choose_threshold(const CostProblem *problem, Figure figure, PlatformFit *candidate,
                                  GError **error)
 {
     gboolean is_eager_limit = figure == FIGURE_EAGER_LIMIT;
-    const Candidate start = *candidate;
+    const PlatformFit start = *candidate;
     for (guint i = 0; !problem->given->stated[figure] && i < G_N_ELEMENTS(EAGER_LIMITS); i++) {
-        Candidate other = start;
+        PlatformFit other = start;
         if (is_eager_limit)
             other.platform.eager_limit = EAGER_LIMITS[i];
         else
@@ -76,7 +76,7 @@ gboolean collective_fit(const GArray *sample, const Figures *given, Transport tr
     for (guint i = 0; i < sample->len; i++)
         cases[i].measured = g_array_index(sample, MeasuredCase, i).measured->seconds;
     CostProblem problem = {sample, given, workers, cases};
-    Candidate best = {*platform, costs_guess(given), INFINITY};
+    PlatformFit best = {*platform, costs_guess(given), INFINITY};
     best.platform.eager_limit = EAGER_LIMITS[0];
     best.platform.memory.cache_bytes = ASSUMED_CACHE_BYTES;
     best.platform.cross_traffic = transport == TRANSPORT_TCP;

@@ -67,11 +67,11 @@ GArray *collective_fit_sample(const GArray *all, GError **error)
 typedef struct {
     const Platform *platform;
     const PoolOptions *workers;
-} Machine;
+} PlatformTimer;
 
 static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
 {
-    const Machine *machine = data;
+    const PlatformTimer *machine = data;
     const MeasuredCase *first = &g_array_index(alike, MeasuredCase, 0);
     g_autoptr(GArray) calls = measured_cases_calls(alike);
     return trial_times(machine->platform, first->ppn, first->placement, calls, machine->workers,
@@ -81,5 +81,5 @@ static GArray *time_alike(const GArray *alike, gconstpointer data, GError **erro
 GArray *collective_fit_times(const GArray *sample, const Platform *platform,
                              const PoolOptions *workers, GError **error)
 {
-    return measured_cases_time(sample, time_alike, &(Machine){platform, workers}, error);
+    return measured_cases_time(sample, time_alike, &(PlatformTimer){platform, workers}, error);
 }

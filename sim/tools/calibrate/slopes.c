@@ -38,11 +38,11 @@ static int usual_links(const Topology *topology, const GArray *sample)
 typedef struct {
     const LoggpModel *model;
     int jobs;
-} Machine;
+} ModelTimer;
 
 static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
 {
-    const Machine *machine = data;
+    const ModelTimer *machine = data;
     g_autoptr(Setup) setup = setup_new(ENGINE_LOGGP);
     g_autoptr(GArray) calls = measured_cases_calls(alike);
     setup->model = loggp_model_to_json(machine->model);
@@ -72,7 +72,7 @@ static GArray *time_sample(const CostProblem *problem, Platform platform, const 
                     .memory = platform.memory},
     };
     return measured_cases_time(problem->sample, time_alike,
-                               &(Machine){&model, problem->workers->jobs}, error);
+                               &(ModelTimer){&model, problem->workers->jobs}, error);
 }
 
 gboolean slopes_simulate(const CostProblem *problem, const Platform *platform, const Costs *costs,

@@ -15,7 +15,7 @@ enum { SYMBOLIC_RANK_BYTES = 8 << 10, SMPI_RANK_BYTES = 64 << 10, PAYLOAD_COPIES
 typedef struct {
     TrialList *list;
     guint start, length;
-} Batch;
+} TrialBatch;
 
 TrialList trial_list_new(void)
 {
@@ -43,7 +43,7 @@ gboolean batches_check_size(const Pool *pool, const Trial *trial, GError **error
     return pool_check_ranks(pool, trial->call.ranks, error);
 }
 
-static JsonObject *request_for(const Pool *pool, const Batch *batch)
+static JsonObject *request_for(const Pool *pool, const TrialBatch *batch)
 {
     const Trial *trials = &g_array_index(batch->list->trials, Trial, batch->start);
     double memory = 0;
@@ -61,21 +61,21 @@ static JsonObject *request_for(const Pool *pool, const Batch *batch)
 static void cut_into_batches(const Pool *pool, TrialList *list, GArray *batches)
 {
     double weight = 0, most = has_real_data(pool) ? SMPI_BATCH : SYMBOLIC_BATCH;
-    Batch batch = {.list = list};
+    TrialBatch batch = {.list = list};
     for (guint i = 0; i < list->trials->len; i++) {
         double ranks = g_array_index(list->trials, Trial, i).call.ranks;
         weight += TRIAL_OVERHEAD + ranks * ranks;
         batch.length++;
         if (weight >= most || i + 1 == list->trials->len) {
             g_array_append_val(batches, batch);
-            batch = (Batch){list, i + 1, 0};
+            batch = (TrialBatch){list, i + 1, 0};
             weight = 0;
         }
     }
 }
 
 /* When a worker dies, the trial to blame is found by halving. */
-static gboolean take_reply(Pool *pool, const Batch *batch, JsonObject *reply, GError **error)
+static gboolean take_reply(Pool *pool, const TrialBatch *batch, JsonObject *reply, GError **error)
 {
     Findings *total = &batch->list->findings;
     const char *died = json_object_get_string_member_with_default(reply, "died", NULL);
@@ -89,8 +89,8 @@ static gboolean take_reply(Pool *pool, const Batch *batch, JsonObject *reply, GE
         return TRUE;
     }
     guint half = batch->length / 2;
-    const Batch halves[] = {{batch->list, batch->start, half},
-                            {batch->list, batch->start + half, batch->length - half}};
+    const TrialBatch halves[] = {{batch->list, batch->start, half},
+                                 {batch->list, batch->start + half, batch->length - half}};
     for (int i = 0; i < 2 && !findings_stopped(total); i++) {
         g_autoptr(JsonObject) request = request_for(pool, &halves[i]);
         g_autoptr(JsonObject) answer = pool_ask(pool, request, error);
@@ -110,18 +110,18 @@ static gboolean take_reply(Pool *pool, const Batch *batch, JsonObject *reply, GE
 gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *activity,
                      GError **error)
 {
-    g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(Batch));
+    g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(TrialBatch));
     for (guint i = 0; i < n_lists; i++)
         cut_into_batches(pool, &lists[i], batches);
     g_autoptr(GPtrArray) requests =
         g_ptr_array_new_with_free_func((GDestroyNotify)json_object_unref);
     for (guint i = 0; i < batches->len; i++)
-        g_ptr_array_add(requests, request_for(pool, &g_array_index(batches, Batch, i)));
+        g_ptr_array_add(requests, request_for(pool, &g_array_index(batches, TrialBatch, i)));
 
     g_autoptr(GPtrArray) replies = pool_run(pool, requests, activity, error);
     for (guint i = 0; replies && i < replies->len; i++)
         if (replies->pdata[i] &&
-            !take_reply(pool, &g_array_index(batches, Batch, i), replies->pdata[i], error))
+            !take_reply(pool, &g_array_index(batches, TrialBatch, i), replies->pdata[i], error))
             return FALSE;
     return replies != NULL;
 }

@@ -27,7 +27,7 @@ typedef struct {
     guint in_place_values, op_values, ppn_values;
     guint sizes[N_DIMENSIONS];
     GString *text;
-} Space;
+} TrialSpace;
 
 void plan_clear(Plan *plan)
 {
@@ -97,7 +97,7 @@ static guint count_roots(const Plan *plan, int ranks)
     return valid;
 }
 
-static void measure_space(Space *space)
+static void measure_space(TrialSpace *space)
 {
     const Plan *plan = space->plan;
     const Subject *subject = space->subject;
@@ -131,7 +131,7 @@ static int fixed_or(int fixed, guint swept)
     return fixed == PLAN_ANY ? (int)swept : fixed;
 }
 
-static Trial trial_at(const Space *space, gint64 count, const guint at[N_DIMENSIONS])
+static Trial trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIMENSIONS])
 {
     const Plan *plan = space->plan;
     const Subject *subject = space->subject;
@@ -163,7 +163,7 @@ static Trial trial_at(const Space *space, gint64 count, const guint at[N_DIMENSI
     return trial;
 }
 
-static guint sample_size(const Space *space, gint64 count, guint n_counts)
+static guint sample_size(const TrialSpace *space, gint64 count, guint n_counts)
 {
     int ranks = space->ranks;
     guint roots = space->sizes[ROOT];
@@ -194,7 +194,7 @@ static guint value_at(guint64 point, Dimension dimension, guint size, guint inde
 
 /* Of the few trials at a huge rank count the first is the plain one, and the second has the last
  * root and differs in all else. */
-static guint value_at_huge(const Space *space, Dimension dimension, guint index)
+static guint value_at_huge(const TrialSpace *space, Dimension dimension, guint index)
 {
     guint size = space->sizes[dimension];
     if (dimension == TYPE && space->ranks > ENORMOUS)
@@ -212,7 +212,7 @@ static gboolean is_new(const GArray *trials, guint from, const Trial *trial)
     return TRUE;
 }
 
-static guint sample_point(const Space *space, gint64 count, guint size, GArray *trials)
+static guint sample_point(const TrialSpace *space, gint64 count, guint size, GArray *trials)
 {
     guint64 point = mix_pair(space->ranks, count);
     guint from = trials->len, ruled_out = 0;
@@ -240,7 +240,7 @@ static guint sample_point(const Space *space, gint64 count, guint size, GArray *
 guint plan_trials(const Plan *plan, const Subject *subject, int ranks, GArray *trials)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Space space = {.plan = plan, .subject = subject, .ranks = ranks, .text = text};
+    TrialSpace space = {.plan = plan, .subject = subject, .ranks = ranks, .text = text};
     measure_space(&space);
     if (space.sizes[ROOT] == 0)
         return 0;

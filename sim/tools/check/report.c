@@ -76,16 +76,16 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Tria
     take_string(entry, "reproduce", g_string_free(command, FALSE));
 }
 
-static JsonObject *entry_for(const Verdict *verdict, FindingKind kind, const Evidence *evidence,
-                             const ReportContext *context)
+static JsonObject *entry_for(const Verdict *verdict, FindingKind kind,
+                             const Counterexample *counterexample, const ReportContext *context)
 {
     JsonObject *entry = json_object_new();
     json_object_set_string_member(entry, "kind", finding_names[kind]);
-    describe_trial(entry, &verdict->subject, &evidence->trial, context);
+    describe_trial(entry, &verdict->subject, &counterexample->trial, context);
     g_autofree char *file = NULL;
     int line = 0;
     take_string(entry, "message",
-                site_resolve(evidence->message, &context->programs, &file, &line));
+                site_resolve(counterexample->message, &context->programs, &file, &line));
     if (file) {
         json_object_set_string_member(entry, "file", file);
         json_object_set_int_member(entry, "line", line);
@@ -108,7 +108,7 @@ static JsonArray *list_faults(const Verdict *verdict, const ReportContext *conte
     JsonArray *faults = json_array_new();
     for (int shrunk = TRUE; shrunk >= FALSE; shrunk--) {
         for (FindingKind kind = 0; kind < N_FAULTS; kind++) {
-            const Evidence *smallest = &verdict->smallest[kind];
+            const Counterexample *smallest = &verdict->smallest[kind];
             const Case *call = &smallest->trial.call;
             gboolean was_asked_for = smallest->message &&
                                      is_listed(context->plan->ranks, call->ranks) &&
@@ -124,11 +124,12 @@ static JsonArray *list_faults(const Verdict *verdict, const ReportContext *conte
     return faults;
 }
 
-static char *explain_exhaustion(const Evidence *evidence)
+static char *explain_exhaustion(const Counterexample *counterexample)
 {
-    return g_strdup_printf(
-        "the check stopped at %d ranks and count %" G_GINT64_FORMAT ", where collsim %s",
-        evidence->trial.call.ranks, evidence->trial.call.count, evidence->message);
+    return g_strdup_printf("the check stopped at %d ranks and count %" G_GINT64_FORMAT
+                           ", where collsim %s",
+                           counterexample->trial.call.ranks, counterexample->trial.call.count,
+                           counterexample->message);
 }
 
 static char *explain_undecided(const Verdict *verdict, const ReportContext *context)
@@ -139,12 +140,12 @@ static char *explain_undecided(const Verdict *verdict, const ReportContext *cont
                            "was checked",
         [DEPTH_NO_DATA] = "on more than one rank it declined every count above 0, so no "
                           "movement of data was checked"};
-    const Evidence *evidence = &verdict->first[FINDING_UNDECIDED];
-    if (!evidence->message && verdict->first[FINDING_OUT_OF_MEMORY].message)
+    const Counterexample *counterexample = &verdict->first[FINDING_UNDECIDED];
+    if (!counterexample->message && verdict->first[FINDING_OUT_OF_MEMORY].message)
         return explain_exhaustion(&verdict->first[FINDING_OUT_OF_MEMORY]);
-    if (!evidence->message)
+    if (!counterexample->message)
         return g_strdup(declined_above[verdict->deepest_judged]);
-    g_autoptr(JsonObject) entry = entry_for(verdict, FINDING_UNDECIDED, evidence, context);
+    g_autoptr(JsonObject) entry = entry_for(verdict, FINDING_UNDECIDED, counterexample, context);
     g_autoptr(GString) command = start_command(&verdict->subject, verdict->subject.name, context);
     return g_strdup_printf("%s. The symbolic engine cannot judge that. With real data, and with "
                            "--type and --op if it assumes them: %s --engine smpi",

@@ -16,12 +16,12 @@ typedef struct {
     const Plan *plan;
     Effort effort;
     FindingKind kind;
-    Evidence *best;
+    Counterexample *best;
     GError *error;
-} Search;
+} Shrinker;
 
 /* Adopts the first of the trials that shows the fault. Clears the list. */
-static gboolean adopt_first(Search *search, TrialList *list)
+static gboolean adopt_first(Shrinker *search, TrialList *list)
 {
     gboolean ran = !search->error && !interrupt_is_pending() && list->trials->len > 0 &&
                    batches_run(search->pool, list, 1, "shrinking", &search->error);
@@ -29,27 +29,27 @@ static gboolean adopt_first(Search *search, TrialList *list)
     gboolean adopted = ran && found->message;
     if (adopted) {
         g_free(search->best->message);
-        *search->best =
-            (Evidence){g_strdup(found->message), g_array_index(list->trials, Trial, found->trial)};
+        *search->best = (Counterexample){g_strdup(found->message),
+                                         g_array_index(list->trials, Trial, found->trial)};
     }
     trial_list_clear(list);
     return adopted;
 }
 
-static void propose(const Search *search, TrialList *list, Trial trial)
+static void propose(const Shrinker *search, TrialList *list, Trial trial)
 {
     if (!trial_equal(&trial, &search->best->trial) && plan_applies(&trial))
         g_array_append_val(list->trials, trial);
 }
 
-static gboolean try_one(Search *search, Trial trial)
+static gboolean try_one(Shrinker *search, Trial trial)
 {
     TrialList list = trial_list_new();
     propose(search, &list, trial);
     return adopt_first(search, &list);
 }
 
-static Trial resized(const Search *search, int ranks, gint64 count)
+static Trial resized(const Shrinker *search, int ranks, gint64 count)
 {
     Trial trial = search->best->trial;
     trial.call.ranks = ranks;
@@ -58,7 +58,7 @@ static Trial resized(const Search *search, int ranks, gint64 count)
     return trial;
 }
 
-static void propose_roots(const Search *search, TrialList *list, Trial trial)
+static void propose_roots(const Shrinker *search, TrialList *list, Trial trial)
 {
     propose(search, list, trial);
     if (!coll_collectives[trial.call.collective].rooted || search->plan->roots)
@@ -69,7 +69,7 @@ static void propose_roots(const Search *search, TrialList *list, Trial trial)
             propose(search, list, trial);
 }
 
-static gboolean try_rank_count(Search *search, int ranks)
+static gboolean try_rank_count(Shrinker *search, int ranks)
 {
     Case found = search->best->trial.call;
     gint64 per_rank = ranks <= search->effort.dense_ranks ? search->effort.counts_per_rank : 0;
@@ -89,7 +89,7 @@ static gboolean try_rank_count(Search *search, int ranks)
     return adopt_first(search, &list);
 }
 
-static void shrink_size(Search *search)
+static void shrink_size(Shrinker *search)
 {
     const Case *best = &search->best->trial.call;
     int ranks = 1;
@@ -108,7 +108,7 @@ static void shrink_size(Search *search)
 }
 
 /* What remains afterwards is what the fault needs. */
-static void simplify(Search *search)
+static void simplify(Shrinker *search)
 {
     const Plan *plan = search->plan;
     for (int step = 0; step < 6; step++) {
@@ -129,12 +129,12 @@ static void simplify(Search *search)
     }
 }
 
-gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Evidence *found,
-                Evidence *smallest, GError **error)
+gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Counterexample *found,
+                Counterexample *smallest, GError **error)
 {
-    *smallest = (Evidence){g_strdup(found->message), found->trial};
-    Search search = {pool, plan,     plan->dense ? (Effort){24, 4, 65} : (Effort){8, 2, 16},
-                     kind, smallest, NULL};
+    *smallest = (Counterexample){g_strdup(found->message), found->trial};
+    Shrinker search = {pool, plan,     plan->dense ? (Effort){24, 4, 65} : (Effort){8, 2, 16},
+                       kind, smallest, NULL};
     shrink_size(&search);
     Trial before = smallest->trial;
     simplify(&search);

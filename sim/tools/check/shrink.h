@@ -6,5 +6,5 @@
 
 /* Fewer ranks come first, then fewer elements. It leaves the plan's ranks and counts, but keeps
  * whatever else the user fixed. */
-gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Evidence *found,
-                Evidence *smallest, GError **error);
+gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Counterexample *found,
+                Counterexample *smallest, GError **error);

@@ -85,8 +85,8 @@ void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
     for (int kind = 0; kind < N_FINDINGS; kind++) {
         const Finding *found = &findings->first[kind];
         if (found->message && !verdict->first[kind].message)
-            verdict->first[kind] =
-                (Evidence){g_strdup(found->message), g_array_index(trials, Trial, found->trial)};
+            verdict->first[kind] = (Counterexample){g_strdup(found->message),
+                                                    g_array_index(trials, Trial, found->trial)};
     }
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     char *message; /* NULL if there is none */
     Trial trial;
-} Evidence;
+} Counterexample;
 
 /* What the judged trials had in them. Sets have a bit for each value. */
 typedef struct {
@@ -29,8 +29,8 @@ typedef struct {
     Depth deepest_judged, deepest_declined;
     gboolean interrupted;
     Coverage coverage;
-    Evidence first[N_FINDINGS];  /* in the order of the sweep */
-    Evidence smallest[N_FAULTS]; /* absent if an interrupt came first */
+    Counterexample first[N_FINDINGS];  /* in the order of the sweep */
+    Counterexample smallest[N_FAULTS]; /* absent if an interrupt came first */
 } Verdict;
 
 typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED, VERDICT_INCOMPLETE } VerdictStatus;

@@ -12,14 +12,14 @@ static const gint64 sizes[] = {24, 10000, LARGE_BYTES};
 typedef struct {
     CollCollective collective;
     const char *algorithm;
-} Pattern;
+} TestAlgorithm;
 
 /* A fan-out, a fan-in, and all neighbours at once. */
-static const Pattern local_patterns[] = {
+static const TestAlgorithm local_patterns[] = {
     {COLL_BCAST, "basic_linear"}, {COLL_GATHER, "basic_linear"}, {COLL_ALLGATHER, "ring"}};
-static const Pattern every_distance = {COLL_ALLREDUCE, "recursive_doubling"};
+static const TestAlgorithm every_distance = {COLL_ALLREDUCE, "recursive_doubling"};
 
-static void add_cases(GArray *cases, Pattern pattern, int ranks)
+static void add_cases(GArray *cases, TestAlgorithm pattern, int ranks)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         Case call = {.collective = pattern.collective,

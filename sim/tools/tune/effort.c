@@ -6,7 +6,7 @@
 #include "sim/case/workload.h"
 #include "sim/support/note.h"
 
-/* The guided search's runs for each point of its grid, crossovers included. */
+/* The guided search's runs for each point of its coarse grid, crossovers included. */
 enum { GUIDED_RUNS_A_POINT = 5 };
 
 static double seconds_at(const Search *search, const GPtrArray *candidates, const Case *call)
@@ -32,7 +32,7 @@ void effort_warn(const Search *search, const GArray *spans)
     const Space *space = &search->space;
     double hours = 0;
     for (guint i = 0; i < spans->len; i++) {
-        Case call = {space->collective, .ranks = g_array_index(spans, Span, i).sample,
+        Case call = {space->collective, .ranks = g_array_index(spans, RankSpan, i).sample,
                      .type = search->type};
         g_autoptr(GPtrArray) candidates = space_candidates(space, call.ranks);
         for (guint at = 0; at < space->counts->len; at++) {

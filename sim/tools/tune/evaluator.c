@@ -1,4 +1,4 @@
-#include "sim/tools/tune/lab.h"
+#include "sim/tools/tune/evaluator.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ enum { DEAREST_JAM = 8192 };
 
 static const char *const stage_names[N_STAGES] = {"closed-form", "loggp", "smpi"};
 
-struct Lab {
+struct Evaluator {
     Engines engines;
     Stage deciding;
     Limits left[N_STAGES];
@@ -60,44 +60,46 @@ static double flat_bytes(const CollMachine *machine)
     return bytes;
 }
 
-Lab *lab_new(const Engines *engines, Limits limits, Work *work)
+Evaluator *evaluator_new(const Engines *engines, Limits limits, Work *work)
 {
-    Lab *lab = g_new0(Lab, 1);
-    lab->engines = *engines;
-    lab->deciding = engines_deciding_stage(engines);
-    lab->left[STAGE_LOGGP] = (Limits){limits.budget * steering_discount, 4 * limits.dearest_run};
-    lab->left[lab->deciding] = limits;
-    lab->work = work;
-    lab->forecaster = forecaster_new(lab->deciding, flat_bytes(engines->machine));
-    lab->trials = g_hash_table_new_full(hash_call, same_call, NULL, g_free);
-    lab->have_failed = g_hash_table_new(NULL, NULL);
+    Evaluator *evaluator = g_new0(Evaluator, 1);
+    evaluator->engines = *engines;
+    evaluator->deciding = engines_deciding_stage(engines);
+    evaluator->left[STAGE_LOGGP] =
+        (Limits){limits.budget * steering_discount, 4 * limits.dearest_run};
+    evaluator->left[evaluator->deciding] = limits;
+    evaluator->work = work;
+    evaluator->forecaster = forecaster_new(evaluator->deciding, flat_bytes(engines->machine));
+    evaluator->trials = g_hash_table_new_full(hash_call, same_call, NULL, g_free);
+    evaluator->have_failed = g_hash_table_new(NULL, NULL);
     for (int stage = 0; stage < N_STAGES; stage++)
-        lab->queues[stage] = g_ptr_array_new();
-    lab->floor_queue = g_ptr_array_new();
-    return lab;
+        evaluator->queues[stage] = g_ptr_array_new();
+    evaluator->floor_queue = g_ptr_array_new();
+    return evaluator;
 }
 
-void lab_free(Lab *lab)
+void evaluator_free(Evaluator *evaluator)
 {
-    forecaster_free(lab->forecaster);
-    g_hash_table_unref(lab->trials);
-    g_hash_table_unref(lab->have_failed);
+    forecaster_free(evaluator->forecaster);
+    g_hash_table_unref(evaluator->trials);
+    g_hash_table_unref(evaluator->have_failed);
     for (int stage = 0; stage < N_STAGES; stage++)
-        g_ptr_array_unref(lab->queues[stage]);
-    g_ptr_array_unref(lab->floor_queue);
-    g_free(lab);
+        g_ptr_array_unref(evaluator->queues[stage]);
+    g_ptr_array_unref(evaluator->floor_queue);
+    g_free(evaluator);
 }
 
-static Trial *add_trial(Lab *lab, const Case *call)
+static TuneTrial *add_trial(Evaluator *evaluator, const Case *call)
 {
-    Trial *trial = g_new(Trial, 1);
-    *trial = (Trial){.call = *call, .us = {NAN, NAN, NAN}, .messages = INFINITY, .floor_us = NAN};
-    forecaster_enrol(lab->forecaster, trial);
-    g_hash_table_replace(lab->trials, &trial->call, trial);
+    TuneTrial *trial = g_new(TuneTrial, 1);
+    *trial =
+        (TuneTrial){.call = *call, .us = {NAN, NAN, NAN}, .messages = INFINITY, .floor_us = NAN};
+    forecaster_enrol(evaluator->forecaster, trial);
+    g_hash_table_replace(evaluator->trials, &trial->call, trial);
     return trial;
 }
 
-static void settle(Trial *trial, double time_us, const char *engine, gboolean confirmed)
+static void settle(TuneTrial *trial, double time_us, const char *engine, gboolean confirmed)
 {
     trial->settled = TRUE;
     trial->confirmed = confirmed;
@@ -105,9 +107,9 @@ static void settle(Trial *trial, double time_us, const char *engine, gboolean co
     trial->engine = engine;
 }
 
-void lab_record(Lab *lab, const Case *call, double time_us, const char *engine)
+void evaluator_record(Evaluator *evaluator, const Case *call, double time_us, const char *engine)
 {
-    settle(add_trial(lab, call), time_us, engine, TRUE);
+    settle(add_trial(evaluator, call), time_us, engine, TRUE);
 }
 
 static gboolean has_segments(const CollChoice *choice)
@@ -121,38 +123,38 @@ static gboolean has_segments(const CollChoice *choice)
     return FALSE;
 }
 
-Trial *lab_trial(Lab *lab, const Case *call, const CollChoice *choice)
+TuneTrial *evaluator_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice)
 {
-    Trial *trial = g_hash_table_lookup(lab->trials, call);
-    if (trial || !lab->engines.machine)
+    TuneTrial *trial = g_hash_table_lookup(evaluator->trials, call);
+    if (trial || !evaluator->engines.machine)
         return trial;
-    trial = add_trial(lab, call);
+    trial = add_trial(evaluator, call);
     if (choice) {
         CollShape shape = case_shape(call);
-        trial->us[STAGE_FORMULA] = formula_time(choice, &shape, lab->engines.machine);
+        trial->us[STAGE_FORMULA] = formula_time(choice, &shape, evaluator->engines.machine);
         trial->messages = formula_messages(choice, &shape);
         trial->pipelined = has_segments(choice);
     }
     return trial;
 }
 
-Forecast lab_forecast(const Lab *lab, Trial *trial)
+Forecast evaluator_forecast(const Evaluator *evaluator, TuneTrial *trial)
 {
-    return forecaster_predict(lab->forecaster, trial);
+    return forecaster_predict(evaluator->forecaster, trial);
 }
 
-static gboolean wants_floor(const Lab *lab, const Trial *trial)
+static gboolean wants_floor(const Evaluator *evaluator, const TuneTrial *trial)
 {
-    return lab->deciding == STAGE_SMPI && trial->pipelined && isnan(trial->floor_us) &&
+    return evaluator->deciding == STAGE_SMPI && trial->pipelined && isnan(trial->floor_us) &&
            !isnan(trial->us[STAGE_LOGGP]) && trial->messages >= messages_worth_a_floor;
 }
 
-gboolean lab_next_is_cheap(const Lab *lab, const Trial *trial)
+gboolean evaluator_next_is_cheap(const Evaluator *evaluator, const TuneTrial *trial)
 {
-    return trial->stage + 1 < lab->deciding || wants_floor(lab, trial);
+    return trial->stage + 1 < evaluator->deciding || wants_floor(evaluator, trial);
 }
 
-static void enqueue(GPtrArray *queue, Trial *trial)
+static void enqueue(GPtrArray *queue, TuneTrial *trial)
 {
     if (trial->queued)
         return;
@@ -160,26 +162,30 @@ static void enqueue(GPtrArray *queue, Trial *trial)
     g_ptr_array_add(queue, trial);
 }
 
-void lab_advance(Lab *lab, Trial *trial)
+void evaluator_advance(Evaluator *evaluator, TuneTrial *trial)
 {
     if (!trial->settled)
-        enqueue(wants_floor(lab, trial) ? lab->floor_queue : lab->queues[trial->stage + 1], trial);
+        enqueue(wants_floor(evaluator, trial) ? evaluator->floor_queue
+                                              : evaluator->queues[trial->stage + 1],
+                trial);
 }
 
-void lab_decide(Lab *lab, Trial *trial)
+void evaluator_decide(Evaluator *evaluator, TuneTrial *trial)
 {
     /* A budget is kept by knowing a trial's messages beforehand, and LogGP counts them. */
-    Stage stage = isfinite(lab->left[lab->deciding].budget) ? trial->stage + 1 : lab->deciding;
+    Stage stage = isfinite(evaluator->left[evaluator->deciding].budget) ? trial->stage + 1
+                                                                        : evaluator->deciding;
     if (!trial->settled)
-        enqueue(lab->queues[stage], trial);
+        enqueue(evaluator->queues[stage], trial);
 }
 
-gboolean lab_has_queue(const Lab *lab)
+gboolean evaluator_has_queue(const Evaluator *evaluator)
 {
-    return lab->queues[STAGE_LOGGP]->len || lab->floor_queue->len || lab->queues[STAGE_SMPI]->len;
+    return evaluator->queues[STAGE_LOGGP]->len || evaluator->floor_queue->len ||
+           evaluator->queues[STAGE_SMPI]->len;
 }
 
-static double messages_ahead(const Trial *trial)
+static double messages_ahead(const TuneTrial *trial)
 {
     if (!isnan(trial->us[STAGE_LOGGP]))
         return trial->messages;
@@ -187,19 +193,19 @@ static double messages_ahead(const Trial *trial)
     return isfinite(estimate) ? estimate : 2.0 * trial->call.ranks * trial->call.ranks;
 }
 
-static void settle_on_forecast(const Lab *lab, Trial *trial)
+static void settle_on_forecast(const Evaluator *evaluator, TuneTrial *trial)
 {
     Stage basis = isnan(trial->us[STAGE_LOGGP]) ? STAGE_FORMULA : STAGE_LOGGP;
-    settle(trial, lab_forecast(lab, trial).expected, stage_names[basis], FALSE);
+    settle(trial, evaluator_forecast(evaluator, trial).expected, stage_names[basis], FALSE);
 }
 
 /* A dear jam is extrapolated from a shorter one, for which it waits if that is in the queue. */
-static gboolean spare_dear_jam(Trial *trial, const GPtrArray *queue)
+static gboolean spare_dear_jam(TuneTrial *trial, const GPtrArray *queue)
 {
     if (!trial_is_jammed(trial) || trial->eager_messages <= DEAREST_JAM)
         return FALSE;
     for (guint i = 0; i < queue->len; i++) {
-        const Trial *other = queue->pdata[i];
+        const TuneTrial *other = queue->pdata[i];
         if (other->call.algorithm == trial->call.algorithm && trial_is_jammed(other) &&
             other->eager_messages < trial->eager_messages)
             return TRUE;
@@ -210,7 +216,7 @@ static gboolean spare_dear_jam(Trial *trial, const GPtrArray *queue)
     return trial->settled;
 }
 
-gboolean lab_fail(const Trial *trial, GError **error)
+gboolean evaluator_fail(const TuneTrial *trial, GError **error)
 {
     const Case *call = &trial->call;
     return fail_simulation(error, "%s %s failed on %d ranks at a count of %" G_GINT64_FORMAT ": %s",
@@ -218,7 +224,7 @@ gboolean lab_fail(const Trial *trial, GError **error)
                            call->count, trial->failure);
 }
 
-static void record_failure(Lab *lab, const Trial *trial)
+static void record_failure(Evaluator *evaluator, const TuneTrial *trial)
 {
     const Case *call = &trial->call;
     JsonObject *entry = json_object_new();
@@ -229,79 +235,79 @@ static void record_failure(Lab *lab, const Trial *trial)
     json_object_set_int_member(entry, "bytes", case_bytes(call));
     json_object_set_string_member(entry, "type", case_types[call->type].name);
     json_object_set_string_member(entry, "note", trial->failure);
-    json_array_add_object_element(lab->work->failed, entry);
-    if (g_hash_table_add(lab->have_failed, (gpointer)call->algorithm)) {
+    json_array_add_object_element(evaluator->work->failed, entry);
+    if (g_hash_table_add(evaluator->have_failed, (gpointer)call->algorithm)) {
         g_autoptr(GError) failure = NULL;
-        lab_fail(trial, &failure);
+        evaluator_fail(trial, &failure);
         note("warning: left out wherever it fails: %s", failure->message);
     }
 }
 
-static void take_timing(Lab *lab, Trial *trial, Stage stage, const Timing *timing)
+static void take_timing(Evaluator *evaluator, TuneTrial *trial, Stage stage, const Timing *timing)
 {
     trial->stage = stage;
-    lab->work->runs[stage]++;
+    evaluator->work->runs[stage]++;
     if (timing->status == TIMING_NOT_APPLICABLE) {
         settle(trial, INFINITY, stage_names[stage], TRUE);
     } else if (timing->status == TIMING_OK) {
         trial->us[stage] = timing->time_us;
         trial->messages = (double)timing->messages;
-        lab->work->messages[stage] += timing->messages;
-        lab->left[stage].budget -= trial->messages;
+        evaluator->work->messages[stage] += timing->messages;
+        evaluator->left[stage].budget -= trial->messages;
         forecaster_learn(trial);
-        if (stage == lab->deciding)
+        if (stage == evaluator->deciding)
             settle(trial, timing->time_us, stage_names[stage], TRUE);
-    } else if (stage == lab->deciding) {
+    } else if (stage == evaluator->deciding) {
         /* A failure while steering is left to SMPI, which knows more of MPI. */
         trial->failure = g_intern_string(timing->note ? timing->note : "no reason given");
         settle(trial, INFINITY, stage_names[stage], TRUE);
-        record_failure(lab, trial);
+        record_failure(evaluator, trial);
     }
 }
 
-static gboolean run_stage(Lab *lab, Stage stage, GError **error)
+static gboolean run_stage(Evaluator *evaluator, Stage stage, GError **error)
 {
     g_autoptr(GPtrArray) admitted = g_ptr_array_new();
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    double budget = lab->left[stage].budget;
-    for (guint i = 0; i < lab->queues[stage]->len; i++) {
-        Trial *trial = lab->queues[stage]->pdata[i];
+    double budget = evaluator->left[stage].budget;
+    for (guint i = 0; i < evaluator->queues[stage]->len; i++) {
+        TuneTrial *trial = evaluator->queues[stage]->pdata[i];
         double messages = messages_ahead(trial);
         trial->queued = FALSE;
-        if (spare_dear_jam(trial, lab->queues[stage]))
+        if (spare_dear_jam(trial, evaluator->queues[stage]))
             continue;
-        if (messages > budget || messages > lab->left[stage].dearest_run) {
-            settle_on_forecast(lab, trial);
+        if (messages > budget || messages > evaluator->left[stage].dearest_run) {
+            settle_on_forecast(evaluator, trial);
             continue;
         }
         budget -= messages;
         g_ptr_array_add(admitted, trial);
         g_array_append_val(cases, trial->call);
     }
-    g_ptr_array_set_size(lab->queues[stage], 0);
+    g_ptr_array_set_size(evaluator->queues[stage], 0);
     if (cases->len == 0)
         return TRUE;
 
-    Pool *pool = stage == STAGE_SMPI ? lab->engines.smpi : lab->engines.loggp;
+    Pool *pool = stage == STAGE_SMPI ? evaluator->engines.smpi : evaluator->engines.loggp;
     g_autoptr(GArray) timings = timing_run(pool, cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i++)
-        take_timing(lab, admitted->pdata[i], stage, &g_array_index(timings, Timing, i));
+        take_timing(evaluator, admitted->pdata[i], stage, &g_array_index(timings, Timing, i));
     return timings != NULL;
 }
 
-static gboolean run_floors(Lab *lab, GError **error)
+static gboolean run_floors(Evaluator *evaluator, GError **error)
 {
-    if (lab->floor_queue->len == 0)
+    if (evaluator->floor_queue->len == 0)
         return TRUE;
-    g_autoptr(GPtrArray) trials = lab->floor_queue;
-    lab->floor_queue = g_ptr_array_new();
+    g_autoptr(GPtrArray) trials = evaluator->floor_queue;
+    evaluator->floor_queue = g_ptr_array_new();
     for (guint i = 0; i < trials->len; i++)
-        ((Trial *)trials->pdata[i])->queued = FALSE;
-    return floors_find(lab->engines.loggp, lab->engines.smpi, trials, error);
+        ((TuneTrial *)trials->pdata[i])->queued = FALSE;
+    return floors_find(evaluator->engines.loggp, evaluator->engines.smpi, trials, error);
 }
 
-gboolean lab_run(Lab *lab, GError **error)
+gboolean evaluator_run(Evaluator *evaluator, GError **error)
 {
-    return run_stage(lab, STAGE_LOGGP, error) && run_floors(lab, error) &&
-           run_stage(lab, STAGE_SMPI, error);
+    return run_stage(evaluator, STAGE_LOGGP, error) && run_floors(evaluator, error) &&
+           run_stage(evaluator, STAGE_SMPI, error);
 }

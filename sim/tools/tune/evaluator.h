@@ -22,36 +22,36 @@ typedef struct {
     double dearest_run; /* the most messages of one of its simulations */
 } Limits;
 
-typedef struct Lab Lab;
+typedef struct Evaluator Evaluator;
 
 /* Adds what it does to `work`. */
-Lab *lab_new(const Engines *engines, Limits limits, Work *work);
-void lab_free(Lab *lab);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lab, lab_free)
+Evaluator *evaluator_new(const Engines *engines, Limits limits, Work *work);
+void evaluator_free(Evaluator *evaluator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 Stage engines_deciding_stage(const Engines *engines);
 
 /* Enters a time that was taken elsewhere. */
-void lab_record(Lab *lab, const Case *call, double time_us, const char *engine);
+void evaluator_record(Evaluator *evaluator, const Case *call, double time_us, const char *engine);
 
-/* The lab's one trial of `call`. Without engines, NULL unless it was recorded. `choice` is the
- * parsed algorithm of the call, or NULL for a loaded function. */
-Trial *lab_trial(Lab *lab, const Case *call, const CollChoice *choice);
+/* The evaluator's one trial of `call`. Without engines, NULL unless it was recorded. `choice` is
+ * the parsed algorithm of the call, or NULL for a loaded function. */
+TuneTrial *evaluator_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice);
 
-Forecast lab_forecast(const Lab *lab, Trial *trial);
+Forecast evaluator_forecast(const Evaluator *evaluator, TuneTrial *trial);
 
 /* Whether the next stage of `trial` only steers, and so costs little. */
-gboolean lab_next_is_cheap(const Lab *lab, const Trial *trial);
+gboolean evaluator_next_is_cheap(const Evaluator *evaluator, const TuneTrial *trial);
 
-/* Queues the next stage of an unsettled trial; or, with lab_decide(), the deciding one. */
-void lab_advance(Lab *lab, Trial *trial);
-void lab_decide(Lab *lab, Trial *trial);
+/* Queues the next stage of an unsettled trial; or, with evaluator_decide(), the deciding one. */
+void evaluator_advance(Evaluator *evaluator, TuneTrial *trial);
+void evaluator_decide(Evaluator *evaluator, TuneTrial *trial);
 
 /* Turns the failure of `trial` into an error, for when no other candidate is left. */
-gboolean lab_fail(const Trial *trial, GError **error);
+gboolean evaluator_fail(const TuneTrial *trial, GError **error);
 
-gboolean lab_has_queue(const Lab *lab);
+gboolean evaluator_has_queue(const Evaluator *evaluator);
 
 /* Runs the queue. A trial that the limits do not allow is settled on its forecast. One
  * that had better wait for another stays unsettled, and has to be queued again. */
-gboolean lab_run(Lab *lab, GError **error);
+gboolean evaluator_run(Evaluator *evaluator, GError **error);

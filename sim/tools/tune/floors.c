@@ -20,7 +20,7 @@ gboolean floors_find(Pool *loggp, Pool *smpi, const GPtrArray *trials, GError **
 {
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
     for (guint i = 0; i < trials->len; i++)
-        g_array_append_val(cases, ((Trial *)trials->pdata[i])->call);
+        g_array_append_val(cases, ((TuneTrial *)trials->pdata[i])->call);
     g_autoptr(GArray) timings = timing_run(loggp, cases, TIMING_TRAFFIC, error);
     if (!timings)
         return FALSE;
@@ -32,7 +32,7 @@ gboolean floors_find(Pool *loggp, Pool *smpi, const GPtrArray *trials, GError **
                                                 &g_array_index(timings, Timing, i)));
     g_autoptr(GPtrArray) replies = pool_run(smpi, requests, "routing", error);
     for (guint i = 0; replies && i < replies->len; i++) {
-        Trial *trial = trials->pdata[i];
+        TuneTrial *trial = trials->pdata[i];
         JsonObject *reply = replies->pdata[i];
         trial->floor_us = json_object_get_double_member_with_default(reply, "floor_us", 0);
         trial->eager_messages = json_object_get_int_member_with_default(reply, "eager_messages", 0);

@@ -61,7 +61,7 @@ void forecaster_free(Forecaster *forecaster)
     g_free(forecaster);
 }
 
-void forecaster_enrol(Forecaster *forecaster, Trial *trial)
+void forecaster_enrol(Forecaster *forecaster, TuneTrial *trial)
 {
     const Case *call = &trial->call;
     g_autofree char *name = g_strndup(call->algorithm, strcspn(call->algorithm, ":"));
@@ -81,25 +81,25 @@ void forecaster_enrol(Forecaster *forecaster, Trial *trial)
     }
 }
 
-void forecaster_learn(const Trial *trial)
+void forecaster_learn(const TuneTrial *trial)
 {
     g_ptr_array_add(trial->history->timed[trial->stage], (gpointer)trial);
     if (trial_is_jammed(trial))
         g_ptr_array_add(trial->history->jammed, (gpointer)trial);
 }
 
-static double distance_between(const Trial *one, const Trial *other)
+static double distance_between(const TuneTrial *one, const TuneTrial *other)
 {
     return fabs(one->place[0] - other->place[0]) + fabs(one->place[1] - other->place[1]) +
            (one->call.algorithm != other->call.algorithm);
 }
 
-static const Precedent *find_precedent(Trial *trial, Stage stage)
+static const Precedent *find_precedent(TuneTrial *trial, Stage stage)
 {
     const GPtrArray *timed = trial->history->timed[stage];
     Precedent *precedent = &trial->precedents[stage];
     for (; precedent->scanned < timed->len; precedent->scanned++) {
-        const Trial *other = timed->pdata[precedent->scanned];
+        const TuneTrial *other = timed->pdata[precedent->scanned];
         double distance = distance_between(trial, other);
         if (distance <= precedent->distance && other->us[stage] > 0 && other->us[stage - 1] > 0) {
             precedent->distance = distance;
@@ -110,12 +110,12 @@ static const Precedent *find_precedent(Trial *trial, Stage stage)
 }
 
 /* The most similar jammed call, and how far over its floor it came out. */
-static Precedent find_jam(const Trial *trial, gboolean same_parameters)
+static Precedent find_jam(const TuneTrial *trial, gboolean same_parameters)
 {
     const GPtrArray *jammed = trial->history->jammed;
     Precedent precedent = {.distance = INFINITY, .log_ratio = first_jam_over_floor};
     for (guint i = jammed->len - MIN(jammed->len, RECENT); i < jammed->len; i++) {
-        const Trial *other = jammed->pdata[i];
+        const TuneTrial *other = jammed->pdata[i];
         double distance = distance_between(trial, other);
         if (distance <= precedent.distance &&
             (!same_parameters || other->call.algorithm == trial->call.algorithm)) {
@@ -135,20 +135,20 @@ static double doubt_of(Stage stage, const Precedent *precedent)
                                   doubts[stage].error_per_distance * fabs(precedent->log_ratio));
 }
 
-static Forecast forecast_above_floor(const Trial *trial, double expected, double doubt)
+static Forecast forecast_above_floor(const TuneTrial *trial, double expected, double doubt)
 {
     return (Forecast){fmax(expected, trial->floor_us),
                       fmax(expected * exp(-doubt), trial->floor_us)};
 }
 
-double forecaster_extrapolate_jam(const Trial *trial)
+double forecaster_extrapolate_jam(const TuneTrial *trial)
 {
     Precedent precedent = find_jam(trial, TRUE);
     return precedent.distance <= farthest_precedent ? trial->floor_us * exp(precedent.log_ratio)
                                                     : NAN;
 }
 
-Forecast forecaster_predict(const Forecaster *forecaster, Trial *trial)
+Forecast forecaster_predict(const Forecaster *forecaster, TuneTrial *trial)
 {
     if (trial->settled)
         return (Forecast){trial->time_us, trial->time_us};
@@ -173,11 +173,11 @@ Forecast forecaster_predict(const Forecaster *forecaster, Trial *trial)
     return forecast_above_floor(trial, trial->us[known] * exp(log_ratio), doubt);
 }
 
-double forecaster_messages(const Trial *trial)
+double forecaster_messages(const TuneTrial *trial)
 {
     const GPtrArray *timed = trial->history->timed[STAGE_LOGGP];
     for (guint i = timed->len; i > 0 && timed->len - i < RECENT; i--) {
-        const Trial *other = timed->pdata[i - 1];
+        const TuneTrial *other = timed->pdata[i - 1];
         double growth = (double)trial->call.ranks / other->call.ranks;
         /* No algorithm grows faster than the pairs of ranks; a doubling leaves room for a fold. */
         if (other->call.algorithm == trial->call.algorithm && growth >= 1 &&

@@ -10,20 +10,20 @@ typedef struct Forecaster Forecaster;
 Forecaster *forecaster_new(Stage deciding, double flat_bytes);
 void forecaster_free(Forecaster *forecaster);
 
-void forecaster_enrol(Forecaster *forecaster, Trial *trial);
+void forecaster_enrol(Forecaster *forecaster, TuneTrial *trial);
 
 /* Call when `trial` has got a time from its current stage. */
-void forecaster_learn(const Trial *trial);
+void forecaster_learn(const TuneTrial *trial);
 
 typedef struct {
     double expected;
     double optimistic; /* the further off the precedent and the larger its error, the lower */
 } Forecast;
 
-Forecast forecaster_predict(const Forecaster *forecaster, Trial *trial);
+Forecast forecaster_predict(const Forecaster *forecaster, TuneTrial *trial);
 
 /* The time of a jammed trial, from a similar one with the very same parameters; NAN without one. */
-double forecaster_extrapolate_jam(const Trial *trial);
+double forecaster_extrapolate_jam(const TuneTrial *trial);
 
 /* The messages of `trial`, extrapolated from a simulation on fewer ranks; infinite without one. */
-double forecaster_messages(const Trial *trial);
+double forecaster_messages(const TuneTrial *trial);

@@ -5,14 +5,14 @@
 typedef struct {
     double log_sum, largest;
     int points;
-    const Trial *fastest; /* of the largest gain */
+    const TuneTrial *fastest; /* of the largest gain */
     const char *algorithm;
     gboolean held_back; /* a hazard kept some winner out of the table */
 } Gain;
 
-static void add_gain(Gain *gain, const Sheet *sheet, const Point *point, int slow, int fast)
+static void add_gain(Gain *gain, const TimingGrid *grid, const Point *point, int slow, int fast)
 {
-    const Trial *from = point->cells[slow].trial, *to = point->cells[fast].trial;
+    const TuneTrial *from = point->cells[slow].trial, *to = point->cells[fast].trial;
     if (!from || !from->settled || !isfinite(from->time_us) || !(to->time_us > 0))
         return;
     double ratio = from->time_us / to->time_us;
@@ -20,7 +20,7 @@ static void add_gain(Gain *gain, const Sheet *sheet, const Point *point, int slo
     if (gain->points++ == 0 || ratio > gain->largest) {
         gain->largest = ratio;
         gain->fastest = to;
-        gain->algorithm = sheet_candidate(sheet, fast)->text;
+        gain->algorithm = grid_candidate(grid, fast)->text;
     }
 }
 
@@ -37,29 +37,28 @@ static void set_gain(JsonObject *parent, const char *key, const Gain *gain)
     json_object_set_object_member(parent, key, object);
 }
 
-static void add_gain_without(Hazards hazard, Gain *gain, const Sheet *sheet, const Point *point)
+static void add_gain_without(Hazards hazard, Gain *gain, const TimingGrid *grid, const Point *point)
 {
-    int best = sheet_best(sheet, point, hazard);
-    gboolean forbidden =
-        !sheet_permits(sheet, point, best) && space_sees_size(&sheet->search->space);
+    int best = grid_best(grid, point, hazard);
+    gboolean forbidden = !grid_permits(grid, point, best) && space_sees_size(&grid->search->space);
     gain->held_back |= forbidden;
-    add_gain(gain, sheet, point, point->chosen, forbidden ? best : point->chosen);
+    add_gain(gain, grid, point, point->chosen, forbidden ? best : point->chosen);
 }
 
-JsonObject *gains_of(const GPtrArray *sheets)
+JsonObject *gains_of(const GPtrArray *grids)
 {
-    const Search *search = ((const Sheet *)sheets->pdata[0])->search;
+    const Search *search = ((const TimingGrid *)grids->pdata[0])->search;
     Gain over_default = {0}, if_commutative = {0}, if_uniform_types = {0};
-    for (guint i = 0; i < sheets->len; i++) {
-        const Sheet *sheet = sheets->pdata[i];
-        int standard = sheet_find(sheet, g_intern_static_string(TABLE_LIBRARY_DEFAULT));
-        for (int at = 0; span_holds_sample(&sheet->span) && at < (int)sheet->points->len; at++) {
-            const Point *point = sheet_point(sheet, at);
-            if (!point->on_grid || standard < 0 || !sheet_knows(sheet, point, point->chosen))
+    for (guint i = 0; i < grids->len; i++) {
+        const TimingGrid *grid = grids->pdata[i];
+        int standard = grid_find(grid, g_intern_static_string(TABLE_LIBRARY_DEFAULT));
+        for (int at = 0; span_holds_sample(&grid->span) && at < (int)grid->points->len; at++) {
+            const Point *point = grid_point(grid, at);
+            if (!point->coarse || standard < 0 || !grid_knows(grid, point, point->chosen))
                 continue;
-            add_gain(&over_default, sheet, point, standard, point->chosen);
-            add_gain_without(HAZARD_NONCOMMUTATIVE, &if_commutative, sheet, point);
-            add_gain_without(HAZARD_MIXED_TYPES, &if_uniform_types, sheet, point);
+            add_gain(&over_default, grid, point, standard, point->chosen);
+            add_gain_without(HAZARD_NONCOMMUTATIVE, &if_commutative, grid, point);
+            add_gain_without(HAZARD_MIXED_TYPES, &if_uniform_types, grid, point);
         }
     }
     JsonObject *gains = json_object_new();

@@ -1,4 +1,4 @@
-#include "sim/tools/tune/sheet.h"
+#include "sim/tools/tune/grid.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,10 +16,10 @@ static const char *resolve(const Search *search, const LibraryJob *job, const ch
     return job->library ? library_case_resolve(job, &call, asked) : asked;
 }
 
-Trial *sheet_trial(const Sheet *sheet, int candidate, int ranks, gint64 count)
+TuneTrial *grid_trial(const TimingGrid *grid, int candidate, int ranks, gint64 count)
 {
-    const Search *search = sheet->search;
-    const Candidate *asked = sheet_candidate(sheet, candidate);
+    const Search *search = grid->search;
+    const Candidate *asked = grid_candidate(grid, candidate);
     Case call = {.collective = search->space.collective,
                  .algorithm = asked->text,
                  .loaded = asked->kind == CANDIDATE_LOADED,
@@ -27,7 +27,7 @@ Trial *sheet_trial(const Sheet *sheet, int candidate, int ranks, gint64 count)
                  .count = count,
                  .type = search->type};
     if (call.loaded || !search->space.machine)
-        return lab_trial(search->lab, &call, NULL);
+        return evaluator_trial(search->evaluator, &call, NULL);
 
     call.algorithm = resolve(search, &search->job, asked->text, ranks, count);
     g_autoptr(CollChoice) other = NULL;
@@ -36,8 +36,9 @@ Trial *sheet_trial(const Sheet *sheet, int candidate, int ranks, gint64 count)
         choice = other =
             call.algorithm ? case_parse_algorithm(call.collective, call.algorithm, NULL) : NULL;
     CollShape shape = case_shape(&call);
-    return choice && !coll_choice_unmet(choice, &shape) ? lab_trial(search->lab, &call, choice)
-                                                        : NULL;
+    return choice && !coll_choice_unmet(choice, &shape)
+               ? evaluator_trial(search->evaluator, &call, choice)
+               : NULL;
 }
 
 static gboolean runs_as_named(const Search *search, const Candidate *asked, int ranks, gint64 count)
@@ -57,11 +58,11 @@ static gboolean default_is_intact(const Search *search, int ranks, gint64 count)
                resolve(search, &untouched, TABLE_LIBRARY_DEFAULT, ranks, count);
 }
 
-gboolean sheet_is_eligible(const Sheet *sheet, int index, gint64 count)
+gboolean grid_is_eligible(const TimingGrid *grid, int index, gint64 count)
 {
-    const Candidate *candidate = sheet_candidate(sheet, index);
-    const Search *search = sheet->search;
-    Span span = sheet->span;
+    const Candidate *candidate = grid_candidate(grid, index);
+    const Search *search = grid->search;
+    RankSpan span = grid->span;
     if (candidate->kind == CANDIDATE_DEFAULT)
         return default_is_intact(search, span.sample, count);
     if (candidate->kind == CANDIDATE_LOADED)
@@ -84,105 +85,106 @@ static gboolean in_space(const Search *search, const Candidate *candidate, const
            (!space_sees_size(space) && shape->count * shape->element_bytes <= candidate->segment);
 }
 
-void sheet_add_point(Sheet *sheet, gint64 count, gboolean on_grid)
+void grid_add_point(TimingGrid *grid, gint64 count, gboolean coarse)
 {
     int at = 0;
-    while (at < (int)sheet->points->len && sheet_point(sheet, at)->count < count)
+    while (at < (int)grid->points->len && grid_point(grid, at)->count < count)
         at++;
-    if (at < (int)sheet->points->len && sheet_point(sheet, at)->count == count)
+    if (at < (int)grid->points->len && grid_point(grid, at)->count == count)
         return;
 
-    Point *point = g_malloc0(sizeof(Point) + sheet->candidates->len * sizeof(Cell));
+    Point *point = g_malloc0(sizeof(Point) + grid->candidates->len * sizeof(Cell));
     point->count = count;
-    point->on_grid = on_grid;
+    point->coarse = coarse;
     point->chosen = -1;
-    CollShape shape = space_shape(&sheet->search->space, sheet->span.sample, count);
-    const char *incumbent = sheet->previous ? sheet_choice_at(sheet->previous, count) : NULL;
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        const Candidate *candidate = sheet_candidate(sheet, i);
+    CollShape shape = space_shape(&grid->search->space, grid->span.sample, count);
+    const char *incumbent = grid->previous ? grid_choice_at(grid->previous, count) : NULL;
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        const Candidate *candidate = grid_candidate(grid, i);
         Cell *cell = &point->cells[i];
-        if (in_space(sheet->search, candidate, &shape))
-            cell->trial = sheet_trial(sheet, i, shape.ranks, count);
-        cell->eligible = cell->trial && sheet_is_eligible(sheet, i, count);
+        if (in_space(grid->search, candidate, &shape))
+            cell->trial = grid_trial(grid, i, shape.ranks, count);
+        cell->eligible = cell->trial && grid_is_eligible(grid, i, count);
         cell->incumbent = candidate->text == incumbent;
     }
-    g_ptr_array_insert(sheet->points, at, point);
+    g_ptr_array_insert(grid->points, at, point);
 }
 
-Sheet *sheet_new(const Search *search, Span span, const Sheet *previous)
+TimingGrid *grid_new(const Search *search, RankSpan span, const TimingGrid *previous)
 {
-    Sheet *sheet = g_new(Sheet, 1);
-    *sheet = (Sheet){search, span, previous, space_candidates(&search->space, span.sample),
-                     g_ptr_array_new_with_free_func(g_free)};
+    TimingGrid *grid = g_new(TimingGrid, 1);
+    *grid = (TimingGrid){search, span, previous, space_candidates(&search->space, span.sample),
+                         g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < search->space.counts->len; i++)
-        sheet_add_point(sheet, g_array_index(search->space.counts, gint64, i), TRUE);
-    return sheet;
+        grid_add_point(grid, g_array_index(search->space.counts, gint64, i), TRUE);
+    return grid;
 }
 
-void sheet_free(Sheet *sheet)
+void grid_free(TimingGrid *grid)
 {
-    g_ptr_array_unref(sheet->candidates);
-    g_ptr_array_unref(sheet->points);
-    g_free(sheet);
+    g_ptr_array_unref(grid->candidates);
+    g_ptr_array_unref(grid->points);
+    g_free(grid);
 }
 
-int sheet_find(const Sheet *sheet, const char *text)
+int grid_find(const TimingGrid *grid, const char *text)
 {
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        if (sheet_candidate(sheet, i)->text == text)
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        if (grid_candidate(grid, i)->text == text)
             return i;
     }
     return -1;
 }
 
-const char *sheet_choice_at(const Sheet *sheet, gint64 count)
+const char *grid_choice_at(const TimingGrid *grid, gint64 count)
 {
     int at = 0;
-    while (at + 1 < (int)sheet->points->len && sheet_point(sheet, at)->count < count)
+    while (at + 1 < (int)grid->points->len && grid_point(grid, at)->count < count)
         at++;
-    return sheet_candidate(sheet, sheet_point(sheet, at)->chosen)->text;
+    return grid_candidate(grid, grid_point(grid, at)->chosen)->text;
 }
 
-gboolean sheet_would_permit(const Sheet *sheet, const Point *point, int candidate, Hazards waived)
+gboolean grid_would_permit(const TimingGrid *grid, const Point *point, int candidate,
+                           Hazards waived)
 {
     return point->cells[candidate].eligible &&
-           !(sheet_candidate(sheet, candidate)->hazards & ~(sheet->search->assumed | waived));
+           !(grid_candidate(grid, candidate)->hazards & ~(grid->search->assumed | waived));
 }
 
-gboolean sheet_permits(const Sheet *sheet, const Point *point, int candidate)
+gboolean grid_permits(const TimingGrid *grid, const Point *point, int candidate)
 {
-    return sheet_would_permit(sheet, point, candidate, 0);
+    return grid_would_permit(grid, point, candidate, 0);
 }
 
-static gboolean has_time(const Trial *trial)
+static gboolean has_time(const TuneTrial *trial)
 {
     return trial->settled && isfinite(trial->time_us);
 }
 
-gboolean sheet_knows(const Sheet *sheet, const Point *point, int candidate)
+gboolean grid_knows(const TimingGrid *grid, const Point *point, int candidate)
 {
-    return sheet_permits(sheet, point, candidate) && has_time(point->cells[candidate].trial);
+    return grid_permits(grid, point, candidate) && has_time(point->cells[candidate].trial);
 }
 
-Forecast sheet_merit(const Sheet *sheet, const Point *point, int candidate)
+Forecast grid_merit(const TimingGrid *grid, const Point *point, int candidate)
 {
-    Forecast merit = lab_forecast(sheet->search->lab, point->cells[candidate].trial);
-    if (sheet_candidate(sheet, candidate)->kind == CANDIDATE_DEFAULT) {
-        merit.expected /= 1 + sheet->search->tolerance;
-        merit.optimistic /= 1 + sheet->search->tolerance;
+    Forecast merit = evaluator_forecast(grid->search->evaluator, point->cells[candidate].trial);
+    if (grid_candidate(grid, candidate)->kind == CANDIDATE_DEFAULT) {
+        merit.expected /= 1 + grid->search->tolerance;
+        merit.optimistic /= 1 + grid->search->tolerance;
     }
     return merit;
 }
 
-int sheet_best(const Sheet *sheet, const Point *point, Hazards waived)
+int grid_best(const TimingGrid *grid, const Point *point, Hazards waived)
 {
     int best = -1;
     double least = INFINITY;
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
         const Cell *cell = &point->cells[i];
-        if (!sheet_would_permit(sheet, point, i, waived) || !has_time(cell->trial))
+        if (!grid_would_permit(grid, point, i, waived) || !has_time(cell->trial))
             continue;
-        double merit = sheet_merit(sheet, point, i).expected;
+        double merit = grid_merit(grid, point, i).expected;
         if (merit < least) {
             least = merit;
             best = i;
@@ -191,14 +193,14 @@ int sheet_best(const Sheet *sheet, const Point *point, Hazards waived)
     return best;
 }
 
-gboolean sheet_ties(const Sheet *sheet, const Point *point, int candidate, double tolerance)
+gboolean grid_ties(const TimingGrid *grid, const Point *point, int candidate, double tolerance)
 {
-    if (!sheet_permits(sheet, point, candidate))
+    if (!grid_permits(grid, point, candidate))
         return FALSE;
-    int best = sheet_best(sheet, point, 0);
-    if (best < 0 || sheet_candidate(sheet, best)->kind == CANDIDATE_DEFAULT ||
-        sheet_candidate(sheet, candidate)->kind == CANDIDATE_DEFAULT)
+    int best = grid_best(grid, point, 0);
+    if (best < 0 || grid_candidate(grid, best)->kind == CANDIDATE_DEFAULT ||
+        grid_candidate(grid, candidate)->kind == CANDIDATE_DEFAULT)
         return candidate == best;
-    return sheet_merit(sheet, point, candidate).expected <=
-           sheet_merit(sheet, point, best).expected * (1 + tolerance);
+    return grid_merit(grid, point, candidate).expected <=
+           grid_merit(grid, point, best).expected * (1 + tolerance);
 }

@@ -145,7 +145,7 @@ static int compare_measurements(gconstpointer one, gconstpointer other)
     return order ? order : COMPARE(a->time_us, b->time_us);
 }
 
-static void add_to_subject(Subject *subject, const Measurement *measured, GStrvBuilder *names)
+static void add_to_subject(TuneSubject *subject, const Measurement *measured, GStrvBuilder *names)
 {
     guint before = subject->measured->len;
     const char *algorithm = measured->call.algorithm;
@@ -162,11 +162,11 @@ void measured_group(GArray *measurements, GArray *subjects)
     g_array_sort(measurements, compare_measurements);
     const Measurement *all = (const Measurement *)measurements->data;
     for (guint first = 0; first < measurements->len;) {
-        Subject subject = {.collective = all[first].call.collective,
-                           .type = all[first].call.type,
-                           .ranks = g_array_new(FALSE, FALSE, sizeof(gint64)),
-                           .counts = g_array_new(FALSE, FALSE, sizeof(gint64)),
-                           .measured = g_array_new(FALSE, FALSE, sizeof(Measurement))};
+        TuneSubject subject = {.collective = all[first].call.collective,
+                               .type = all[first].call.type,
+                               .ranks = g_array_new(FALSE, FALSE, sizeof(gint64)),
+                               .counts = g_array_new(FALSE, FALSE, sizeof(gint64)),
+                               .measured = g_array_new(FALSE, FALSE, sizeof(Measurement))};
         g_autoptr(GStrvBuilder) names = g_strv_builder_new();
         while (first < measurements->len && all[first].call.collective == subject.collective &&
                all[first].call.type == subject.type) {

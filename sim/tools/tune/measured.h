@@ -14,5 +14,6 @@ gboolean measured_check_alike(const GArray *measurements, GError **error);
  * one ppn or placement. */
 gboolean measured_record_nodes(const GArray *measurements, JsonObject *source, GError **error);
 
-/* Adds a Subject for each collective and element size. Repeats of a call count as their median. */
+/* Adds a TuneSubject for each collective and element size. Repeats of a call count as their median.
+ */
 void measured_group(GArray *measurements, GArray *subjects);

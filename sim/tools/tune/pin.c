@@ -16,22 +16,21 @@ static void pin(Search *search, const CollAlgorithm *algorithm, gint64 value)
         search->job.bcast_radix = (int)value;
 }
 
-/* The mean logarithm of the best time, over the grid of a few spans. */
+/* The mean logarithm of the best time, over the coarse grid of a few spans. */
 static gboolean score(const Search *search, const GArray *spans, double *mean, GError **error)
 {
     double total = 0;
     guint points = 0;
     int stride = (int)((spans->len - 1) / MOST_SPANS_TRIED + 1);
     for (int i = (int)spans->len - 1; i >= 0; i -= stride) {
-        g_autoptr(Sheet) sheet = sheet_new(search, g_array_index(spans, Span, i), NULL);
-        if (!race_run(sheet, error))
+        g_autoptr(TimingGrid) grid = grid_new(search, g_array_index(spans, RankSpan, i), NULL);
+        if (!race_run(grid, error))
             return FALSE;
-        for (int at = 0; at < (int)sheet->points->len; at++) {
-            const Point *point = sheet_point(sheet, at);
-            total +=
-                log(sheet_merit(sheet, point, sheet_best(sheet, point, FALSE)).expected + 1e-6);
+        for (int at = 0; at < (int)grid->points->len; at++) {
+            const Point *point = grid_point(grid, at);
+            total += log(grid_merit(grid, point, grid_best(grid, point, FALSE)).expected + 1e-6);
         }
-        total += nothing_runs * (search->space.counts->len - sheet->points->len);
+        total += nothing_runs * (search->space.counts->len - grid->points->len);
         points += search->space.counts->len;
     }
     *mean = total / points;
@@ -67,7 +66,7 @@ static gboolean pin_best(Search *search, const GArray *spans, const GPtrArray *c
 gboolean pin_job_parameters(Search *search, const GArray *spans, GError **error)
 {
     g_autoptr(GPtrArray) candidates =
-        space_candidates(&search->space, g_array_index(spans, Span, spans->len - 1).sample);
+        space_candidates(&search->space, g_array_index(spans, RankSpan, spans->len - 1).sample);
     for (guint i = 0; i < candidates->len; i++) {
         const CollChoice *choice = ((const Candidate *)candidates->pdata[i])->choice;
         if (!choice || space_job_parameter(&search->space, choice->algorithm) < 0)

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "sim/tools/tune/sheet.h"
+#include "sim/tools/tune/grid.h"
 
 /* Adds a point wherever the closed forms suggest a pocket. FALSE if they suggest none. */
-gboolean pockets_add_points(Sheet *sheet);
+gboolean pockets_add_points(TimingGrid *grid);

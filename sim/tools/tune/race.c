@@ -2,25 +2,25 @@
 
 #include <math.h>
 
-static gboolean competes(const Sheet *sheet, const Point *point, int candidate, Hazards waived)
+static gboolean competes(const TimingGrid *grid, const Point *point, int candidate, Hazards waived)
 {
     const Cell *cell = &point->cells[candidate];
     return cell->trial && !cell->trial->settled &&
-           sheet_would_permit(sheet, point, candidate, waived);
+           grid_would_permit(grid, point, candidate, waived);
 }
 
 /* The open candidate with the best expected merit, of those that might come in under `bound`. */
-static int find_favourite(const Sheet *sheet, const Point *point, double bound, Hazards waived)
+static int find_favourite(const TimingGrid *grid, const Point *point, double bound, Hazards waived)
 {
     int favourite = -1;
     double least = INFINITY;
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        if (!competes(sheet, point, i, waived))
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        if (!competes(grid, point, i, waived))
             continue;
-        Forecast merit = sheet_merit(sheet, point, i);
+        Forecast merit = grid_merit(grid, point, i);
         /* Of equals, the one timed first gets the rule: keep rows alike and names short. */
-        double order = merit.expected * (1 + 1e-5 * sheet_candidate(sheet, i)->changes) /
-                       (point->cells[i].incumbent ? 1 + sheet->search->tolerance : 1);
+        double order = merit.expected * (1 + 1e-5 * grid_candidate(grid, i)->changes) /
+                       (point->cells[i].incumbent ? 1 + grid->search->tolerance : 1);
         if (merit.optimistic < bound && (favourite < 0 || order < least)) {
             least = order;
             favourite = i;
@@ -31,54 +31,55 @@ static int find_favourite(const Sheet *sheet, const Point *point, double bound, 
 
 /* One step at one point: first all cheap runs that could unseat the favourite, else the favourite.
  */
-static void nominate(const Sheet *sheet, const Point *point, Hazards waived)
+static void nominate(const TimingGrid *grid, const Point *point, Hazards waived)
 {
-    Lab *lab = sheet->search->lab;
-    int best = sheet_best(sheet, point, waived);
-    double bound = best < 0 ? INFINITY
-                            : sheet_merit(sheet, point, best).expected /
-                                  (1 + sheet_tolerance(sheet, point) / 2);
-    int favourite = find_favourite(sheet, point, bound, waived);
+    Evaluator *evaluator = grid->search->evaluator;
+    int best = grid_best(grid, point, waived);
+    double bound =
+        best < 0 ? INFINITY
+                 : grid_merit(grid, point, best).expected / (1 + grid_tolerance(grid, point) / 2);
+    int favourite = find_favourite(grid, point, bound, waived);
     if (favourite < 0)
         return;
-    bound = MIN(bound, sheet_merit(sheet, point, favourite).expected);
+    bound = MIN(bound, grid_merit(grid, point, favourite).expected);
     gboolean steering = FALSE;
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        if (competes(sheet, point, i, waived) && lab_next_is_cheap(lab, point->cells[i].trial) &&
-            sheet_merit(sheet, point, i).optimistic < bound) {
-            lab_advance(lab, point->cells[i].trial);
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        if (competes(grid, point, i, waived) &&
+            evaluator_next_is_cheap(evaluator, point->cells[i].trial) &&
+            grid_merit(grid, point, i).optimistic < bound) {
+            evaluator_advance(evaluator, point->cells[i].trial);
             steering = TRUE;
         }
     }
     if (!steering)
-        lab_advance(lab, point->cells[favourite].trial);
+        evaluator_advance(evaluator, point->cells[favourite].trial);
 }
 
-static void queue_point(const Sheet *sheet, const Point *point)
+static void queue_point(const TimingGrid *grid, const Point *point)
 {
-    const Search *search = sheet->search;
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        Trial *trial = point->cells[i].trial;
+    const Search *search = grid->search;
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        TuneTrial *trial = point->cells[i].trial;
         if (trial && !search->guided)
-            lab_decide(search->lab, trial);
-        else if (trial && sheet_candidate(sheet, i)->kind == CANDIDATE_DEFAULT)
-            lab_advance(search->lab, trial);
+            evaluator_decide(search->evaluator, trial);
+        else if (trial && grid_candidate(grid, i)->kind == CANDIDATE_DEFAULT)
+            evaluator_advance(search->evaluator, trial);
     }
     if (!search->guided)
         return;
-    nominate(sheet, point, 0);
+    nominate(grid, point, 0);
     /* The report of what an --assume option would gain needs the unsafe winner. */
-    if (search->space.library && search->assumed != HAZARD_ALL && point->on_grid)
-        nominate(sheet, point, HAZARD_ALL);
+    if (search->space.library && search->assumed != HAZARD_ALL && point->coarse)
+        nominate(grid, point, HAZARD_ALL);
 }
 
 /* Where nothing has a time, the rule would name a candidate that is known to fail there. */
-static gboolean check_none_failed(const Sheet *sheet, const Point *point, GError **error)
+static gboolean check_none_failed(const TimingGrid *grid, const Point *point, GError **error)
 {
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        const Trial *trial = point->cells[i].trial;
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        const TuneTrial *trial = point->cells[i].trial;
         if (trial && trial->failure) {
-            lab_fail(trial, error);
+            evaluator_fail(trial, error);
             g_prefix_error(error, "no other candidate is left where ");
             return FALSE;
         }
@@ -86,45 +87,45 @@ static gboolean check_none_failed(const Sheet *sheet, const Point *point, GError
     return TRUE;
 }
 
-gboolean race_run(Sheet *sheet, GError **error)
+gboolean race_run(TimingGrid *grid, GError **error)
 {
-    Lab *lab = sheet->search->lab;
+    Evaluator *evaluator = grid->search->evaluator;
     for (;;) {
-        for (int at = 0; at < (int)sheet->points->len; at++)
-            queue_point(sheet, sheet_point(sheet, at));
-        if (!lab_has_queue(lab))
+        for (int at = 0; at < (int)grid->points->len; at++)
+            queue_point(grid, grid_point(grid, at));
+        if (!evaluator_has_queue(evaluator))
             break;
-        if (!lab_run(lab, error))
+        if (!evaluator_run(evaluator, error))
             return FALSE;
     }
-    for (int at = (int)sheet->points->len - 1; at >= 0; at--) {
-        const Point *point = sheet_point(sheet, at);
-        if (sheet_best(sheet, point, 0) >= 0)
+    for (int at = (int)grid->points->len - 1; at >= 0; at--) {
+        const Point *point = grid_point(grid, at);
+        if (grid_best(grid, point, 0) >= 0)
             continue;
-        if (!check_none_failed(sheet, point, error))
+        if (!check_none_failed(grid, point, error))
             return FALSE;
-        if (point->on_grid)
-            g_ptr_array_remove_index(sheet->points, at);
+        if (point->coarse)
+            g_ptr_array_remove_index(grid->points, at);
     }
     return TRUE;
 }
 
-static gboolean is_rival(const Trial *one, const Trial *other)
+static gboolean is_rival(const TuneTrial *one, const TuneTrial *other)
 {
     Stage shared = MIN(one->stage, other->stage);
     return one->history != other->history && one->us[shared] != other->us[shared];
 }
 
-int race_runner_up(const Sheet *sheet, const Point *point)
+int race_runner_up(const TimingGrid *grid, const Point *point)
 {
-    const Trial *chosen = point->cells[point->chosen].trial;
+    const TuneTrial *chosen = point->cells[point->chosen].trial;
     int second[2] = {-1, -1};
     double least[2] = {INFINITY, INFINITY};
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        Trial *trial = point->cells[i].trial;
-        if (!sheet_permits(sheet, point, i) || trial == chosen)
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        TuneTrial *trial = point->cells[i].trial;
+        if (!grid_permits(grid, point, i) || trial == chosen)
             continue;
-        double time = lab_forecast(sheet->search->lab, trial).expected;
+        double time = evaluator_forecast(grid->search->evaluator, trial).expected;
         int rival = is_rival(trial, chosen);
         if (time < least[rival]) {
             least[rival] = time;

@@ -10,16 +10,15 @@
 static const double bracket = 1.05;
 
 /* Where the two choices' times cross if both are linear in the size, as a count; else NAN. */
-static double linear_crossing(const Sheet *sheet, const Point *low, const Point *high)
+static double linear_crossing(const TimingGrid *grid, const Point *low, const Point *high)
 {
     const Point *ends[] = {low, high};
     double lead[2];
     for (int end = 0; end < 2; end++) {
-        if (!sheet_knows(sheet, ends[end], low->chosen) ||
-            !sheet_knows(sheet, ends[end], high->chosen))
+        if (!grid_knows(grid, ends[end], low->chosen) || !grid_knows(grid, ends[end], high->chosen))
             return NAN;
-        lead[end] = sheet_merit(sheet, ends[end], high->chosen).expected -
-                    sheet_merit(sheet, ends[end], low->chosen).expected;
+        lead[end] = grid_merit(grid, ends[end], high->chosen).expected -
+                    grid_merit(grid, ends[end], low->chosen).expected;
     }
     if (lead[0] < 0 || lead[1] >= 0)
         return NAN;
@@ -46,38 +45,38 @@ static gboolean is_narrow(gint64 low, gint64 high)
     return high - low <= 1 || (double)high <= (double)low * bracket;
 }
 
-gint64 refine_threshold(const Sheet *sheet, int above)
+gint64 refine_threshold(const TimingGrid *grid, int above)
 {
-    const Point *low = sheet_point(sheet, above - 1), *high = sheet_point(sheet, above);
-    double crossing = linear_crossing(sheet, low, high);
+    const Point *low = grid_point(grid, above - 1), *high = grid_point(grid, above);
+    double crossing = linear_crossing(grid, low, high);
     if (is_narrow(low->count, high->count) || isnan(crossing))
-        return sheet_bytes(sheet, high->count);
-    return sheet_bytes(sheet, count_near(crossing, low->count + 1, high->count));
+        return grid_bytes(grid, high->count);
+    return grid_bytes(grid, count_near(crossing, low->count + 1, high->count));
 }
 
-static int points_added_around(const Sheet *sheet, int above)
+static int points_added_around(const TimingGrid *grid, int above)
 {
     int added = 0;
-    for (int at = above; at < (int)sheet->points->len && !sheet_point(sheet, at)->on_grid; at++)
+    for (int at = above; at < (int)grid->points->len && !grid_point(grid, at)->coarse; at++)
         added++;
-    for (int at = above - 1; at >= 0 && !sheet_point(sheet, at)->on_grid; at--)
+    for (int at = above - 1; at >= 0 && !grid_point(grid, at)->coarse; at--)
         added++;
     return added;
 }
 
 /* The next count to sample between two points that choose differently. */
-static gint64 next_count(const Sheet *sheet, int above)
+static gint64 next_count(const TimingGrid *grid, int above)
 {
-    const Point *low = sheet_point(sheet, above - 1), *high = sheet_point(sheet, above);
+    const Point *low = grid_point(grid, above - 1), *high = grid_point(grid, above);
     double from = (double)MAX(low->count, 1), to = (double)high->count;
-    double crossing = linear_crossing(sheet, low, high), step = bracket / 1.015;
+    double crossing = linear_crossing(grid, low, high), step = bracket / 1.015;
     double wanted = sqrt(from * to);
-    int added = points_added_around(sheet, above);
-    /* The edge of the search space, and a library's thresholds, mostly lie on the grid. Elsewhere a
-     * straight line finds most crossings in two steps; jumps in time need bisection. */
-    if (isnan(crossing) && added < 2 && (low->on_grid || high->on_grid))
-        wanted = low->on_grid && (added > 0 || !sheet_permits(sheet, high, low->chosen) ||
-                                  !low->cells[high->chosen].trial)
+    int added = points_added_around(grid, above);
+    /* The edge of the search space, and a library's thresholds, mostly lie on the coarse grid.
+     * Elsewhere a straight line finds most crossings in two steps; jumps in time need bisection. */
+    if (isnan(crossing) && added < 2 && (low->coarse || high->coarse))
+        wanted = low->coarse && (added > 0 || !grid_permits(grid, high, low->chosen) ||
+                                 !low->cells[high->chosen].trial)
                      ? from * step
                      : to / step;
     else if (!isnan(crossing) && to / from > step * step && (added < 2 || added % 2))
@@ -85,73 +84,72 @@ static gint64 next_count(const Sheet *sheet, int above)
     return count_near(wanted, low->count + 1, high->count - 1);
 }
 
-static void advance(const Sheet *sheet, int at, int candidate)
+static void advance(const TimingGrid *grid, int at, int candidate)
 {
-    const Point *point = sheet_point(sheet, at);
-    if (sheet_permits(sheet, point, candidate))
-        lab_advance(sheet->search->lab, point->cells[candidate].trial);
+    const Point *point = grid_point(grid, at);
+    if (grid_permits(grid, point, candidate))
+        evaluator_advance(grid->search->evaluator, point->cells[candidate].trial);
 }
 
-static gboolean may_cover(const Sheet *sheet, int at, int candidate)
+static gboolean may_cover(const TimingGrid *grid, int at, int candidate)
 {
-    const Point *point = sheet_point(sheet, at);
-    return candidate >= 0 && sheet_ties(sheet, point, candidate, sheet_tolerance(sheet, point));
+    const Point *point = grid_point(grid, at);
+    return candidate >= 0 && grid_ties(grid, point, candidate, grid_tolerance(grid, point));
 }
 
 /* Times the neighbours of a rule at its points, if between them they may make it needless. */
-static void try_to_absorb(const Sheet *sheet, const Stretch *stretch, int before, int after)
+static void try_to_absorb(const TimingGrid *grid, const Stretch *stretch, int before, int after)
 {
     int split = stretch->first;
-    while (split <= stretch->last && may_cover(sheet, split, before))
+    while (split <= stretch->last && may_cover(grid, split, before))
         split++;
     for (int at = split; at <= stretch->last; at++) {
-        if (!may_cover(sheet, at, after))
+        if (!may_cover(grid, at, after))
             return;
     }
     for (int at = stretch->first; at <= stretch->last; at++)
-        advance(sheet, at, at < split ? before : after);
+        advance(grid, at, at < split ? before : after);
 }
 
-static void queue_neighbours(const Sheet *sheet, const GArray *stretches)
+static void queue_neighbours(const TimingGrid *grid, const GArray *stretches)
 {
     for (guint i = 0; i < stretches->len; i++) {
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
         int before = i > 0 ? stretch[-1].candidate : -1;
         int after = i + 1 < stretches->len ? stretch[1].candidate : -1;
-        try_to_absorb(sheet, stretch, before, after);
+        try_to_absorb(grid, stretch, before, after);
         if (before >= 0)
-            advance(sheet, stretch->first, before);
+            advance(grid, stretch->first, before);
         if (after >= 0)
-            advance(sheet, stretch->last, after);
+            advance(grid, stretch->last, after);
     }
 }
 
-static gboolean add_points(Sheet *sheet, const GArray *stretches)
+static gboolean add_points(TimingGrid *grid, const GArray *stretches)
 {
-    guint before = sheet->points->len;
+    guint before = grid->points->len;
     for (guint i = stretches->len - 1; i > 0; i--) {
         int above = g_array_index(stretches, Stretch, i).first;
-        const Point *low = sheet_point(sheet, above - 1), *high = sheet_point(sheet, above);
+        const Point *low = grid_point(grid, above - 1), *high = grid_point(grid, above);
         if (!is_narrow(low->count, high->count))
-            sheet_add_point(sheet, next_count(sheet, above), FALSE);
+            grid_add_point(grid, next_count(grid, above), FALSE);
     }
-    return sheet->points->len > before;
+    return grid->points->len > before;
 }
 
 /* A user's function declares no restrictions, so it is asked: at both ends of the span, and at a
  * count that divides by nothing in particular. TRUE if it declined. */
-static gboolean probe_loaded(const Sheet *sheet, const Stretch *stretch)
+static gboolean probe_loaded(const TimingGrid *grid, const Stretch *stretch)
 {
-    Point *point = sheet_point(sheet, stretch->first);
+    Point *point = grid_point(grid, stretch->first);
     Cell *cell = &point->cells[stretch->candidate];
-    const int ranks[] = {sheet->span.min, MAX(sheet->span.max - 1, sheet->span.min),
-                         sheet->span.max};
+    const int ranks[] = {grid->span.min, MAX(grid->span.max - 1, grid->span.min), grid->span.max};
     gboolean declined = FALSE;
     for (guint i = 0; i < G_N_ELEMENTS(ranks) && cell->eligible; i++) {
         gint64 count = MIN(point->count + (i == 1), G_MAXINT);
-        Trial *trial = sheet_trial(sheet, stretch->candidate, ranks[i], count);
+        TuneTrial *trial = grid_trial(grid, stretch->candidate, ranks[i], count);
         if (isnan(trial->us[STAGE_LOGGP]))
-            lab_advance(sheet->search->lab, trial);
+            evaluator_advance(grid->search->evaluator, trial);
         declined = trial->confirmed && !isfinite(trial->time_us);
         cell->eligible = !declined;
     }
@@ -159,50 +157,50 @@ static gboolean probe_loaded(const Sheet *sheet, const Stretch *stretch)
 }
 
 /* TRUE if a choice turned out not to be eligible. */
-static gboolean queue_evidence(const Sheet *sheet, const GArray *stretches)
+static gboolean queue_evidence(const TimingGrid *grid, const GArray *stretches)
 {
     gboolean overturned = FALSE;
     for (guint i = 0; i < stretches->len; i++) {
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
-        const Point *point = choose_evidence(sheet, stretch);
-        int second = point ? race_runner_up(sheet, point) : -1;
+        const Point *point = choose_evidence(grid, stretch);
+        int second = point ? race_runner_up(grid, point) : -1;
         if (second >= 0)
-            lab_advance(sheet->search->lab, point->cells[second].trial);
-        if (sheet_candidate(sheet, stretch->candidate)->kind == CANDIDATE_LOADED)
-            overturned |= probe_loaded(sheet, stretch);
+            evaluator_advance(grid->search->evaluator, point->cells[second].trial);
+        if (grid_candidate(grid, stretch->candidate)->kind == CANDIDATE_LOADED)
+            overturned |= probe_loaded(grid, stretch);
     }
     return overturned;
 }
 
 /* Takes the first step that is still needed. FALSE when there is none. */
-static gboolean step_on(Sheet *sheet)
+static gboolean step_on(TimingGrid *grid)
 {
-    const Search *search = sheet->search;
-    g_autoptr(GArray) stretches = choose_stretches(sheet);
-    queue_neighbours(sheet, stretches);
-    return lab_has_queue(search->lab) ||
-           (search->guided && (add_points(sheet, stretches) || pockets_add_points(sheet))) ||
-           queue_evidence(sheet, stretches) || lab_has_queue(search->lab);
+    const Search *search = grid->search;
+    g_autoptr(GArray) stretches = choose_stretches(grid);
+    queue_neighbours(grid, stretches);
+    return evaluator_has_queue(search->evaluator) ||
+           (search->guided && (add_points(grid, stretches) || pockets_add_points(grid))) ||
+           queue_evidence(grid, stretches) || evaluator_has_queue(search->evaluator);
 }
 
-static gboolean fail_no_candidate(const Sheet *sheet, GError **error)
+static gboolean fail_no_candidate(const TimingGrid *grid, GError **error)
 {
-    const Span *span = &sheet->span;
+    const RankSpan *span = &grid->span;
     return fail_input(error, "no candidate for %s can run at every rank count from %d to %d",
-                      coll_collectives[sheet->search->space.collective].name, span->min, span->max);
+                      coll_collectives[grid->search->space.collective].name, span->min, span->max);
 }
 
-gboolean refine_sheet(Sheet *sheet, GError **error)
+gboolean refine_grid(TimingGrid *grid, GError **error)
 {
     do {
-        if (!race_run(sheet, error))
+        if (!race_run(grid, error))
             return FALSE;
-        if (sheet->points->len == 0)
-            return fail_no_candidate(sheet, error);
-        if (space_sees_size(&sheet->search->space))
-            choose_rules(sheet);
-        else if (!choose_single_rule(sheet))
-            return fail_no_candidate(sheet, error);
-    } while (step_on(sheet));
+        if (grid->points->len == 0)
+            return fail_no_candidate(grid, error);
+        if (space_sees_size(&grid->search->space))
+            choose_rules(grid);
+        else if (!choose_single_rule(grid))
+            return fail_no_candidate(grid, error);
+    } while (step_on(grid));
     return TRUE;
 }

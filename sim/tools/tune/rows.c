@@ -5,73 +5,75 @@
 #include "sim/tools/tune/race.h"
 #include "sim/tools/tune/refine.h"
 
-static void record_evidence(TableRule *rule, const Sheet *sheet, const Point *point, int candidate)
+static void record_evidence(TableRule *rule, const TimingGrid *grid, const Point *point,
+                            int candidate)
 {
-    const Trial *trial = point->cells[candidate].trial;
-    rule->ranks = sheet->span.sample;
-    rule->bytes = sheet_bytes(sheet, point->count);
+    const TuneTrial *trial = point->cells[candidate].trial;
+    rule->ranks = grid->span.sample;
+    rule->bytes = grid_bytes(grid, point->count);
     rule->time_us = trial->time_us;
     rule->engine = g_strdup(trial->engine);
-    rule->confirmed = trial->confirmed && span_holds_sample(&sheet->span);
-    int second = race_runner_up(sheet, point);
+    rule->confirmed = trial->confirmed && span_holds_sample(&grid->span);
+    int second = race_runner_up(grid, point);
     if (second >= 0) {
-        rule->runner_up = g_strdup(sheet_candidate(sheet, second)->text);
-        rule->runner_up_us = lab_forecast(sheet->search->lab, point->cells[second].trial).expected;
+        rule->runner_up = g_strdup(grid_candidate(grid, second)->text);
+        rule->runner_up_us =
+            evaluator_forecast(grid->search->evaluator, point->cells[second].trial).expected;
     }
 }
 
 /* What a stretch falls back on for a non-commutative operation; or -1. */
 static int ordered_substitute(const Group *group, const Stretch *stretch)
 {
-    const Sheet *sheet = group->sheet;
-    if (sheet_candidate(sheet, stretch->candidate)->ordered)
+    const TimingGrid *grid = group->grid;
+    if (grid_candidate(grid, stretch->candidate)->ordered)
         return -1;
-    g_autofree gboolean *wanted = g_new(gboolean, sheet->candidates->len);
-    for (int i = 0; i < (int)sheet->candidates->len; i++) {
-        const Candidate *candidate = sheet_candidate(sheet, i);
+    g_autofree gboolean *wanted = g_new(gboolean, grid->candidates->len);
+    for (int i = 0; i < (int)grid->candidates->len; i++) {
+        const Candidate *candidate = grid_candidate(grid, i);
         wanted[i] =
             candidate->ordered && candidate_runs(candidate, group->min_ranks, group->max_ranks);
     }
-    int best = choose_overall(sheet, stretch->first, stretch->last, wanted);
+    int best = choose_overall(grid, stretch->first, stretch->last, wanted);
     /* Measurements have holes. */
     for (int at = stretch->last; best < 0 && at >= 0; at--)
-        best = choose_overall(sheet, at, at, wanted);
+        best = choose_overall(grid, at, at, wanted);
     return best;
 }
 
 void rows_add(Table *table, const Group *group)
 {
-    const Sheet *sheet = group->sheet;
-    const Space *space = &sheet->search->space;
+    const TimingGrid *grid = group->grid;
+    const Space *space = &grid->search->space;
     /* The last row serves all higher rank counts without saying so. */
     int max_ranks = group->max_ranks == CASE_MAX_RANKS ? group->min_ranks : group->max_ranks;
     TableRow *row = table_add_row(table, coll_collectives[space->collective].name,
                                   space->element_bytes, group->min_ranks, max_ranks);
-    g_autoptr(GArray) stretches = choose_stretches(sheet);
+    g_autoptr(GArray) stretches = choose_stretches(grid);
     for (guint i = 0; i < stretches->len; i++) {
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
         TableRule *rule =
-            table_row_add_rule(row, i > 0 ? refine_threshold(sheet, stretch->first) : 0,
-                               sheet_candidate(sheet, stretch->candidate)->text);
+            table_row_add_rule(row, i > 0 ? refine_threshold(grid, stretch->first) : 0,
+                               grid_candidate(grid, stretch->candidate)->text);
         int ordered = ordered_substitute(group, stretch);
         if (ordered >= 0)
-            rule->ordered_algorithm = g_strdup(sheet_candidate(sheet, ordered)->text);
-        const Point *evidence = choose_evidence(sheet, stretch);
+            rule->ordered_algorithm = g_strdup(grid_candidate(grid, ordered)->text);
+        const Point *evidence = choose_evidence(grid, stretch);
         if (evidence)
-            record_evidence(rule, sheet, evidence, stretch->candidate);
+            record_evidence(rule, grid, evidence, stretch->candidate);
     }
 }
 
-void rows_add_timings(Table *table, const Sheet *sheet)
+void rows_add_timings(Table *table, const TimingGrid *grid)
 {
-    for (int at = 0; at < (int)sheet->points->len; at++) {
-        for (int i = 0; i < (int)sheet->candidates->len; i++) {
-            const Trial *trial = sheet_point(sheet, at)->cells[i].trial;
+    for (int at = 0; at < (int)grid->points->len; at++) {
+        for (int i = 0; i < (int)grid->candidates->len; i++) {
+            const TuneTrial *trial = grid_point(grid, at)->cells[i].trial;
             if (!trial || !trial->settled || !isfinite(trial->time_us) ||
-                (!trial->confirmed && !sheet_point(sheet, at)->on_grid))
+                (!trial->confirmed && !grid_point(grid, at)->coarse))
                 continue;
             const Case *call = &trial->call;
-            const char *asked = sheet_candidate(sheet, i)->text;
+            const char *asked = grid_candidate(grid, i)->text;
             JsonObject *timing = json_object_new();
             json_object_set_string_member(timing, "collective",
                                           coll_collectives[call->collective].name);
@@ -91,12 +93,12 @@ void rows_add_timings(Table *table, const Sheet *sheet)
 
 gboolean rows_can_serve(const Group *group, int min_ranks, int max_ranks)
 {
-    g_autoptr(GArray) stretches = choose_stretches(group->sheet);
+    g_autoptr(GArray) stretches = choose_stretches(group->grid);
     for (guint i = 0; i < stretches->len; i++) {
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
         const int named[] = {stretch->candidate, ordered_substitute(group, stretch)};
         for (guint j = 0; j < G_N_ELEMENTS(named) && named[j] >= 0; j++) {
-            const Candidate *candidate = sheet_candidate(group->sheet, named[j]);
+            const Candidate *candidate = grid_candidate(group->grid, named[j]);
             if (candidate->kind == CANDIDATE_LOADED ||
                 !candidate_runs(candidate, min_ranks, max_ranks))
                 return FALSE;

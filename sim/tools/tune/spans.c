@@ -17,7 +17,7 @@ static const double span_loss = 0.10;
 /* A round rank count flatters the algorithms whose radix divides it, so samples are odd. */
 static void add_span(GArray *spans, int min, int max)
 {
-    Span span = {min, max, MIN((min + max) / 2 | 1, max)};
+    RankSpan span = {min, max, MIN((min + max) / 2 | 1, max)};
     g_array_append_val(spans, span);
 }
 
@@ -106,7 +106,7 @@ static int power_of_two_below(int ranks)
 
 GArray *spans_plan(const Space *space, const GArray *listed)
 {
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(RankSpan));
     int ranks = (int)g_array_index(listed, gint64, 0);
     for (guint next = 0; next < listed->len;) {
         int wanted = (int)g_array_index(listed, gint64, next);
@@ -142,11 +142,11 @@ static int most_alike(const GArray *listed, int ranks)
 
 GArray *spans_around(const GArray *listed)
 {
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(RankSpan));
     int last = (int)g_array_index(listed, gint64, listed->len - 1);
     for (int ranks = (int)g_array_index(listed, gint64, 0); ranks <= last; ranks++) {
-        Span span = {ranks, ranks, most_alike(listed, ranks)};
-        Span *open = spans->len ? &g_array_index(spans, Span, spans->len - 1) : NULL;
+        RankSpan span = {ranks, ranks, most_alike(listed, ranks)};
+        RankSpan *open = spans->len ? &g_array_index(spans, RankSpan, spans->len - 1) : NULL;
         if (open && open->sample == span.sample && !is_power_of_two(ranks) &&
             !is_power_of_two(open->max))
             open->max = ranks;

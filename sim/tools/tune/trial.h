@@ -34,10 +34,10 @@ typedef struct {
     History *history; /* one for an algorithm and all its variants */
     double place[2];  /* rank count and size, on the scale of Precedent.distance */
     Precedent precedents[N_STAGES];
-} Trial;
+} TuneTrial;
 
 /* Whether a link that LogGP does not know of holds the call back. */
-static inline gboolean trial_is_jammed(const Trial *trial)
+static inline gboolean trial_is_jammed(const TuneTrial *trial)
 {
     return trial->floor_us > trial->us[STAGE_LOGGP];
 }

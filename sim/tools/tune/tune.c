@@ -25,7 +25,7 @@ typedef struct {
 
 static void subject_clear(gpointer data)
 {
-    Subject *subject = data;
+    TuneSubject *subject = data;
     g_clear_pointer(&subject->ranks, g_array_unref);
     g_clear_pointer(&subject->counts, g_array_unref);
     g_clear_pointer(&subject->measured, g_array_unref);
@@ -35,20 +35,20 @@ static void subject_clear(gpointer data)
 
 GArray *subjects_new(void)
 {
-    GArray *subjects = g_array_new(FALSE, TRUE, sizeof(Subject));
+    GArray *subjects = g_array_new(FALSE, TRUE, sizeof(TuneSubject));
     g_array_set_clear_func(subjects, subject_clear);
     return subjects;
 }
 
 /* The listed counts and the powers of two between them. */
-static GArray *grid_of(GArray *listed)
+static GArray *coarse_grid(GArray *listed)
 {
-    GArray *grid = g_array_copy(listed);
+    GArray *coarse = g_array_copy(listed);
     for (gint64 power = 1; power < g_array_index(listed, gint64, listed->len - 1); power *= 2) {
         if (power > g_array_index(listed, gint64, 0))
-            list_insert(grid, power);
+            list_insert(coarse, power);
     }
-    return grid;
+    return coarse;
 }
 
 /* Each subject gets an equal share of what the earlier ones left. */
@@ -70,17 +70,17 @@ static gboolean add_end_row(Table *table, const Group *end, int min_ranks, int m
 {
     if (min_ranks > max_ranks || rows_can_serve(end, min_ranks, max_ranks))
         return TRUE;
-    g_autoptr(Sheet) sheet = sheet_new(
-        end->sheet->search, (Span){min_ranks, max_ranks, end->sheet->span.sample}, end->sheet);
-    if (!refine_sheet(sheet, error))
+    g_autoptr(TimingGrid) grid = grid_new(
+        end->grid->search, (RankSpan){min_ranks, max_ranks, end->grid->span.sample}, end->grid);
+    if (!refine_grid(grid, error))
         return FALSE;
-    rows_add(table, &(Group){sheet, min_ranks, max_ranks});
+    rows_add(table, &(Group){grid, min_ranks, max_ranks});
     return TRUE;
 }
 
-static gboolean write_rows(Table *table, const GPtrArray *sheets, GError **error)
+static gboolean write_rows(Table *table, const GPtrArray *grids, GError **error)
 {
-    g_autoptr(GArray) groups = merge_sheets(sheets, error);
+    g_autoptr(GArray) groups = merge_grids(grids, error);
     if (!groups)
         return FALSE;
     const Group *first = &g_array_index(groups, Group, 0), *last = first + groups->len - 1;
@@ -90,10 +90,10 @@ static gboolean write_rows(Table *table, const GPtrArray *sheets, GError **error
         rows_add(table, group);
     if (!add_end_row(table, last, last->max_ranks + 1, CASE_MAX_RANKS, error))
         return FALSE;
-    for (guint i = 0; i < sheets->len; i++) {
-        const Sheet *sheet = sheets->pdata[i];
-        if (span_holds_sample(&sheet->span))
-            rows_add_timings(table, sheet);
+    for (guint i = 0; i < grids->len; i++) {
+        const TimingGrid *grid = grids->pdata[i];
+        if (span_holds_sample(&grid->span))
+            rows_add_timings(table, grid);
     }
     return TRUE;
 }
@@ -102,21 +102,21 @@ static gboolean search_spans(Tuner *tuner, Search *search, const GArray *spans, 
 {
     if (!pin_job_parameters(search, spans, error))
         return FALSE;
-    g_autoptr(GPtrArray) sheets = g_ptr_array_new_with_free_func((GDestroyNotify)sheet_free);
+    g_autoptr(GPtrArray) grids = g_ptr_array_new_with_free_func((GDestroyNotify)grid_free);
     for (guint i = 0; i < spans->len; i++) {
         g_autofree char *context = g_strdup_printf(
             "%s on %d ranks (%u of %u)", coll_collectives[search->space.collective].name,
-            g_array_index(spans, Span, i).sample, i + 1, spans->len);
+            g_array_index(spans, RankSpan, i).sample, i + 1, spans->len);
         note_progress_context(context);
-        Sheet *sheet =
-            sheet_new(search, g_array_index(spans, Span, i), i > 0 ? sheets->pdata[i - 1] : NULL);
-        g_ptr_array_add(sheets, sheet);
-        if (!refine_sheet(sheet, error))
+        TimingGrid *grid =
+            grid_new(search, g_array_index(spans, RankSpan, i), i > 0 ? grids->pdata[i - 1] : NULL);
+        g_ptr_array_add(grids, grid);
+        if (!refine_grid(grid, error))
             return FALSE;
     }
     if (search->space.library)
-        json_array_add_object_element(tuner->gains, gains_of(sheets));
-    return write_rows(tuner->table, sheets, error);
+        json_array_add_object_element(tuner->gains, gains_of(grids));
+    return write_rows(tuner->table, grids, error);
 }
 
 static gboolean one_rank_a_node(const Pool *pool)
@@ -124,21 +124,22 @@ static gboolean one_rank_a_node(const Pool *pool)
     return pool && pool_setup(pool)->ppn == 1 && !pool_setup(pool)->hosts;
 }
 
-static gboolean tune_subject(Tuner *tuner, const Subject *subject, GError **error)
+static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **error)
 {
     const TuneOptions *options = tuner->options;
-    g_autoptr(Lab) lab = lab_new(&options->engines, next_limits(tuner), &tuner->work);
+    g_autoptr(Evaluator) evaluator =
+        evaluator_new(&options->engines, next_limits(tuner), &tuner->work);
     tuner->subjects_left--;
     for (guint i = 0; subject->measured && i < subject->measured->len; i++) {
         const Measurement *measured = &g_array_index(subject->measured, Measurement, i);
-        lab_record(lab, &measured->call, measured->time_us, measured->engine);
+        evaluator_record(evaluator, &measured->call, measured->time_us, measured->engine);
     }
-    g_autoptr(GArray) grid =
-        subject->measured ? g_array_ref(subject->counts) : grid_of(subject->counts);
+    g_autoptr(GArray) coarse =
+        subject->measured ? g_array_ref(subject->counts) : coarse_grid(subject->counts);
     Search search = {
         .space = {.collective = subject->collective,
                   .element_bytes = case_types[subject->type].size,
-                  .counts = grid,
+                  .counts = coarse,
                   .library = options->library,
                   .only = subject->only,
                   .loaded = subject->loaded,
@@ -147,7 +148,7 @@ static gboolean tune_subject(Tuner *tuner, const Subject *subject, GError **erro
                   .one_rank_a_node = one_rank_a_node(options->engines.loggp),
                   .pinned = tuner->pinned},
         .type = subject->type,
-        .lab = lab,
+        .evaluator = evaluator,
         .assumed = hazards_assumed(options->assume_commutative, options->assume_uniform_types),
         .guided = !options->exhaustive && !subject->measured,
         .tolerance = options->tolerance};
@@ -176,7 +177,7 @@ static gboolean tune_collective(Tuner *tuner, const GArray *subjects, CollCollec
         }
     }
     for (guint i = 0; i < subjects->len; i++) {
-        const Subject *subject = &g_array_index(subjects, Subject, i);
+        const TuneSubject *subject = &g_array_index(subjects, TuneSubject, i);
         if (subject->collective == collective && !tune_subject(tuner, subject, error))
             return FALSE;
     }
@@ -197,7 +198,7 @@ static void record_ranges(const GArray *subjects, JsonObject *source)
 {
     gint64 ranks[] = {G_MAXINT64, 0}, bytes[] = {G_MAXINT64, 0};
     for (guint i = 0; i < subjects->len; i++) {
-        const Subject *subject = &g_array_index(subjects, Subject, i);
+        const TuneSubject *subject = &g_array_index(subjects, TuneSubject, i);
         const gint64 *listed = (gint64 *)subject->ranks->data,
                      *counts = (gint64 *)subject->counts->data;
         ranks[0] = MIN(ranks[0], listed[0]);
@@ -226,7 +227,7 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
     table->assume_uniform_types = options->assume_uniform_types;
     gboolean visited[COLL_N_COLLECTIVES] = {0};
     for (guint i = 0; i < subjects->len; i++) {
-        if (!tune_collective(&tuner, subjects, g_array_index(subjects, Subject, i).collective,
+        if (!tune_collective(&tuner, subjects, g_array_index(subjects, TuneSubject, i).collective,
                              visited, error))
             return FALSE;
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/library/facts/library.h"
-#include "sim/tools/tune/lab.h"
+#include "sim/tools/tune/evaluator.h"
 
 /* The time of one call, taken elsewhere. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     GStrv only;       /* built-ins to the exclusion of all others; or NULL */
     GStrv loaded;     /* or NULL */
     GArray *measured; /* of Measurement, in place of the engines; or NULL */
-} Subject;
+} TuneSubject;
 
 /* An empty GArray that owns its Subjects. */
 GArray *subjects_new(void);

@@ -13,31 +13,32 @@ typedef struct {
     int count;
     MPI_Request *handles;
     Operation **operations; /* NULL for a null or inactive request */
-    MPI_Request *carriers;
+    MPI_Request *smpi_requests;
     int active;
     int code; /* the first error */
-} Batch;
+} RequestSet;
 
-static void batch_clear(Batch *batch)
+static void batch_clear(RequestSet *batch)
 {
     g_free(batch->operations);
-    g_free(batch->carriers);
+    g_free(batch->smpi_requests);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RequestSet, batch_clear)
 
 /* Enters `call`. With a bad argument, the batch is empty and has an error. */
-static Batch batch_enter(const char *call, int count, MPI_Request *handles, gboolean has_outputs)
+static RequestSet batch_enter(const char *call, int count, MPI_Request *handles,
+                              gboolean has_outputs)
 {
     static guint64 batches;
     batches++;
-    Batch batch = {.self = simulation_enter(call, -1), .handles = handles};
+    RequestSet batch = {.self = simulation_enter(call, -1), .handles = handles};
     if (count < 0 || (count > 0 && !handles) || !has_outputs) {
         batch.code = count < 0 ? MPI_ERR_COUNT : MPI_ERR_ARG;
         return batch;
     }
     batch.operations = g_new0(Operation *, count);
-    batch.carriers = g_new0(MPI_Request, count);
+    batch.smpi_requests = g_new0(MPI_Request, count);
     for (int i = 0; i < count; i++) {
         if (handles[i] == MPI_REQUEST_NULL)
             continue;
@@ -54,13 +55,13 @@ static Batch batch_enter(const char *call, int count, MPI_Request *handles, gboo
     return batch;
 }
 
-static int batch_leave(const Batch *batch)
+static int batch_leave(const RequestSet *batch)
 {
     return simulation_leave(batch->self, batch->code);
 }
 
 /* Hands a complete operation back to the algorithm. */
-static void retire(Batch *batch, int index, MPI_Status *status)
+static void retire(RequestSet *batch, int index, MPI_Status *status)
 {
     Operation *operation = g_steal_pointer(&batch->operations[index]);
     Operation *held = operation_of(batch->self, batch->handles[index]);
@@ -99,10 +100,10 @@ static void await(Operation *operation)
 {
     if (completes_at_once(operation))
         return;
-    if (operation->carrier == MPI_REQUEST_NULL)
+    if (operation->smpi_request == MPI_REQUEST_NULL)
         wait_forever(operation->owner);
     MPI_Status seen = status_empty();
-    PMPI_Wait(&operation->carrier, &seen);
+    PMPI_Wait(&operation->smpi_request, &seen);
     finish(operation, &seen);
 }
 
@@ -117,19 +118,19 @@ int completion_wait(Operation *operation, MPI_Status *status)
 
 static gboolean test(Operation *operation)
 {
-    if (completes_at_once(operation) || operation->carrier == MPI_REQUEST_NULL)
+    if (completes_at_once(operation) || operation->smpi_request == MPI_REQUEST_NULL)
         return operation->is_complete;
     polling_step(operation->owner);
     int done = FALSE;
     MPI_Status seen = status_empty();
-    PMPI_Test(&operation->carrier, &done, &seen);
+    PMPI_Test(&operation->smpi_request, &done, &seen);
     if (done)
         finish(operation, &seen);
     return done;
 }
 
 /* The first complete operation from `start` on, or MPI_UNDEFINED. */
-static int test_from(const Batch *batch, int start)
+static int test_from(const RequestSet *batch, int start)
 {
     for (int i = start; i < batch->count; i++)
         if (batch->operations[i] && test(batch->operations[i]))
@@ -138,26 +139,26 @@ static int test_from(const Batch *batch, int start)
 }
 
 /* The operation that completes first, of at least one. */
-static int await_any(const Batch *batch)
+static int await_any(const RequestSet *batch)
 {
-    gboolean has_carriers = FALSE;
+    gboolean has_smpi_requests = FALSE;
     for (int i = 0; i < batch->count; i++) {
         Operation *operation = batch->operations[i];
         if (operation && completes_at_once(operation))
             return i;
-        batch->carriers[i] = operation ? operation->carrier : MPI_REQUEST_NULL;
-        has_carriers |= batch->carriers[i] != MPI_REQUEST_NULL;
+        batch->smpi_requests[i] = operation ? operation->smpi_request : MPI_REQUEST_NULL;
+        has_smpi_requests |= batch->smpi_requests[i] != MPI_REQUEST_NULL;
     }
-    if (!has_carriers)
+    if (!has_smpi_requests)
         wait_forever(batch->self);
     int index = MPI_UNDEFINED;
     MPI_Status seen = status_empty();
-    PMPI_Waitany(batch->count, batch->carriers, &index, &seen);
+    PMPI_Waitany(batch->count, batch->smpi_requests, &index, &seen);
     finish(batch->operations[index], &seen);
     return index;
 }
 
-static gboolean has_library_operation(const Batch *batch)
+static gboolean has_library_operation(const RequestSet *batch)
 {
     for (int i = 0; i < batch->count; i++)
         if (batch->operations[i] && batch->operations[i]->kind == OPERATION_LIBRARY)
@@ -166,7 +167,7 @@ static gboolean has_library_operation(const Batch *batch)
 }
 
 /* MPI_UNDEFINED if no request is active. */
-static int wait_for_one(Batch *batch, MPI_Status *status)
+static int wait_for_one(RequestSet *batch, MPI_Status *status)
 {
     status_store(status, status_empty());
     if (batch->active == 0 || batch->code != MPI_SUCCESS)
@@ -186,7 +187,7 @@ static MPI_Status *status_at(MPI_Status *statuses, int index)
     return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
 }
 
-static void empty_statuses(const Batch *batch, MPI_Status *statuses)
+static void empty_statuses(const RequestSet *batch, MPI_Status *statuses)
 {
     for (int i = 0; i < batch->count; i++)
         status_store(status_at(statuses, i), status_empty());
@@ -194,7 +195,7 @@ static void empty_statuses(const Batch *batch, MPI_Status *statuses)
 
 int MPI_Wait(MPI_Request *request, MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(__func__, 1, request, TRUE);
+    g_auto(RequestSet) batch = batch_enter(__func__, 1, request, TRUE);
     if (batch.active > 0)
         await(batch.operations[0]);
     wait_for_one(&batch, status);
@@ -203,7 +204,7 @@ int MPI_Wait(MPI_Request *request, MPI_Status *status)
 
 int MPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(__func__, count, requests, index != NULL);
+    g_auto(RequestSet) batch = batch_enter(__func__, count, requests, index != NULL);
     if (index)
         *index = wait_for_one(&batch, status);
     return batch_leave(&batch);
@@ -212,7 +213,7 @@ int MPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status
 int MPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices,
                  MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(__func__, incount, requests, outcount != NULL);
+    g_auto(RequestSet) batch = batch_enter(__func__, incount, requests, outcount != NULL);
     int index = wait_for_one(&batch, batch.active > 0 ? status : MPI_STATUS_IGNORE);
     if (outcount)
         *outcount = index == MPI_UNDEFINED ? MPI_UNDEFINED : 1;
@@ -223,7 +224,7 @@ int MPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices
 
 int MPI_Waitall(int count, MPI_Request *requests, MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(__func__, count, requests, TRUE);
+    g_auto(RequestSet) batch = batch_enter(__func__, count, requests, TRUE);
     empty_statuses(&batch, status);
     while (batch.active > 0 && batch.code == MPI_SUCCESS) {
         int index = await_any(&batch);
@@ -235,7 +236,7 @@ int MPI_Waitall(int count, MPI_Request *requests, MPI_Status *status)
 static int test_any(const char *call, int count, MPI_Request *requests, int *index, int *flag,
                     MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(call, count, requests, index && flag);
+    g_auto(RequestSet) batch = batch_enter(call, count, requests, index && flag);
     polling_step_locally(batch.self);
     if (batch.code != MPI_SUCCESS)
         return batch_leave(&batch);
@@ -262,7 +263,7 @@ int MPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Sta
 int MPI_Testsome(int incount, MPI_Request *requests, int *outcount, int *indices,
                  MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(__func__, incount, requests, outcount != NULL);
+    g_auto(RequestSet) batch = batch_enter(__func__, incount, requests, outcount != NULL);
     polling_step_locally(batch.self);
     if (batch.code != MPI_SUCCESS)
         return batch_leave(&batch);
@@ -277,7 +278,7 @@ int MPI_Testsome(int incount, MPI_Request *requests, int *outcount, int *indices
 /* Unless all are complete, the requests stay as they are. */
 int MPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses)
 {
-    g_auto(Batch) batch = batch_enter(__func__, count, requests, flag != NULL);
+    g_auto(RequestSet) batch = batch_enter(__func__, count, requests, flag != NULL);
     polling_step_locally(batch.self);
     if (batch.code != MPI_SUCCESS)
         return batch_leave(&batch);
@@ -294,7 +295,7 @@ int MPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuse
 
 int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
 {
-    g_auto(Batch) batch = batch_enter(__func__, 1, &request, flag != NULL);
+    g_auto(RequestSet) batch = batch_enter(__func__, 1, &request, flag != NULL);
     polling_step_locally(batch.self);
     if (batch.code != MPI_SUCCESS)
         return batch_leave(&batch);
@@ -308,7 +309,7 @@ int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
 /* MPI lets the cancelling of a send fail. */
 int MPI_Cancel(MPI_Request *request)
 {
-    g_auto(Batch) batch = batch_enter(__func__, 1, request, TRUE);
+    g_auto(RequestSet) batch = batch_enter(__func__, 1, request, TRUE);
     if (batch.active > 0 && batch.operations[0]->kind == OPERATION_RECEIVE)
         transport_cancel(batch.operations[0]);
     return batch_leave(&batch);
@@ -317,7 +318,7 @@ int MPI_Cancel(MPI_Request *request)
 /* Only a send may be left to itself, since its receiver waits for it. */
 int MPI_Request_free(MPI_Request *request)
 {
-    g_auto(Batch) batch = batch_enter(__func__, 1, request, TRUE);
+    g_auto(RequestSet) batch = batch_enter(__func__, 1, request, TRUE);
     if (batch.code != MPI_SUCCESS || *request == MPI_REQUEST_NULL)
         return batch_leave(&batch);
     Operation *operation = batch.operations[0];

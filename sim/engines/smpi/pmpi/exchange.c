@@ -8,7 +8,7 @@ typedef struct {
     gint64 key;
     double free_at;
     int last_sender;
-} Connection;
+} SmpiConnection;
 
 static gint64 least_bytes = G_MAXINT64;
 static GHashTable *connections;
@@ -19,12 +19,12 @@ void exchange_enable(gint64 bytes)
     connections = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
 }
 
-static Connection *connection_between(const SimulatedRank *self, int peer)
+static SmpiConnection *connection_between(const SimulatedRank *self, int peer)
 {
     gint64 key = (gint64)MIN(self->rank, peer) * self->simulation->ranks + MAX(self->rank, peer);
-    Connection *connection = g_hash_table_lookup(connections, &key);
+    SmpiConnection *connection = g_hash_table_lookup(connections, &key);
     if (!connection) {
-        connection = g_new0(Connection, 1);
+        connection = g_new0(SmpiConnection, 1);
         connection->key = key;
         g_hash_table_insert(connections, &connection->key, connection);
     }
@@ -41,7 +41,7 @@ void exchange_take_turn(Operation *send, Operation *receive)
     double bandwidth = sg_host_get_route_bandwidth(sender->host, receiver->host);
     if (bandwidth <= 0)
         return;
-    Connection *connection = connection_between(sender, receiver->rank);
+    SmpiConnection *connection = connection_between(sender, receiver->rank);
     double now = simgrid_get_clock();
     gboolean waits = connection->free_at > now && connection->last_sender != sender->rank;
     connection->free_at = MAX(connection->free_at, now) + (double)send->bytes / bandwidth;

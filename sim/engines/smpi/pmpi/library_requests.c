@@ -123,5 +123,5 @@ int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
 int MPI_Grequest_complete(MPI_Request request)
 {
     const Operation *operation = operation_of(simulation_self(), request);
-    return operation ? PMPI_Grequest_complete(operation->carrier) : MPI_ERR_REQUEST;
+    return operation ? PMPI_Grequest_complete(operation->smpi_request) : MPI_ERR_REQUEST;
 }

@@ -23,7 +23,7 @@ static Operation *allocate(SimulatedRank *self, OperationKind kind)
     operation->call = self->last_call;
     operation->kind = kind;
     operation->link.data = operation;
-    operation->carrier = MPI_REQUEST_NULL;
+    operation->smpi_request = MPI_REQUEST_NULL;
     operation->status = status_empty();
     operation->message = TIMELINE_NONE;
     return operation;
@@ -39,7 +39,7 @@ int operation_new(SimulatedRank *self, OperationKind kind, Data data, int peer, 
     gint64 size = type_size(data.type), bytes = data.count * size;
     const Payload *payload = self->simulation->payload;
     if (size > G_MAXINT && !data_flatten(&data) &&
-        !(payload && payload_is_hollow(payload, data.address)))
+        !(payload && payload_is_unbacked(payload, data.address)))
         return MPI_ERR_TYPE;
     if ((!data.address || data.address == MPI_IN_PLACE) && bytes > 0 && peer != MPI_PROC_NULL)
         return MPI_ERR_BUFFER;
@@ -56,11 +56,11 @@ int operation_new(SimulatedRank *self, OperationKind kind, Data data, int peer, 
     return MPI_SUCCESS;
 }
 
-Operation *operation_new_library(SimulatedRank *self, MPI_Request carrier)
+Operation *operation_new_library(SimulatedRank *self, MPI_Request smpi_request)
 {
     Operation *operation = allocate(self, OPERATION_LIBRARY);
-    operation->carrier = carrier;
-    operation->is_complete = carrier == MPI_REQUEST_NULL;
+    operation->smpi_request = smpi_request;
+    operation->is_complete = smpi_request == MPI_REQUEST_NULL;
     operation_activate(operation);
     return operation;
 }

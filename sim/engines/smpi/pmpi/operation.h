@@ -30,11 +30,11 @@ struct Operation {
     gboolean is_persistent; /* it is never started itself: */
     Operation *started;     /* this copy is, or NULL while it is inactive */
 
-    gboolean is_complete; /* a wait would return at once */
-    GList link;           /* in the owner's `active` */
-    MPI_Request carrier;  /* SMPI's request, while there is one */
-    int wire_tag;         /* see matching.h */
-    guint64 last_batch;   /* shows a request that one call is given twice */
+    gboolean is_complete;     /* a wait would return at once */
+    GList link;               /* in the owner's `active` */
+    MPI_Request smpi_request; /* while there is one */
+    int wire_tag;             /* see matching.h */
+    guint64 last_batch;       /* shows a request that one call is given twice */
     MPI_Status status;
     int message;      /* see recorder.h */
     double posted_at; /* likewise */
@@ -50,8 +50,8 @@ static inline gboolean operation_sends(const Operation *operation)
 int operation_new(SimulatedRank *self, OperationKind kind, Data data, int peer, int tag,
                   const Communicator *communicator, int rank, Operation **operation);
 
-/* Started, with SMPI's request as its carrier. */
-Operation *operation_new_library(SimulatedRank *self, MPI_Request carrier);
+/* Already started, by SMPI. */
+Operation *operation_new_library(SimulatedRank *self, MPI_Request smpi_request);
 
 /* With the same arguments, and not started. */
 Operation *operation_copy(const Operation *operation);

@@ -16,7 +16,7 @@ static void convert(const SimulatedRank *self, Data to, Data from)
 static void copy(SimulatedRank *self, Data to, Data from, gint64 bytes)
 {
     Payload *payload = self->simulation->payload;
-    if (payload_is_hollow(payload, to.address) || payload_is_hollow(payload, from.address) ||
+    if (payload_is_unbacked(payload, to.address) || payload_is_unbacked(payload, from.address) ||
         (type_is_predefined(to.type) && type_is_predefined(from.type))) {
         local_copy(self, to.address, from.address, bytes);
         return;
@@ -44,7 +44,8 @@ void own_messages_save(Operation *send)
     if (!is_eager && send->kind != OPERATION_BUFFERED_SEND)
         return;
     send->is_complete = TRUE;
-    if (send->bytes == 0 || payload_is_hollow(send->owner->simulation->payload, send->data.address))
+    if (send->bytes == 0 ||
+        payload_is_unbacked(send->owner->simulation->payload, send->data.address))
         return;
     send->saved = g_malloc(send->bytes);
     convert(send->owner, (Data){send->saved, (int)send->bytes, MPI_PACKED}, send->data);

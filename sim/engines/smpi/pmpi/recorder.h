@@ -21,5 +21,5 @@ void recorder_work(const SimulatedRank *self, SpanKind kind, gint64 bytes);
 void recorder_before_send(Operation *send, gboolean synchronous);
 void recorder_after_send(const Operation *send, gboolean blocked);
 
-/* SMPI has completed the operation's carrier. */
+/* SMPI has completed the operation's request. */
 void recorder_complete(const Operation *operation);

@@ -11,13 +11,13 @@
 #include "sim/engines/smpi/pmpi/status.h"
 
 /* A derived type may also reach into memory that is real. */
-static gboolean is_hollow(const Payload *payload, Data data)
+static gboolean is_unbacked(const Payload *payload, Data data)
 {
-    if (!payload_is_hollow(payload, data.address))
+    if (!payload_is_unbacked(payload, data.address))
         return FALSE;
     gint64 offset, span = data_span(data, &offset);
     const char *start = (const char *)data.address + offset;
-    return payload_is_hollow(payload, start) && payload_is_hollow(payload, start + span);
+    return payload_is_unbacked(payload, start) && payload_is_unbacked(payload, start + span);
 }
 
 /* SMPI neither buffers nor delivers the contents of MPI_BOTTOM, unless it has a type to pack. */
@@ -29,7 +29,7 @@ static Data data_to_send(const Operation *send)
         return data;
     if (type_is_predefined(data.type))
         return (Data){MPI_BOTTOM, data.count, data.type};
-    if (!is_hollow(payload, data))
+    if (!is_unbacked(payload, data))
         return data;
     if (send->bytes <= G_MAXINT)
         return (Data){MPI_BOTTOM, (int)send->bytes, MPI_BYTE};
@@ -45,7 +45,7 @@ static Data data_to_receive(const Operation *receive)
 {
     const Payload *payload = receive->owner->simulation->payload;
     Data data = receive->data;
-    if (payload && (receive->bytes == 0 || is_hollow(payload, data)))
+    if (payload && (receive->bytes == 0 || is_unbacked(payload, data)))
         return (Data){MPI_BOTTOM, G_MAXINT, MPI_BYTE};
     if (!payload || receive->bytes <= G_MAXINT || !type_is_predefined(data.type))
         return data;
@@ -66,7 +66,7 @@ static int send_on_smpi(Operation *send, OperationKind kind, gboolean blocks)
     return (kind == OPERATION_SEND            ? PMPI_Isend
             : kind == OPERATION_BUFFERED_SEND ? PMPI_Ibsend
                                               : PMPI_Issend)(
-        data.address, data.count, data.type, send->peer, send->wire_tag, comm, &send->carrier);
+        data.address, data.count, data.type, send->peer, send->wire_tag, comm, &send->smpi_request);
 }
 
 static int start_send(Operation *send, gboolean blocks)
@@ -88,23 +88,23 @@ static int start_send(Operation *send, gboolean blocks)
     if (blocks)
         exchange_await_turn(send);
     recorder_after_send(send, blocks && kind != OPERATION_BUFFERED_SEND);
-    send->is_complete = send->carrier == MPI_REQUEST_NULL;
+    send->is_complete = send->smpi_request == MPI_REQUEST_NULL;
     return code;
 }
 
-static void drop_carrier(Operation *receive)
+static void drop_smpi_request(Operation *receive)
 {
-    if (receive->carrier == MPI_REQUEST_NULL)
+    if (receive->smpi_request == MPI_REQUEST_NULL)
         return;
-    PMPI_Cancel(&receive->carrier);
-    PMPI_Request_free(&receive->carrier);
+    PMPI_Cancel(&receive->smpi_request);
+    PMPI_Request_free(&receive->smpi_request);
 }
 
 static void start_own_send(Operation *send)
 {
     g_autoptr(Operation) receive = matching_post(send);
     if (receive) {
-        drop_carrier(receive);
+        drop_smpi_request(receive);
         own_messages_deliver(send, receive);
     } else {
         operation_keep_type(send);
@@ -129,7 +129,7 @@ static int start_receive(Operation *receive)
     Data data = data_to_receive(receive);
     receive->posted_at = simgrid_get_clock();
     return PMPI_Irecv(data.address, data.count, data.type, receive->peer, receive->wire_tag,
-                      self->world, &receive->carrier);
+                      self->world, &receive->smpi_request);
 }
 
 int transport_start(Operation *operation, gboolean blocks)
@@ -151,7 +151,7 @@ int transport_start(Operation *operation, gboolean blocks)
 
 void transport_finish(Operation *operation)
 {
-    operation->carrier = MPI_REQUEST_NULL;
+    operation->smpi_request = MPI_REQUEST_NULL;
     operation->is_complete = TRUE;
     polling_note_progress();
     if (operation->kind == OPERATION_RECEIVE)
@@ -165,7 +165,7 @@ void transport_cancel(Operation *receive)
 {
     if (!matching_withdraw(receive))
         return;
-    drop_carrier(receive);
+    drop_smpi_request(receive);
     matching_release(receive);
     receive->status.cancelled = TRUE;
     receive->is_complete = TRUE;

@@ -8,7 +8,7 @@
  * error code. */
 int transport_start(Operation *operation, gboolean blocks);
 
-/* Call when SMPI has completed the carrier. */
+/* Call when SMPI has completed its request. */
 void transport_finish(Operation *operation);
 
 /* Completes a receive as cancelled, unless it has been matched. */
