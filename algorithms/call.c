@@ -40,16 +40,16 @@ static void describe(CollContext *ctx, bool reduces)
 
 int coll_run(const CollChoice *choice, const CollCall *call)
 {
-    CollCollective collective = choice->algorithm->collective;
+    const CollCollectiveInfo *info = &coll_collectives[choice->algorithm->collective];
     CollCommon common = {.comm = call->comm,
-                         .type = collective == COLL_BARRIER ? MPI_BYTE : call->type,
+                         .type = info->has_data ? call->type : MPI_BYTE,
                          .op = call->op,
                          .error = MPI_SUCCESS};
     CollContext ctx = {.common = &common};
-    describe(&ctx, coll_collectives[collective].reduces);
+    describe(&ctx, info->reduces);
     if (coll_failed(&ctx))
         return common.error;
-    if (collective == COLL_REDUCE_SCATTER && !call->offsets)
+    if (info->has_counts && !call->offsets)
         run_with_offsets(&ctx, choice, call);
     else
         coll_run_on(&ctx, choice, call);

@@ -16,7 +16,7 @@ install_link(data ${programs} ${data})
 # `data` mirrors the source tree: --load compiles against the headers, and plot runs the scripts.
 install(DIRECTORY ../platforms ../examples DESTINATION ${data} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ../algorithms ../sim DESTINATION ${data}
-        FILES_MATCHING PATTERN *.h PATTERN catalog.def)
+        FILES_MATCHING PATTERN *.h PATTERN *.def)
 install(DIRECTORY ../scripts DESTINATION ${data}
         FILES_MATCHING PATTERN *.py PATTERN *.css PATTERN benchmarks EXCLUDE
         PATTERN __pycache__ EXCLUDE)

@@ -11,7 +11,7 @@ struct CollCall {
     void *recv;        /* bcast's buffer; prefix_total's prefix; MPI_IN_PLACE at a scatter's root */
     void *total;       /* prefix_total only */
     int64_t count;     /* at most INT_MAX; wide so that offsets made from it cannot overflow */
-    const int *counts; /* reduce_scatter only: each rank's block, in place of `count` */
+    const int *counts; /* each rank's block, where the signature has this in place of `count` */
     /* Optional: the P + 1 running sums of `counts`, from 0, so that no rank adds them up. */
     const int64_t *offsets;
     MPI_Datatype type;

@@ -1,20 +1,18 @@
 #include "algorithms/base/collective.h"
 
+#define IMPLIED(argument) IMPLIED_BY_##argument
+#define IMPLIED_BY_sendbuf .has_in_place = true,
+#define IMPLIED_BY_sendcount
+#define IMPLIED_BY_sendtype .has_send_type = true,
+#define IMPLIED_BY_recvbuf .has_data = true,
+#define IMPLIED_BY_total .has_total = true,
+#define IMPLIED_BY_count
+#define IMPLIED_BY_counts .has_counts = true,
+#define IMPLIED_BY_type
+#define IMPLIED_BY_op .reduces = true,
+#define IMPLIED_BY_root .rooted = true,
+
 const CollCollectiveInfo coll_collectives[COLL_N_COLLECTIVES] = {
-    [COLL_ALLGATHER] = {"allgather", .has_in_place = true, .recv_per_rank = true},
-    [COLL_ALLREDUCE] = {"allreduce", .reduces = true, .has_in_place = true},
-    [COLL_ALLTOALL] = {"alltoall", .has_in_place = true, .send_per_rank = true,
-                       .recv_per_rank = true},
-    [COLL_BARRIER] = {.name = "barrier"},
-    [COLL_BCAST] = {"bcast", .rooted = true},
-    [COLL_EXSCAN] = {"exscan", .reduces = true, .has_in_place = true},
-    [COLL_GATHER] = {"gather", .rooted = true, .has_in_place = true, .recv_per_rank = true},
-    [COLL_PREFIX_TOTAL] = {"prefix_total", .reduces = true, .has_in_place = true},
-    [COLL_REDUCE] = {"reduce", .rooted = true, .reduces = true, .has_in_place = true},
-    [COLL_REDUCE_SCATTER] = {"reduce_scatter", .reduces = true, .has_in_place = true,
-                             .send_per_rank = true},
-    [COLL_REDUCE_SCATTER_BLOCK] = {"reduce_scatter_block", .reduces = true, .has_in_place = true,
-                                   .send_per_rank = true},
-    [COLL_SCAN] = {"scan", .reduces = true, .has_in_place = true},
-    [COLL_SCATTER] = {"scatter", .rooted = true, .has_in_place = true, .send_per_rank = true},
+#define COLLECTIVE(ID, id, library, SIGNATURE, ...) {.name = #id, SIGNATURE(IMPLIED) __VA_ARGS__},
+#include "algorithms/base/collectives.def"
 };

@@ -2,12 +2,12 @@
 
 CollCost cost_inner(const CollPricing *p, const CollChoice *choice, int64_t count)
 {
-    CollCollective collective = choice->algorithm->collective;
-    if (count == 0 && collective != COLL_BARRIER)
+    const CollCollectiveInfo *info = &coll_collectives[choice->algorithm->collective];
+    if (count == 0 && info->has_data)
         return cost_exact(0);
     if (p->ranks == 1) {
-        bool copies = coll_collectives[collective].has_in_place && collective != COLL_EXSCAN;
-        return cost_exact(copies ? cost_copy(p, (double)count) : 0);
+        int copies = info->has_total + (info->has_in_place && info->prefix != COLL_EXCLUSIVE);
+        return cost_exact(copies * cost_copy(p, (double)count));
     }
     CollPricing inner = *p;
     inner.count = count;

@@ -29,16 +29,7 @@ Invocation *invocation_new(const Setup *setup, const Case *call, GError **error)
     if (!invocation->function && !invocation->choice)
         return NULL;
     invocation->node_map = setup_place(setup, call->ranks);
-    invocation->all_blocks = call->count * call->ranks;
-    if (call->collective == COLL_REDUCE_SCATTER) {
-        invocation->counts = g_new(int, call->ranks);
-        invocation->offsets = g_new0(int64_t, call->ranks + 1);
-        for (int rank = 0; rank < call->ranks; rank++) {
-            invocation->counts[rank] = (int)case_block_count(call, rank);
-            invocation->offsets[rank + 1] = invocation->offsets[rank] + invocation->counts[rank];
-        }
-        invocation->all_blocks = invocation->offsets[call->ranks];
-    }
+    invocation->layout = layout_of(&invocation->call);
     return g_steal_pointer(&invocation);
 }
 
@@ -46,60 +37,28 @@ void invocation_free(Invocation *invocation)
 {
     g_clear_pointer(&invocation->choice, coll_choice_free);
     g_clear_pointer(&invocation->node_map, coll_node_map_free);
-    g_free(invocation->counts);
-    g_free(invocation->offsets);
+    layout_clear(&invocation->layout);
     g_free(invocation);
-}
-
-/* The buffer that MPI_IN_PLACE stands for on this rank; N_BUFFERS if none. */
-static BufferRole replaced_buffer(const Case *call, int rank)
-{
-    const CollCollectiveInfo *info = &coll_collectives[call->collective];
-    if (!call->in_place || !info->has_in_place || (info->rooted && rank != call->root))
-        return N_BUFFERS;
-    return call->collective == COLL_SCATTER ? BUFFER_RECV : BUFFER_SEND;
-}
-
-gint64 invocation_elements(const Invocation *invocation, int rank, BufferRole role)
-{
-    const Case *call = &invocation->call;
-    const CollCollectiveInfo *info = &coll_collectives[call->collective];
-    BufferRole replaced = replaced_buffer(call, rank);
-    gboolean is_root = rank == call->root;
-    if (call->collective == COLL_BARRIER || role == replaced)
-        return BUFFER_UNUSED;
-    if (role == BUFFER_TOTAL)
-        return call->collective == COLL_PREFIX_TOTAL ? call->count : BUFFER_UNUSED;
-    if (role == BUFFER_SEND) {
-        if (call->collective == COLL_BCAST || (call->collective == COLL_SCATTER && !is_root))
-            return BUFFER_UNUSED;
-        return info->send_per_rank ? invocation->all_blocks : call->count;
-    }
-    if ((call->collective == COLL_REDUCE || call->collective == COLL_GATHER) && !is_root)
-        return BUFFER_UNUSED;
-    if (info->recv_per_rank || (info->send_per_rank && replaced == BUFFER_SEND))
-        return invocation->all_blocks;
-    return invocation->counts ? invocation->counts[rank] : call->count;
 }
 
 gint64 invocation_largest_buffer(const Invocation *invocation)
 {
     const Case *call = &invocation->call;
-    const CollCollectiveInfo *info = &coll_collectives[call->collective];
-    return case_types[call->type].extent *
-           (info->send_per_rank || info->recv_per_rank ? invocation->all_blocks : call->count);
+    const Layout *layout = &invocation->layout;
+    gboolean holds_all = layout->info->send_per_rank || layout->info->recv_per_rank;
+    return case_types[call->type].extent * (holds_all ? layout->all_blocks : call->count);
 }
 
 int invocation_run(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
                    MPI_Datatype type, MPI_Op op)
 {
-    BufferRole replaced = replaced_buffer(&invocation->call, rank);
+    BufferRole replaced = layout_in_place(&invocation->layout, rank);
     CollCall call = {.send = replaced == BUFFER_SEND ? MPI_IN_PLACE : buffers[BUFFER_SEND],
                      .recv = replaced == BUFFER_RECV ? MPI_IN_PLACE : buffers[BUFFER_RECV],
                      .total = buffers[BUFFER_TOTAL],
                      .count = invocation->call.count,
-                     .counts = invocation->counts,
-                     .offsets = invocation->offsets,
+                     .counts = invocation->layout.counts,
+                     .offsets = invocation->layout.offsets,
                      .type = type,
                      .op = op,
                      .root = invocation->call.root,

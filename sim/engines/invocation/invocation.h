@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/call.h"
-#include "sim/case/case.h"
+#include "sim/case/layout.h"
 #include "sim/case/setup.h"
 
 /* A module built from --load exports this, under the prefix, the collective, _ and its name. */
@@ -15,22 +15,12 @@ typedef struct {
     CollChoice *choice;
     LoadedFunction function;
     CollNodeMap *node_map;
-    int *counts;       /* reduce_scatter's blocks */
-    int64_t *offsets;  /* and their running sums */
-    gint64 all_blocks; /* elements in all ranks' blocks together */
+    Layout layout;
 } Invocation;
 
 Invocation *invocation_new(const Setup *setup, const Case *call, GError **error);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
-
-typedef enum { BUFFER_SEND, BUFFER_RECV, BUFFER_TOTAL, N_BUFFERS } BufferRole;
-
-enum { BUFFER_UNUSED = -1 };
-
-/* The elements that MPI requires `rank` to provide in a buffer. BUFFER_UNUSED where the standard
- * ignores the argument or MPI_IN_PLACE stands for it. */
-gint64 invocation_elements(const Invocation *invocation, int rank, BufferRole role);
 
 /* The bytes of the largest buffer on any rank. */
 gint64 invocation_largest_buffer(const Invocation *invocation);

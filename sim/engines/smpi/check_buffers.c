@@ -16,7 +16,7 @@ typedef struct {
 } Buffer;
 
 struct CheckBuffers {
-    const Invocation *invocation;
+    const Layout *layout;
     const Case *call;
     const CaseTypeInfo *type;
     guint64 seed;
@@ -33,11 +33,11 @@ CheckBuffers *check_buffers_new(const Invocation *invocation)
 {
     const Case *call = &invocation->call;
     CheckBuffers *buffers = g_new(CheckBuffers, 1);
-    *buffers = (CheckBuffers){invocation, call, &case_types[call->type], 0,
+    *buffers = (CheckBuffers){&invocation->layout, call, &case_types[call->type], 0,
                               g_malloc_n(call->ranks, sizeof *buffers->of_rank)};
     for (int rank = 0; rank < call->ranks; rank++) {
         for (BufferRole role = 0; role < N_BUFFERS; role++) {
-            gint64 elements = invocation_elements(invocation, rank, role);
+            gint64 elements = layout_elements(&invocation->layout, rank, role);
             gboolean ignored = elements == BUFFER_UNUSED;
             gint64 bytes =
                 (ignored ? (role == BUFFER_RECV) * call->count : elements) * buffers->type->extent;
@@ -63,7 +63,7 @@ static guint8 *element_of(const CheckBuffers *buffers, int rank, const Span *spa
 
 static Value input_at(const CheckBuffers *buffers, int rank, gint64 position)
 {
-    gboolean reduces = coll_collectives[buffers->call->collective].reduces;
+    gboolean reduces = buffers->layout->info->reduces;
     return value_make(buffers->call, buffers->seed, reduces ? rank : 0, position);
 }
 
@@ -76,7 +76,7 @@ void check_buffers_fill(CheckBuffers *buffers, guint64 seed)
             memset(buffer->start - buffer->margin, patterns[role],
                    buffer->bytes + 2 * buffer->margin);
         }
-        Span input = expectation_input(buffers->invocation, rank);
+        Span input = expectation_input(buffers->layout, rank);
         for (gint64 i = 0; i < input.length; i++) {
             Value value = input_at(buffers, rank, input.position + i);
             memcpy(element_of(buffers, rank, &input, i), value.bytes, buffers->type->size);
@@ -114,7 +114,7 @@ static void verify_surroundings(const CheckBuffers *buffers, int rank, BufferRol
 
 static void verify_input(const CheckBuffers *buffers, int rank, Findings *findings)
 {
-    Span input = expectation_input(buffers->invocation, rank);
+    Span input = expectation_input(buffers->layout, rank);
     for (gint64 i = 0; input.role == BUFFER_SEND && i < input.length; i++) {
         Value value = input_at(buffers, rank, input.position + i);
         if (!value_matches(buffers->call, element_of(buffers, rank, &input, i), &value, 1))
@@ -127,7 +127,7 @@ static void verify_input(const CheckBuffers *buffers, int rank, Findings *findin
 /* Ranks are verified in rising order, so a prefix only ever grows. */
 static void extend(const CheckBuffers *buffers, PrefixReduction *prefix, int ranks)
 {
-    gint64 length = expectation_input(buffers->invocation, 0).length;
+    gint64 length = expectation_input(buffers->layout, 0).length;
     if (!prefix->values)
         prefix->values = g_new(Value, length + 1);
     for (; prefix->ranks < ranks; prefix->ranks++) {
@@ -187,7 +187,7 @@ void check_buffers_verify(const CheckBuffers *buffers, Findings *findings)
             verify_surroundings(buffers, rank, role, findings);
         verify_input(buffers, rank, findings);
         Span span;
-        for (int i = 0; right && expectation_output(buffers->invocation, rank, i, &span); i++)
+        for (int i = 0; right && expectation_output(buffers->layout, rank, i, &span); i++)
             right = verify_span(buffers, rank, &span, &prefixes[span.role], findings);
     }
     BufferRole agreed = expectation_agreed_buffer(buffers->call);

@@ -1,7 +1,8 @@
 /* All ranks' buffers with real data, and what they must hold afterwards. */
 #pragma once
 
-#include "sim/engines/invocation/expectation.h"
+#include "sim/case/expectation.h"
+#include "sim/engines/invocation/invocation.h"
 #include "sim/findings/findings.h"
 
 typedef struct CheckBuffers CheckBuffers;

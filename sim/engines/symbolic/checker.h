@@ -1,7 +1,8 @@
 /* What all parts of the symbolic engine know about the run in progress. */
 #pragma once
 
-#include "sim/engines/invocation/expectation.h"
+#include "sim/case/expectation.h"
+#include "sim/engines/invocation/invocation.h"
 #include "sim/engines/runtime/runtime.h"
 #include "sim/engines/symbolic/region.h"
 #include "sim/findings/findings.h"

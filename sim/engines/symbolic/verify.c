@@ -28,11 +28,11 @@ static gint64 shift_of(const Span *span)
 void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
 {
     for (BufferRole role = 0; role < N_BUFFERS; role++) {
-        gint64 elements = invocation_elements(checker.invocation, rank, role);
+        gint64 elements = layout_elements(&checker.invocation->layout, rank, role);
         gboolean is_argument = role != BUFFER_TOTAL || elements != BUFFER_UNUSED;
         buffers[role] = is_argument ? (void *)memory_add_buffer(rank, role, elements)->base : NULL;
     }
-    Span input = expectation_input(checker.invocation, rank);
+    Span input = expectation_input(&checker.invocation->layout, rank);
     if (input.length == 0)
         return;
     Content content = reduces() ? reduction_input(rank) : content_of_kind(CONTENT_DATA);
@@ -49,9 +49,10 @@ static const char *explain_data(const Extent *piece, const Span *span)
     if (shift % extent != 0)
         return "holds data that is out of step with its elements";
     if (!reduces())
-        return region_printf("starts with %s, where %s belongs",
-                             region_keep(expectation_describe_position(checker.invocation, found)),
-                             region_keep(expectation_describe_position(checker.invocation, due)));
+        return region_printf(
+            "starts with %s, where %s belongs",
+            region_keep(expectation_describe_position(&checker.invocation->layout, found)),
+            region_keep(expectation_describe_position(&checker.invocation->layout, due)));
     if (found != due)
         return region_printf("starts with data of input element %" G_GINT64_FORMAT
                              ", where that of element %" G_GINT64_FORMAT " belongs",
@@ -136,7 +137,7 @@ gboolean verify_results(ResultByte *wrong)
 {
     Span span;
     for (int rank = 0; rank < checker.call->ranks; rank++)
-        for (int i = 0; expectation_output(checker.invocation, rank, i, &span); i++)
+        for (int i = 0; expectation_output(&checker.invocation->layout, rank, i, &span); i++)
             if (span.length > 0 && !verify_span(rank, &span, wrong))
                 return FALSE;
     BufferRole agreed = expectation_agreed_buffer(checker.call);

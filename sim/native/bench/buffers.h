@@ -4,18 +4,15 @@
 
 #include <mpi.h>
 
-#include "sim/case/case.h"
-
-typedef struct {
-    void *data;
-    gint64 count;
-} BenchVector;
+#include "sim/case/expectation.h"
 
 typedef struct {
     Case call;
     int rank;
-    gboolean in_place; /* on this rank */
-    BenchVector send, recv, total;
+    Layout layout;
+    BufferRole in_place; /* on this rank */
+    void *data[N_BUFFERS];
+    gint64 count[N_BUFFERS];
 } BenchBuffers;
 
 MPI_Datatype bench_mpi_type(CaseType type);

@@ -18,7 +18,7 @@ static void probe_row(gpointer data)
 {
     const Probing *probing = data;
     const BenchBuffers *buffers = probing->buffers;
-    void *out = buffers->send.data, *in = buffers->recv.data;
+    void *out = buffers->data[BUFFER_SEND], *in = buffers->data[BUFFER_RECV];
     int count = (int)buffers->call.count, peer = 1 - buffers->rank;
     MPI_Datatype type = bench_mpi_type(buffers->call.type);
     /* Volatile, or the compiler would make one copy of the row. */

@@ -1,4 +1,5 @@
-#include <collsim.h>
+#include "sim/native/lib/entry_points.h"
+
 #include <stdio.h>
 
 #include "algorithms/base/text.h"
@@ -75,119 +76,43 @@ static int run(CollCollective collective, const char *algorithm, CollCall call)
     return code == MPI_SUCCESS ? code : fail(comm, collective, code, NULL);
 }
 
+/* All that a signature can have. */
 typedef struct {
-    const void *buffer;
-    int count;
-    MPI_Datatype type;
-} Side;
+    const void *sendbuf;
+    void *recvbuf, *total;
+    int sendcount, count, root;
+    const int *counts;
+    MPI_Datatype sendtype, type;
+    MPI_Op op;
+} Arguments;
 
-/* MPI ignores a side that is in place, and away from the root the one that holds all blocks. */
-static int move_blocks(CollCollective collective, const char *algorithm, Side send, Side recv,
-                       int root, MPI_Comm comm)
+static int enter(CollCollective collective, const char *algorithm, Arguments given, MPI_Comm comm)
 {
-    int rank = root;
-    MPI_Comm_rank(comm, &rank);
-    bool sends = send.buffer != MPI_IN_PLACE && (collective != COLL_SCATTER || rank == root);
-    bool receives = recv.buffer != MPI_IN_PLACE && (collective != COLL_GATHER || rank == root);
-    if (sends && receives && (send.count != recv.count || send.type != recv.type))
-        return fail(comm, collective, MPI_ERR_TYPE,
-                    "sending and receiving must use the same type and count");
-    Side block = sends ? send : recv;
+    const CollCollectiveInfo *info = &coll_collectives[collective];
+    if (info->has_send_type) {
+        /* MPI ignores a side that is in place, and away from the root the one with all blocks. */
+        int rank = given.root;
+        MPI_Comm_rank(comm, &rank);
+        bool is_root = rank == given.root;
+        bool sends = given.sendbuf != MPI_IN_PLACE && (is_root || !info->only_root_sends);
+        bool receives = given.recvbuf != MPI_IN_PLACE && (is_root || !info->only_root_receives);
+        if (sends && receives && (given.sendcount != given.count || given.sendtype != given.type))
+            return fail(comm, collective, MPI_ERR_TYPE,
+                        "sending and receiving must use the same type and count");
+        given.count = sends ? given.sendcount : given.count;
+        given.type = sends ? given.sendtype : given.type;
+    }
     return run(collective, algorithm,
-               (CollCall){send.buffer, (void *)recv.buffer, .count = block.count,
-                          .type = block.type, .root = root, .comm = comm});
+               (CollCall){given.sendbuf, given.recvbuf, given.total, given.count, given.counts,
+                          .type = given.type, .op = given.op, .root = given.root, .comm = comm});
 }
 
-static int reduce(CollCollective collective, const char *algorithm, const void *send, void *recv,
-                  int count, MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm)
-{
-    return run(collective, algorithm,
-               (CollCall){send, recv, .count = count, .type = type, op, root, comm, NULL});
-}
-
-int collsim_allgather(const char *algorithm, const void *send, int send_count,
-                      MPI_Datatype send_type, void *recv, int recv_count, MPI_Datatype recv_type,
-                      MPI_Comm comm)
-{
-    return move_blocks(COLL_ALLGATHER, algorithm, (Side){send, send_count, send_type},
-                       (Side){recv, recv_count, recv_type}, 0, comm);
-}
-
-int collsim_alltoall(const char *algorithm, const void *send, int send_count,
-                     MPI_Datatype send_type, void *recv, int recv_count, MPI_Datatype recv_type,
-                     MPI_Comm comm)
-{
-    return move_blocks(COLL_ALLTOALL, algorithm, (Side){send, send_count, send_type},
-                       (Side){recv, recv_count, recv_type}, 0, comm);
-}
-
-int collsim_gather(const char *algorithm, const void *send, int send_count, MPI_Datatype send_type,
-                   void *recv, int recv_count, MPI_Datatype recv_type, int root, MPI_Comm comm)
-{
-    return move_blocks(COLL_GATHER, algorithm, (Side){send, send_count, send_type},
-                       (Side){recv, recv_count, recv_type}, root, comm);
-}
-
-int collsim_scatter(const char *algorithm, const void *send, int send_count, MPI_Datatype send_type,
-                    void *recv, int recv_count, MPI_Datatype recv_type, int root, MPI_Comm comm)
-{
-    return move_blocks(COLL_SCATTER, algorithm, (Side){send, send_count, send_type},
-                       (Side){recv, recv_count, recv_type}, root, comm);
-}
-
-int collsim_barrier(const char *algorithm, MPI_Comm comm)
-{
-    return run(COLL_BARRIER, algorithm, (CollCall){.comm = comm});
-}
-
-int collsim_bcast(const char *algorithm, void *buffer, int count, MPI_Datatype type, int root,
-                  MPI_Comm comm)
-{
-    return run(
-        COLL_BCAST, algorithm,
-        (CollCall){.recv = buffer, .count = count, .type = type, .root = root, .comm = comm});
-}
-
-int collsim_allreduce(const char *algorithm, const void *send, void *recv, int count,
-                      MPI_Datatype type, MPI_Op op, MPI_Comm comm)
-{
-    return reduce(COLL_ALLREDUCE, algorithm, send, recv, count, type, op, 0, comm);
-}
-
-int collsim_exscan(const char *algorithm, const void *send, void *recv, int count,
-                   MPI_Datatype type, MPI_Op op, MPI_Comm comm)
-{
-    return reduce(COLL_EXSCAN, algorithm, send, recv, count, type, op, 0, comm);
-}
-
-int collsim_scan(const char *algorithm, const void *send, void *recv, int count, MPI_Datatype type,
-                 MPI_Op op, MPI_Comm comm)
-{
-    return reduce(COLL_SCAN, algorithm, send, recv, count, type, op, 0, comm);
-}
-
-int collsim_reduce(const char *algorithm, const void *send, void *recv, int count,
-                   MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm)
-{
-    return reduce(COLL_REDUCE, algorithm, send, recv, count, type, op, root, comm);
-}
-
-int collsim_reduce_scatter_block(const char *algorithm, const void *send, void *recv, int count,
-                                 MPI_Datatype type, MPI_Op op, MPI_Comm comm)
-{
-    return reduce(COLL_REDUCE_SCATTER_BLOCK, algorithm, send, recv, count, type, op, 0, comm);
-}
-
-int collsim_reduce_scatter(const char *algorithm, const void *send, void *recv, const int counts[],
-                           MPI_Datatype type, MPI_Op op, MPI_Comm comm)
-{
-    return run(COLL_REDUCE_SCATTER, algorithm,
-               (CollCall){send, recv, .counts = counts, .type = type, .op = op, .comm = comm});
-}
-
-int collsim_prefix_total(const char *algorithm, const void *send, void *prefix, void *total,
-                         int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
-{
-    return run(COLL_PREFIX_TOTAL, algorithm,
-               (CollCall){send, prefix, total, count, .type = type, .op = op, .comm = comm});
-}
+#define KEPT(argument) given.argument = argument;
+#define COLLECTIVE(ID, name, library, SIGNATURE, ...)                                              \
+    int collsim_##name(const char *algorithm, SIGNATURE(COLL_PARAMETER) MPI_Comm comm)             \
+    {                                                                                              \
+        Arguments given = {0};                                                                     \
+        SIGNATURE(KEPT)                                                                            \
+        return enter(COLL_##ID, algorithm, given, comm);                                           \
+    }
+#include "algorithms/base/collectives.def"

@@ -1,10 +1,10 @@
-/* What each collective must compute, taken from the MPI standard and from no algorithm.
+/* What a collective must compute, taken from its descriptor and from no algorithm.
  *
  * Data is named by its position. In a collective that reduces, that is the index in a rank's input.
  * In one that only moves data, the inputs of all ranks are numbered through, rank after rank. */
 #pragma once
 
-#include "sim/engines/invocation/invocation.h"
+#include "sim/case/layout.h"
 
 /* A run of elements in one of a rank's buffers. */
 typedef struct {
@@ -15,16 +15,16 @@ typedef struct {
 } Span;
 
 /* What the rank brings; of length 0 if nothing. */
-Span expectation_input(const Invocation *invocation, int rank);
+Span expectation_input(const Layout *layout, int rank);
 
 /* The `index`-th part of what the rank must end with. FALSE when there are no more. */
-gboolean expectation_output(const Invocation *invocation, int rank, int index, Span *span);
+gboolean expectation_output(const Layout *layout, int rank, int index, Span *span);
 
 /* The buffer whose content must be the same on all ranks to the last bit, or N_BUFFERS. */
 BufferRole expectation_agreed_buffer(const Case *call);
 
 /* "element 2 of rank 5's input", for a collective that only moves data. */
-char *expectation_describe_position(const Invocation *invocation, gint64 position);
+char *expectation_describe_position(const Layout *layout, gint64 position);
 
 /* "send buffer" and so on. */
 const char *expectation_buffer_name(const Case *call, BufferRole role);
