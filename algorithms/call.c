@@ -24,34 +24,34 @@ run_with_offsets(const CollContext *ctx, const CollChoice *choice, const CollCal
 
 static void describe(CollContext *ctx, bool reduces)
 {
-    CollCommon *common = ctx->common;
+    CollCallState *state = ctx->state;
     MPI_Aint lower_bound;
     int commutative = 1;
-    coll_keep_error(ctx, MPI_Comm_rank(common->comm, &ctx->rank));
-    coll_keep_error(ctx, MPI_Comm_size(common->comm, &ctx->size));
-    coll_keep_error(ctx, MPI_Type_size(common->type, &common->element_bytes));
-    coll_keep_error(ctx, MPI_Type_get_extent(common->type, &lower_bound, &ctx->extent));
+    coll_keep_error(ctx, MPI_Comm_rank(state->comm, &ctx->rank));
+    coll_keep_error(ctx, MPI_Comm_size(state->comm, &ctx->size));
+    coll_keep_error(ctx, MPI_Type_size(state->type, &state->element_bytes));
+    coll_keep_error(ctx, MPI_Type_get_extent(state->type, &lower_bound, &ctx->extent));
     coll_keep_error(ctx,
-                    MPI_Type_get_true_extent(common->type, &common->true_lb, &common->true_extent));
+                    MPI_Type_get_true_extent(state->type, &state->true_lb, &state->true_extent));
     if (reduces)
-        coll_keep_error(ctx, MPI_Op_commutative(common->op, &commutative));
-    common->commutative = commutative;
+        coll_keep_error(ctx, MPI_Op_commutative(state->op, &commutative));
+    state->commutative = commutative;
 }
 
 int coll_run(const CollChoice *choice, const CollCall *call)
 {
     const CollCollectiveInfo *info = &coll_collectives[choice->algorithm->collective];
-    CollCommon common = {.comm = call->comm,
-                         .type = info->has_data ? call->type : MPI_BYTE,
-                         .op = call->op,
-                         .error = MPI_SUCCESS};
-    CollContext ctx = {.common = &common};
+    CollCallState state = {.comm = call->comm,
+                           .type = info->has_data ? call->type : MPI_BYTE,
+                           .op = call->op,
+                           .error = MPI_SUCCESS};
+    CollContext ctx = {.state = &state};
     describe(&ctx, info->reduces);
     if (coll_failed(&ctx))
-        return common.error;
+        return state.error;
     if (info->has_counts && !call->offsets)
         run_with_offsets(&ctx, choice, call);
     else
         coll_run_on(&ctx, choice, call);
-    return common.error;
+    return state.error;
 }

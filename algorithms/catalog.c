@@ -70,11 +70,11 @@ const char *coll_choice_unmet(const CollChoice *choice, const CollShape *shape)
 CollCost coll_choice_cost(const CollChoice *choice, const CollShape *shape,
                           const CollMachine *machine)
 {
-    CollPricing pricing = {shape->ranks, shape->count, shape->element_bytes, shape->commutative,
-                           machine};
-    CollCost cost = cost_inner(&pricing, choice, shape->count);
+    CollCostArgs args = {shape->ranks, shape->count, shape->element_bytes, shape->commutative,
+                         machine};
+    CollCost cost = cost_inner(&args, choice, shape->count);
     /* The formulas take it that a link is free again by the time its message has arrived. */
-    bool links_keep_up = cost_gap(&pricing, 0) <= cost_message(&pricing, 0);
+    bool links_keep_up = cost_gap(&args, 0) <= cost_message(&args, 0);
     cost.exact = cost.exact && links_keep_up && shape->equal_blocks && shape->commutative;
     return cost;
 }

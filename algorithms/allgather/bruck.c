@@ -40,7 +40,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_rotate(ctx, call->recv, ctx->size * count, (ctx->size - ctx->rank) * count);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t radix = choice->values[RADIX];
     double n = (double)p->count;
@@ -48,7 +48,7 @@ static CollCost cost(const CollChoice *choice, const CollPricing *p)
     for (int64_t held = 1; held < p->ranks; held *= radix) {
         int64_t gained = coll_min(held * radix, p->ranks) - held;
         int64_t messages = coll_ceil_div(gained, held);
-        time += cost_burst(p, (double)messages, (double)gained / (double)messages * n);
+        time += cost_back_to_back(p, (double)messages, (double)gained / (double)messages * n);
     }
     return (CollCost){time, radix == 2 || p->ranks == 2};
 }

@@ -22,7 +22,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_wait(ctx, &sends);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_knomial_allgather(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS));
 }

@@ -22,7 +22,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_run_on(ctx, choice->inner[BCAST], &inner);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_then(cost_inner(p, choice->inner[GATHER], p->count),
                      cost_inner(p, choice->inner[BCAST], p->count * p->ranks));

@@ -46,7 +46,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_unfold(ctx, fold, call->recv, partition.blocks.total);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS);
     CollCost allgather = cost_knomial_allgather(p, fold);

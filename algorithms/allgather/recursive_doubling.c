@@ -17,7 +17,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_doubling_allgather(ctx, call->recv, &blocks, false);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     int active = coll_floor_power(p->ranks, 2);

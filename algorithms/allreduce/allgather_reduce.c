@@ -29,7 +29,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, own);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     double local = 2 * cost_copy(p, p->count) + (p->ranks - 1) * cost_reduce(p, p->count);
     return cost_then(cost_inner(p, choice->inner[ALLGATHER], p->count), cost_exact(local));

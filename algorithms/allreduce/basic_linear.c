@@ -14,7 +14,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_linear_bcast(ctx, call->recv, call->count, 0);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_then(cost_linear_reduce(p), cost_exact(cost_fan_out(p, p->ranks - 1, p->count)));

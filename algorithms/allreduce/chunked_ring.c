@@ -12,15 +12,15 @@ enum { SEGMENT };
 
 static void reduce_scatter(const CollContext *ctx, void *vector, const CollBlocks *blocks)
 {
-    void *inbox = coll_scratch(ctx, blocks->length);
+    void *inbuf = coll_scratch(ctx, blocks->length);
     for (int step = 1; step < ctx->size; step++) {
         CollRange out = coll_block(blocks, coll_neighbor(ctx, -step));
         CollRange in = coll_block(blocks, coll_neighbor(ctx, -step - 1));
-        coll_sendrecv(ctx, coll_at(ctx, vector, out.start), out.count, coll_neighbor(ctx, 1), inbox,
+        coll_sendrecv(ctx, coll_at(ctx, vector, out.start), out.count, coll_neighbor(ctx, 1), inbuf,
                       in.count, coll_neighbor(ctx, -1));
-        coll_reduce(ctx, inbox, coll_at(ctx, vector, in.start), in.count);
+        coll_reduce(ctx, inbuf, coll_at(ctx, vector, in.start), in.count);
     }
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
 /* The segments of P-1 blocks, from one block down round the ring. */
@@ -63,13 +63,13 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 {
     CollBlocks blocks = coll_blocks_rounded_up(call->count, ctx->size);
     CollChunks chunks =
-        coll_chunks(choice->values[SEGMENT], ctx->common->element_bytes, blocks.length);
+        coll_chunks(choice->values[SEGMENT], ctx->state->element_bytes, blocks.length);
     coll_copy(ctx, call->recv, coll_input(call), call->count);
     reduce_scatter(ctx, call->recv, &blocks);
     allgather(ctx, call->recv, &blocks, chunks.length);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t block = coll_ceil_div(p->count, p->ranks);
     CollChunks chunks = coll_chunks(choice->values[SEGMENT], p->element_bytes, block);

@@ -14,7 +14,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_double_tree_bcast(ctx, call->recv, call->count, 0);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_then(cost_double_tree_reduce(choice, p), cost_double_tree_bcast(choice, p));
 }

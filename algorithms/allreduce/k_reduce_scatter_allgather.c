@@ -24,7 +24,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_unfold(ctx, fold, call->recv, call->count);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS);
     return cost_then(cost_recexch_reduce_scatter(p, fold),

@@ -14,19 +14,19 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 {
     (void)choice;
     CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_PAIRS);
-    void *inbox = coll_scratch(ctx, call->count);
+    void *inbuf = coll_scratch(ctx, call->count);
     coll_copy(ctx, call->recv, coll_input(call), call->count);
 
-    coll_fold_by_halves(ctx, fold, call->recv, inbox, call->count);
+    coll_fold_by_halves(ctx, fold, call->recv, inbuf, call->count);
     if (coll_is_active(fold, ctx->rank)) {
-        coll_halving_reduce_scatter(ctx, fold, call->recv, inbox, call->count);
+        coll_halving_reduce_scatter(ctx, fold, call->recv, inbuf, call->count);
         coll_halving_allgather(ctx, fold, call->recv, call->count);
     }
     coll_unfold_blocking(ctx, fold, call->recv, call->count);
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double unfold = coll_is_power_of_two(p->ranks) ? 0 : cost_message(p, p->count);

@@ -17,7 +17,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
                            call->recv, call->count, !choice->values[SINGLE_PHASE_RECV]);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_exchange_in_place(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS));
 }

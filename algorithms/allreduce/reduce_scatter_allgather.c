@@ -22,7 +22,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_unfold(ctx, fold, call->recv, call->count);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     CollFold fold = coll_fold(p->ranks, 2, COLL_FOLD_RUNS);

@@ -14,7 +14,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_ring_allreduce(ctx, call, 1);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_ring_allreduce(p, 1);

@@ -22,10 +22,10 @@ static int64_t count_slices(const CollChoice *choice, int ranks, int64_t count,
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     coll_ring_allreduce(ctx, call,
-                        count_slices(choice, ctx->size, call->count, ctx->common->element_bytes));
+                        count_slices(choice, ctx->size, call->count, ctx->state->element_bytes));
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_ring_allreduce(p, count_slices(choice, p->ranks, p->count, p->element_bytes));
 }

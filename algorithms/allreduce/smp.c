@@ -25,7 +25,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_run_on(&levels.node, choice->inner[BCAST], &inner);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_then(cost_estimate(cost_copy(p, p->count)),
                      cost_inner(p, choice->inner[ALLREDUCE], p->count));

@@ -37,7 +37,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_wait(ctx, &sends);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS);
     double n = (double)p->count, share = n / fold.active;

@@ -34,7 +34,7 @@ static int halves_kept(int active, int vrank)
     return even >> 1 | (vrank % 2) << last;
 }
 
-static void exchange(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
+static void exchange(const CollContext *ctx, CollFold fold, void *vector, void *inbuf,
                      int64_t count)
 {
     int vrank = coll_vrank(fold, ctx->rank), rounds = coll_floor_log2(fold.active);
@@ -46,8 +46,8 @@ static void exchange(const CollContext *ctx, CollFold fold, void *vector, void *
         bool upper = halves >> round & 1;
         CollRange ours = coll_range_half(both, upper), theirs = coll_range_half(both, !upper);
         if (step < rounds) {
-            coll_swap_ranges(ctx, vector, theirs, inbox, ours, peer);
-            coll_reduce(ctx, coll_at(ctx, inbox, ours.start), coll_at(ctx, vector, ours.start),
+            coll_swap_ranges(ctx, vector, theirs, inbuf, ours, peer);
+            coll_reduce(ctx, coll_at(ctx, inbuf, ours.start), coll_at(ctx, vector, ours.start),
                         ours.count);
         } else {
             coll_swap_ranges(ctx, vector, ours, vector, theirs, peer);
@@ -59,15 +59,15 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 {
     (void)choice;
     CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_RUNS);
-    void *inbox = coll_scratch(ctx, call->count);
+    void *inbuf = coll_scratch(ctx, call->count);
     coll_copy(ctx, call->recv, coll_input(call), call->count);
-    if (coll_fold_in_blocking(ctx, fold, call->recv, inbox, call->count))
-        exchange(ctx, fold, call->recv, inbox, call->count);
+    if (coll_fold_in_blocking(ctx, fold, call->recv, inbuf, call->count))
+        exchange(ctx, fold, call->recv, inbuf, call->count);
     coll_unfold_blocking(ctx, fold, call->recv, call->count);
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     int active = coll_floor_power(p->ranks, 2);

@@ -16,8 +16,8 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
                                      (int)choice->values[RADIX]);
     int parent = tree.parent(&tree, ctx->rank), children = coll_tree_children(&tree, ctx->rank);
     CollChunks chunks =
-        coll_chunks(choice->values[SEGMENT], ctx->common->element_bytes, call->count);
-    void *inbox = coll_scratch(ctx, children > 0 ? chunks.length : 0);
+        coll_chunks(choice->values[SEGMENT], ctx->state->element_bytes, call->count);
+    void *inbuf = coll_scratch(ctx, children > 0 ? chunks.length : 0);
     CollBatch sends = {0};
     coll_copy(ctx, call->recv, coll_input(call), call->count);
 
@@ -25,8 +25,8 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         CollRange chunk = coll_chunk(chunks, index);
         void *sum = coll_at(ctx, call->recv, chunk.start);
         for (int i = 0; i < children; i++) {
-            coll_recv(ctx, inbox, chunk.count, tree.child(&tree, ctx->rank, i));
-            coll_reduce(ctx, inbox, sum, chunk.count);
+            coll_recv(ctx, inbuf, chunk.count, tree.child(&tree, ctx->rank, i));
+            coll_reduce(ctx, inbuf, sum, chunk.count);
         }
         /* Every child has answered the last segment, so this returns at once. */
         coll_wait(ctx, &sends);
@@ -38,15 +38,15 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
             coll_isend(ctx, &sends, sum, chunk.count, tree.child(&tree, ctx->rank, i));
     }
     coll_wait(ctx, &sends);
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollTreeProfile tree = coll_profile_shaped((CollTreeShape)choice->values[SHAPE], p->ranks,
                                                (int)choice->values[RADIX]);
     CollChunks chunks = coll_chunks(choice->values[SEGMENT], p->element_bytes, p->count);
-    CollPricing one = *p;
+    CollCostArgs one = *p;
     one.count = chunks.length;
     double round_trip = cost_tree_reduce(&one, tree, 0).time + cost_tree_bcast(&one, tree, 0).time;
     return cost_estimate(cost_copy(p, p->count) + (double)chunks.n * round_trip);

@@ -20,7 +20,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_ring_allgather(ctx, call->recv, &blocks, ctx->rank);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double block = (double)coll_ceil_div(p->count, p->ranks);

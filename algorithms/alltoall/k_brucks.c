@@ -15,7 +15,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_bruck_alltoall(ctx, call, choice->values[RADIX]);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_bruck_alltoall(p, choice->values[RADIX]);
 }

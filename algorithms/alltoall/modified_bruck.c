@@ -15,7 +15,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_bruck_alltoall(ctx, call, 2);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_bruck_alltoall(p, 2);

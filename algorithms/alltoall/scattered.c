@@ -39,7 +39,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_outgoing_blocks_free(ctx, call, outgoing);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t length = batch_length(choice, p->ranks);
     double batches = (double)(coll_ceil_div(p->ranks, length) - (length == 1));

@@ -26,7 +26,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, spare);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return (CollCost){cost_copy(p, p->count) + (2.0 * p->ranks - 3) * cost_message(p, p->count),

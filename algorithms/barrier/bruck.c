@@ -15,7 +15,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_exchange_signals(ctx, coll_neighbor(ctx, distance), coll_neighbor(ctx, -distance));
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_exact(coll_ceil_log2(p->ranks) * cost_message(p, 0));

@@ -20,7 +20,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_await_signal(ctx, left);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_estimate(2 * p->ranks * cost_message(p, 0));

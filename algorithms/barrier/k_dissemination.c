@@ -27,12 +27,12 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     }
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t radix = coll_min(choice->values[RADIX], p->ranks);
     double time = 0;
     for (int64_t unit = 1; unit < p->ranks; unit *= radix)
-        time += cost_burst(p, (double)(radix - 1), 0);
+        time += cost_back_to_back(p, (double)(radix - 1), 0);
     return (CollCost){time, radix == 2};
 }
 

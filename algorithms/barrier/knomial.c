@@ -18,7 +18,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_exchange_between_buffers(ctx, fold, NULL, NULL, 0);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_exchange(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS), 0);
 }

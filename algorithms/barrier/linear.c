@@ -23,10 +23,10 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_signal(ctx, rank);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
-    return (CollCost){2 * cost_burst(p, p->ranks - 1, 0), p->ranks == 2};
+    return (CollCost){2 * cost_back_to_back(p, p->ranks - 1, 0), p->ranks == 2};
 }
 
 const CollAlgorithm coll_barrier_linear = {

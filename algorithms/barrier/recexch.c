@@ -16,7 +16,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
                            0, !choice->values[SINGLE_PHASE_RECV]);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_exchange(p, coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_RUNS), 0);
 }

@@ -34,7 +34,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     release(&levels.node);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_inner(p, choice->inner[BARRIER], 0);
 }

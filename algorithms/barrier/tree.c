@@ -23,7 +23,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_signal(ctx, tree.child(&tree, ctx->rank, i));
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     bool full = coll_is_power_of_two(p->ranks);

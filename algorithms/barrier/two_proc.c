@@ -13,7 +13,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_exchange_signals(ctx, ctx->rank ^ 1, ctx->rank ^ 1);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_exact(cost_message(p, 0));

@@ -16,7 +16,7 @@ void coll_run_on(const CollContext *ctx, const CollChoice *choice, const CollCal
 {
     const CollCollectiveInfo *info = &coll_collectives[choice->algorithm->collective];
     int64_t count = call->offsets ? call->offsets[ctx->size] : call->count;
-    if (info->has_data && (count == 0 || ctx->common->element_bytes == 0))
+    if (info->has_data && (count == 0 || ctx->state->element_bytes == 0))
         return;
     if (ctx->size == 1)
         run_alone(ctx, info, call, count);

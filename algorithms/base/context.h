@@ -9,7 +9,7 @@
 #include "algorithms/base/arguments.h"
 #include "algorithms/patterns/blocks.h"
 
-/* Common to all groups in one call. */
+/* Shared by all groups in one call. */
 typedef struct {
     MPI_Comm comm;
     MPI_Datatype type;
@@ -18,14 +18,14 @@ typedef struct {
     int element_bytes; /* without gaps */
     int error;
     bool commutative;
-} CollCommon;
+} CollCallState;
 
 struct CollContext {
     int rank, size;
     int shift;          /* rank r here is entry (r + shift) % size of `members` */
     const int *members; /* ranks of the communicator; NULL stands for 0, 1, 2, ... */
     MPI_Aint extent;
-    CollCommon *common;
+    CollCallState *state;
 };
 
 /* The same ranks, numbered so that `root` is 0. */
@@ -41,7 +41,7 @@ static inline CollContext coll_rooted_at(const CollContext *ctx, int root)
 static inline CollContext coll_subgroup(const CollContext *ctx, const int *members, int size,
                                         int rank)
 {
-    return (CollContext){rank, size, 0, members, ctx->extent, ctx->common};
+    return (CollContext){rank, size, 0, members, ctx->extent, ctx->state};
 }
 
 /* A rank of the group as the communicator knows it. A negative one becomes MPI_PROC_NULL. */
@@ -61,13 +61,13 @@ static inline int coll_neighbor(const CollContext *ctx, int64_t steps)
 
 static inline bool coll_failed(const CollContext *ctx)
 {
-    return ctx->common->error != MPI_SUCCESS;
+    return ctx->state->error != MPI_SUCCESS;
 }
 
 static inline void coll_keep_error(const CollContext *ctx, int code)
 {
     if (code != MPI_SUCCESS && !coll_failed(ctx))
-        ctx->common->error = code;
+        ctx->state->error = code;
 }
 
 /* The address of an element. Like strchr(), it leaves constness to the caller. */
@@ -92,7 +92,7 @@ static inline CollBlocks coll_call_blocks(const CollContext *ctx, const CollCall
 /* A `segment` parameter in elements. */
 static inline int64_t coll_segment(const CollContext *ctx, int64_t bytes, int64_t count)
 {
-    return coll_segment_length(bytes, ctx->common->element_bytes, count);
+    return coll_segment_length(bytes, ctx->state->element_bytes, count);
 }
 
 /* Runs another algorithm on this group. Of `call`, only the buffers, the counts, the root (a rank

@@ -1,6 +1,6 @@
 #include "algorithms/base/cost.h"
 
-CollCost cost_inner(const CollPricing *p, const CollChoice *choice, int64_t count)
+CollCost cost_inner(const CollCostArgs *p, const CollChoice *choice, int64_t count)
 {
     const CollCollectiveInfo *info = &coll_collectives[choice->algorithm->collective];
     if (count == 0 && info->has_data)
@@ -9,12 +9,12 @@ CollCost cost_inner(const CollPricing *p, const CollChoice *choice, int64_t coun
         int copies = info->has_total + (info->has_in_place && info->prefix != COLL_EXCLUSIVE);
         return cost_exact(copies * cost_copy(p, (double)count));
     }
-    CollPricing inner = *p;
+    CollCostArgs inner = *p;
     inner.count = count;
     return choice->algorithm->cost(choice, &inner);
 }
 
-double cost_halving(const CollPricing *p, int ranks, double elements)
+double cost_halving(const CollCostArgs *p, int ranks, double elements)
 {
     double time = 0;
     for (; ranks > 1; ranks /= 2) {
@@ -24,15 +24,15 @@ double cost_halving(const CollPricing *p, int ranks, double elements)
     return time;
 }
 
-CollCost cost_block_by_block(const CollChoice *choice, const CollPricing *p)
+CollCost cost_block_by_block(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_exact(cost_copy(p, p->count) + (p->ranks - 1) * cost_message(p, p->count));
 }
 
-CollCost cost_all_blocks_at_once(const CollChoice *choice, const CollPricing *p)
+CollCost cost_all_blocks_at_once(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
-    return (CollCost){cost_copy(p, p->count) + cost_burst(p, p->ranks - 1, p->count),
+    return (CollCost){cost_copy(p, p->count) + cost_back_to_back(p, p->ranks - 1, p->count),
                       p->ranks == 2};
 }

@@ -4,7 +4,7 @@
 #include "algorithms/base/descriptor.h"
 
 /* A call of at least two ranks and, except for a barrier, one element. */
-struct CollPricing {
+struct CollCostArgs {
     int ranks;
     int64_t count;
     int64_t element_bytes;
@@ -13,19 +13,19 @@ struct CollPricing {
 };
 
 /* T(m) */
-static inline double cost_message(const CollPricing *p, double elements)
+static inline double cost_message(const CollCostArgs *p, double elements)
 {
     return p->machine->message(p->machine, elements * (double)p->element_bytes);
 }
 
 /* g(m) */
-static inline double cost_gap(const CollPricing *p, double elements)
+static inline double cost_gap(const CollCostArgs *p, double elements)
 {
     return p->machine->gap(p->machine, elements * (double)p->element_bytes);
 }
 
 /* g(m) at a rank that only sends */
-static inline double cost_fan_out_gap(const CollPricing *p, double elements)
+static inline double cost_fan_out_gap(const CollCostArgs *p, double elements)
 {
     if (!p->machine->fan_out_gap)
         return cost_gap(p, elements);
@@ -33,25 +33,25 @@ static inline double cost_fan_out_gap(const CollPricing *p, double elements)
 }
 
 /* R(m) */
-static inline double cost_reduce(const CollPricing *p, double elements)
+static inline double cost_reduce(const CollCostArgs *p, double elements)
 {
     return p->machine->reduce_per_byte * elements * (double)p->element_bytes;
 }
 
 /* C(m) */
-static inline double cost_copy(const CollPricing *p, double elements)
+static inline double cost_copy(const CollCostArgs *p, double elements)
 {
     return p->machine->copy_per_byte * elements * (double)p->element_bytes;
 }
 
 /* Several messages through one link, until the last has arrived. */
-static inline double cost_burst(const CollPricing *p, double messages, double elements)
+static inline double cost_back_to_back(const CollCostArgs *p, double messages, double elements)
 {
     return cost_message(p, elements) + (messages - 1) * cost_gap(p, elements);
 }
 
 /* One message each to several ranks that only receive. */
-static inline double cost_fan_out(const CollPricing *p, double messages, double elements)
+static inline double cost_fan_out(const CollCostArgs *p, double messages, double elements)
 {
     return cost_message(p, elements) + (messages - 1) * cost_fan_out_gap(p, elements);
 }
@@ -78,11 +78,11 @@ static inline CollCost cost_then(CollCost first, CollCost second)
 }
 
 /* The cost of another algorithm on the same ranks, with `count` elements. */
-CollCost cost_inner(const CollPricing *p, const CollChoice *choice, int64_t count);
+CollCost cost_inner(const CollCostArgs *p, const CollChoice *choice, int64_t count);
 
 /* T(m/2) + T(m/4) + ... + T(m/ranks), for a power of two: halving, or doubling read backwards. */
-double cost_halving(const CollPricing *p, int ranks, double elements);
+double cost_halving(const CollCostArgs *p, int ranks, double elements);
 
 /* A copy of the own block, and P-1 exchanges of one block: in turn, or all at once. */
-CollCost cost_block_by_block(const CollChoice *choice, const CollPricing *p);
-CollCost cost_all_blocks_at_once(const CollChoice *choice, const CollPricing *p);
+CollCost cost_block_by_block(const CollChoice *choice, const CollCostArgs *p);
+CollCost cost_all_blocks_at_once(const CollChoice *choice, const CollCostArgs *p);

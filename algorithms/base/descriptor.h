@@ -65,7 +65,7 @@ enum { COLL_MAX_PARAMS = 4 };
 typedef struct CollCall CollCall;
 typedef struct CollChoice CollChoice;
 typedef struct CollContext CollContext;
-typedef struct CollPricing CollPricing;
+typedef struct CollCostArgs CollCostArgs;
 typedef struct CollTreePlan CollTreePlan;
 
 typedef struct {
@@ -78,7 +78,7 @@ typedef struct {
     const char *cost_formula; /* in the notation of coll_cost_legend */
     /* Call these through coll_choice_cost() and coll_run(), which deal with a single rank and
      * with a count of 0. */
-    CollCost (*cost)(const CollChoice *choice, const CollPricing *pricing);
+    CollCost (*cost)(const CollChoice *choice, const CollCostArgs *args);
     void (*run)(const CollContext *ctx, const CollChoice *choice, const CollCall *call);
     CollTreePlan (*tree)(int ranks, int width); /* the shape, for those of phases/plain_tree.h */
 } CollAlgorithm;

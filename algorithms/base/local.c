@@ -9,26 +9,26 @@ void *coll_scratch(const CollContext *ctx, int64_t count)
     char *memory = NULL;
     if (count == 0 || coll_failed(ctx))
         return NULL;
-    MPI_Aint span = (count - 1) * ctx->extent + ctx->common->true_extent;
+    MPI_Aint span = (count - 1) * ctx->extent + ctx->state->true_extent;
     coll_keep_error(ctx, MPI_Alloc_mem(span, MPI_INFO_NULL, &memory));
-    return coll_failed(ctx) ? NULL : memory - ctx->common->true_lb;
+    return coll_failed(ctx) ? NULL : memory - ctx->state->true_lb;
 }
 
 void coll_scratch_free(const CollContext *ctx, void *scratch)
 {
     /* After an error, a receive may still be writing there. */
     if (scratch && !coll_failed(ctx))
-        coll_keep_error(ctx, MPI_Free_mem((char *)scratch + ctx->common->true_lb));
+        coll_keep_error(ctx, MPI_Free_mem((char *)scratch + ctx->state->true_lb));
 }
 
 static bool has_gaps(const CollContext *ctx)
 {
-    return ctx->common->element_bytes != ctx->extent || ctx->common->true_extent != ctx->extent;
+    return ctx->state->element_bytes != ctx->extent || ctx->state->true_extent != ctx->extent;
 }
 
 static char *first_byte(const CollContext *ctx, const void *buffer)
 {
-    return (char *)buffer + ctx->common->true_lb;
+    return (char *)buffer + ctx->state->true_lb;
 }
 
 /* Lets MPI skip the gaps, front to back and at most `piece` elements at a time. */
@@ -82,12 +82,12 @@ void coll_reduce(const CollContext *ctx, const void *left, void *result, int64_t
     for (int64_t done = 0; done < count && !coll_failed(ctx); done += INT_MAX)
         coll_keep_error(ctx, MPI_Reduce_local(coll_at(ctx, left, done), coll_at(ctx, result, done),
                                               (int)coll_min(count - done, INT_MAX),
-                                              ctx->common->type, ctx->common->op));
+                                              ctx->state->type, ctx->state->op));
 }
 
 void coll_reduce_after(const CollContext *ctx, void *result, void *right, int64_t count)
 {
-    if (ctx->common->commutative) {
+    if (ctx->state->commutative) {
         coll_reduce(ctx, right, result, count);
         return;
     }

@@ -34,14 +34,14 @@ static inline MPI_Request *next_request(const CollContext *ctx, CollBatch *batch
 static inline void post(const CollContext *ctx, CollBatch *batch, bool sending, void *buffer,
                         int64_t count, int peer)
 {
-    const CollCommon *common = ctx->common;
+    const CollCallState *state = ctx->state;
     peer = coll_comm_rank(ctx, peer);
     for (MPI_Request *request; (request = next_request(ctx, batch));) {
         int piece = (int)coll_min(count, INT_MAX);
-        coll_keep_error(ctx, sending ? MPI_Isend(buffer, piece, common->type, peer, COLL_TAG,
-                                                 common->comm, request)
-                                     : MPI_Irecv(buffer, piece, common->type, peer, COLL_TAG,
-                                                 common->comm, request));
+        coll_keep_error(
+            ctx, sending
+                     ? MPI_Isend(buffer, piece, state->type, peer, COLL_TAG, state->comm, request)
+                     : MPI_Irecv(buffer, piece, state->type, peer, COLL_TAG, state->comm, request));
         if (piece == count)
             return;
         buffer = coll_at(ctx, buffer, piece);
@@ -89,8 +89,8 @@ void coll_send(const CollContext *ctx, const void *buffer, int64_t count, int to
     if (count > INT_MAX)
         transfer_in_pieces(ctx, buffer, count, to, NULL, 0, -1);
     else if (!coll_failed(ctx))
-        coll_keep_error(ctx, MPI_Send(buffer, (int)count, ctx->common->type,
-                                      coll_comm_rank(ctx, to), COLL_TAG, ctx->common->comm));
+        coll_keep_error(ctx, MPI_Send(buffer, (int)count, ctx->state->type, coll_comm_rank(ctx, to),
+                                      COLL_TAG, ctx->state->comm));
 }
 
 void coll_recv(const CollContext *ctx, void *buffer, int64_t count, int from)
@@ -99,26 +99,26 @@ void coll_recv(const CollContext *ctx, void *buffer, int64_t count, int from)
         transfer_in_pieces(ctx, NULL, 0, -1, buffer, count, from);
     else if (!coll_failed(ctx))
         coll_keep_error(ctx,
-                        MPI_Recv(buffer, (int)count, ctx->common->type, coll_comm_rank(ctx, from),
-                                 COLL_TAG, ctx->common->comm, MPI_STATUS_IGNORE));
+                        MPI_Recv(buffer, (int)count, ctx->state->type, coll_comm_rank(ctx, from),
+                                 COLL_TAG, ctx->state->comm, MPI_STATUS_IGNORE));
 }
 
 void coll_sendrecv(const CollContext *ctx, const void *out, int64_t out_count, int to, void *in,
                    int64_t in_count, int from)
 {
-    const CollCommon *common = ctx->common;
+    const CollCallState *state = ctx->state;
     if (out_count > INT_MAX || in_count > INT_MAX)
         transfer_in_pieces(ctx, out, out_count, to, in, in_count, from);
     else if (!coll_failed(ctx))
-        coll_keep_error(ctx, MPI_Sendrecv(out, (int)out_count, common->type,
-                                          coll_comm_rank(ctx, to), COLL_TAG, in, (int)in_count,
-                                          common->type, coll_comm_rank(ctx, from), COLL_TAG,
-                                          common->comm, MPI_STATUS_IGNORE));
+        coll_keep_error(ctx, MPI_Sendrecv(out, (int)out_count, state->type, coll_comm_rank(ctx, to),
+                                          COLL_TAG, in, (int)in_count, state->type,
+                                          coll_comm_rank(ctx, from), COLL_TAG, state->comm,
+                                          MPI_STATUS_IGNORE));
 }
 
 void coll_signal_synchronously(const CollContext *ctx, int to)
 {
     if (!coll_failed(ctx))
-        coll_keep_error(ctx, MPI_Ssend(NULL, 0, ctx->common->type, coll_comm_rank(ctx, to),
-                                       COLL_TAG, ctx->common->comm));
+        coll_keep_error(ctx, MPI_Ssend(NULL, 0, ctx->state->type, coll_comm_rank(ctx, to), COLL_TAG,
+                                       ctx->state->comm));
 }

@@ -52,7 +52,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_wait(&rooted, &sends);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS);
     return cost_estimate(2 * cost_knomial_phase(p, fold, p->count) + cost_fold(p, fold, p->count));

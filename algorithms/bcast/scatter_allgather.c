@@ -29,7 +29,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_doubling_allgather(&rooted, call->recv, &blocks, choice->values[PROXY] == PROXY_ISEND);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     int active = coll_floor_power(p->ranks, 2);

@@ -17,7 +17,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_ring_allgather(&rooted, call->recv, &blocks, rooted.rank);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double block = (double)p->count / p->ranks;

@@ -46,7 +46,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_run_on(node, choice->inner[LOCAL], &inner);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_inner(p, choice->inner[BCAST], p->count);
 }

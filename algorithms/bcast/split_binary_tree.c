@@ -33,7 +33,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     CollContext rooted = coll_rooted_at(ctx, call->root);
     CollTree tree = coll_tree_binary(ctx->size);
     CollBlocks halves = coll_blocks_balanced(call->count, 2);
-    int64_t segment = segment_length(choice, ctx->common->element_bytes, call->count);
+    int64_t segment = segment_length(choice, ctx->state->element_bytes, call->count);
     int rank = rooted.rank, last = ctx->size - 1;
     bool odd = rank % 2;
     CollRange own = coll_block(&halves, !odd), other = coll_block(&halves, odd);
@@ -52,9 +52,9 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_swap_ranges(&rooted, call->recv, own, call->recv, other, odd ? rank + 1 : rank - 1);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
-    CollPricing half = *p;
+    CollCostArgs half = *p;
     half.count = coll_ceil_div(p->count, 2);
     int64_t segment_bytes = segment_length(choice, p->element_bytes, p->count) * p->element_bytes;
     double swap = p->ranks == 2 ? cost_gap(p, half.count) : cost_message(p, half.count);

@@ -72,11 +72,11 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     CollTree tree = coll_tree_shaped((CollTreeShape)choice->values[SHAPE], ctx->size,
                                      (int)choice->values[RADIX]);
     pass_down(&rooted, &tree, call->recv,
-              coll_chunks(choice->values[SEGMENT], ctx->common->element_bytes, call->count),
+              coll_chunks(choice->values[SEGMENT], ctx->state->element_bytes, call->count),
               choice->values[OVERLAP]);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollTreeProfile tree = coll_profile_shaped((CollTreeShape)choice->values[SHAPE], p->ranks,
                                                (int)choice->values[RADIX]);

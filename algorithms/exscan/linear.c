@@ -24,7 +24,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     }
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double n = (double)p->count;

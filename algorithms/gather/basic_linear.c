@@ -22,11 +22,11 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     }
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_estimate(
-        cost_longer(cost_copy(p, p->count), cost_burst(p, p->ranks - 1, p->count)));
+        cost_longer(cost_copy(p, p->count), cost_back_to_back(p, p->ranks - 1, p->count)));
 }
 
 const CollAlgorithm coll_gather_basic_linear = {

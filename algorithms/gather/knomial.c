@@ -70,14 +70,14 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, held);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t radix = choice->values[RADIX];
     double time = 0;
     for (int64_t distance = 1; distance < p->ranks; distance *= radix) {
         int64_t gained = coll_min(distance * radix, p->ranks) - distance;
         double messages = (double)coll_ceil_div(gained, distance);
-        time += cost_burst(p, messages, (double)gained / messages * (double)p->count);
+        time += cost_back_to_back(p, messages, (double)gained / messages * (double)p->count);
     }
     return cost_estimate(time);
 }

@@ -34,7 +34,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_wait(ctx, &rests);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t first = coll_segment_length(choice->values[SEGMENT], p->element_bytes, p->count);
     double trip = cost_message(p, 0) + cost_message(p, first);

@@ -29,7 +29,7 @@ typedef struct {
 
 static void refill(const CollContext *ctx, Window *window, int slot)
 {
-    const CollCommon *common = ctx->common;
+    const CollCallState *state = ctx->state;
     bool receiving = slot < window->width;
     int *posted = receiving ? &window->received : &window->sent;
     if (*posted == ctx->size - 1 || coll_failed(ctx))
@@ -40,10 +40,10 @@ static void refill(const CollContext *ctx, Window *window, int slot)
     void *block = coll_at(ctx, receiving ? window->call->recv : window->outgoing, peer * count);
     int partner = coll_comm_rank(ctx, peer);
     MPI_Request *request = &window->requests[slot];
-    coll_keep_error(ctx, receiving ? MPI_Irecv(block, (int)count, common->type, partner, COLL_TAG,
-                                               common->comm, request)
-                                   : MPI_Isend(block, (int)count, common->type, partner, COLL_TAG,
-                                               common->comm, request));
+    coll_keep_error(ctx, receiving ? MPI_Irecv(block, (int)count, state->type, partner, COLL_TAG,
+                                               state->comm, request)
+                                   : MPI_Isend(block, (int)count, state->type, partner, COLL_TAG,
+                                               state->comm, request));
 }
 
 static void drain(const CollContext *ctx, Window *window)

@@ -56,10 +56,10 @@ void coll_bruck_alltoall(const CollContext *ctx, const CollCall *call, int64_t r
     /* With radix 2 at most half of the blocks move, so both ends of a round fit in the output. */
     int64_t moving = total - coll_ceil_div(ctx->size, radix) * count;
     void *spare = coll_scratch(ctx, 2 * moving > total ? moving : 0);
-    void *inbox = spare ? spare : coll_at(ctx, call->recv, moving);
+    void *inbuf = spare ? spare : coll_at(ctx, call->recv, moving);
     coll_copy_rotated(ctx, filed, coll_input(call), total, ctx->rank * count);
     for (int64_t unit = 1; unit < ctx->size; unit *= radix)
-        route(ctx, filed, call->recv, inbox, count, (Digit){unit, unit * radix});
+        route(ctx, filed, call->recv, inbuf, count, (Digit){unit, unit * radix});
     for (int distance = 0; distance < ctx->size; distance++)
         coll_copy(ctx, coll_at(ctx, call->recv, coll_neighbor(ctx, -distance) * count),
                   coll_at(ctx, filed, distance * count), count);
@@ -67,14 +67,15 @@ void coll_bruck_alltoall(const CollContext *ctx, const CollCall *call, int64_t r
     coll_scratch_free(ctx, filed);
 }
 
-CollCost cost_bruck_alltoall(const CollPricing *p, int64_t radix)
+CollCost cost_bruck_alltoall(const CollCostArgs *p, int64_t radix)
 {
     double n = (double)p->count, time = 2 * cost_copy(p, p->ranks * n);
     for (int64_t unit = 1; unit < p->ranks; unit *= radix) {
         double moving =
             (double)(p->ranks - blocks_moving(p->ranks, (Digit){unit, unit * radix}, 0));
         double messages = (double)(coll_min(radix, coll_ceil_div(p->ranks, unit)) - 1);
-        time += cost_burst(p, messages, moving / messages * n) + 2 * cost_copy(p, moving * n);
+        time +=
+            cost_back_to_back(p, messages, moving / messages * n) + 2 * cost_copy(p, moving * n);
     }
     return (CollCost){time, radix == 2};
 }

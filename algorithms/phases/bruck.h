@@ -4,4 +4,4 @@
 #include "algorithms/base/algorithm.h"
 
 void coll_bruck_alltoall(const CollContext *ctx, const CollCall *call, int64_t radix);
-CollCost cost_bruck_alltoall(const CollPricing *p, int64_t radix);
+CollCost cost_bruck_alltoall(const CollCostArgs *p, int64_t radix);

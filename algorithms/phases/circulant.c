@@ -34,16 +34,16 @@ static CirculantRound round_of(const CollContext *ctx, const CollBlocks *blocks,
 static void *reduce_scatter(const CollContext *ctx, const void *input, const CollBlocks *blocks)
 {
     void *turned = coll_scratch(ctx, blocks->total);
-    void *inbox = coll_scratch(ctx, round_of(ctx, blocks, 0).taken);
+    void *inbuf = coll_scratch(ctx, round_of(ctx, blocks, 0).taken);
     coll_copy_rotated(ctx, turned, input, blocks->total, coll_block_start(blocks, ctx->rank));
     for (int i = 0; i < coll_ceil_log2(ctx->size); i++) {
         CirculantRound round = round_of(ctx, blocks, i);
         coll_sendrecv(ctx, coll_at(ctx, turned, round.given.start), round.given.count,
-                      coll_neighbor(ctx, round.skip), inbox, round.taken,
+                      coll_neighbor(ctx, round.skip), inbuf, round.taken,
                       coll_neighbor(ctx, -round.skip));
-        coll_reduce(ctx, inbox, turned, round.taken);
+        coll_reduce(ctx, inbuf, turned, round.taken);
     }
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
     return turned;
 }
 
@@ -74,7 +74,7 @@ void coll_run_circulant_allreduce(const CollContext *ctx, const CollChoice *choi
     coll_scratch_free(ctx, turned);
 }
 
-static double cost_messages(const CollPricing *p, double block)
+static double cost_messages(const CollCostArgs *p, double block)
 {
     double time = 0;
     for (int round = 0; round < coll_ceil_log2(p->ranks); round++)
@@ -82,14 +82,14 @@ static double cost_messages(const CollPricing *p, double block)
     return time;
 }
 
-CollCost cost_circulant_reduce_scatter(const CollChoice *choice, const CollPricing *p)
+CollCost cost_circulant_reduce_scatter(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double n = (double)p->count, all = n * p->ranks;
     return cost_exact(cost_copy(p, all + n) + cost_messages(p, n) + cost_reduce(p, all - n));
 }
 
-CollCost cost_circulant_allreduce(const CollChoice *choice, const CollPricing *p)
+CollCost cost_circulant_allreduce(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double n = (double)p->count, block = n / p->ranks;

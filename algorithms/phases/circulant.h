@@ -7,10 +7,10 @@
 
 void coll_run_circulant_reduce_scatter(const CollContext *ctx, const CollChoice *choice,
                                        const CollCall *call);
-CollCost cost_circulant_reduce_scatter(const CollChoice *choice, const CollPricing *p);
+CollCost cost_circulant_reduce_scatter(const CollChoice *choice, const CollCostArgs *p);
 #define COST_CIRCULANT "C(Pn + n) + sum(i=1..ceil(lg P)) T(Pn/2^i) + R(Pn - n)"
 
 /* The same on balanced blocks of one vector, and then every message backwards. */
 void coll_run_circulant_allreduce(const CollContext *ctx, const CollChoice *choice,
                                   const CollCall *call);
-CollCost cost_circulant_allreduce(const CollChoice *choice, const CollPricing *p);
+CollCost cost_circulant_allreduce(const CollChoice *choice, const CollCostArgs *p);

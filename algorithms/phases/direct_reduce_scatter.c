@@ -10,23 +10,23 @@ void coll_run_pairwise_reduce_scatter(const CollContext *ctx, const CollChoice *
     CollBlocks blocks = coll_call_blocks(ctx, call);
     CollRange own = coll_block(&blocks, ctx->rank);
     const void *input = coll_input(call);
-    void *inbox = coll_scratch(ctx, own.count);
+    void *inbuf = coll_scratch(ctx, own.count);
     void *spare = coll_scratch(ctx, call->send == MPI_IN_PLACE ? own.count : 0);
     void *sum = spare ? spare : call->recv;
     coll_copy(ctx, sum, coll_at(ctx, input, own.start), own.count);
     for (int step = 1; step < ctx->size; step++) {
         int to = coll_neighbor(ctx, step);
         CollRange theirs = coll_block(&blocks, to);
-        coll_sendrecv(ctx, coll_at(ctx, input, theirs.start), theirs.count, to, inbox, own.count,
+        coll_sendrecv(ctx, coll_at(ctx, input, theirs.start), theirs.count, to, inbuf, own.count,
                       coll_neighbor(ctx, -step));
-        coll_reduce(ctx, inbox, sum, own.count);
+        coll_reduce(ctx, inbuf, sum, own.count);
     }
     coll_copy(ctx, call->recv, sum, own.count);
     coll_scratch_free(ctx, spare);
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
-CollCost cost_pairwise_reduce_scatter(const CollChoice *choice, const CollPricing *p)
+CollCost cost_pairwise_reduce_scatter(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_then(cost_block_by_block(choice, p),
                      cost_exact((p->ranks - 1) * cost_reduce(p, p->count)));
@@ -106,7 +106,7 @@ void coll_run_knomial_reduce_scatter(const CollContext *ctx, const CollChoice *c
     coll_recv(ctx, call->recv, coll_block(&partition.blocks, ctx->rank).count, ctx->rank - 1);
 }
 
-CollCost cost_knomial_reduce_scatter(const CollChoice *choice, const CollPricing *p)
+CollCost cost_knomial_reduce_scatter(const CollChoice *choice, const CollCostArgs *p)
 {
     CollFold fold = coll_fold(p->ranks, choice->values[0], COLL_FOLD_PAIRS);
     double n = (double)p->count;

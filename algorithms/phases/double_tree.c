@@ -95,14 +95,14 @@ void coll_double_tree_reduce(const CollContext *ctx, const void *input, void *ou
     coll_scratch_free(ctx, partial);
 }
 
-CollCost cost_double_tree_bcast(const CollChoice *choice, const CollPricing *p)
+CollCost cost_double_tree_bcast(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     int levels = coll_floor_log2(p->ranks - 1) + 1;
-    return cost_estimate(levels * cost_burst(p, 2, (double)p->count / 2));
+    return cost_estimate(levels * cost_back_to_back(p, 2, (double)p->count / 2));
 }
 
-CollCost cost_double_tree_reduce(const CollChoice *choice, const CollPricing *p)
+CollCost cost_double_tree_reduce(const CollChoice *choice, const CollCostArgs *p)
 {
     double reductions = coll_floor_log2(p->ranks - 1) * cost_reduce(p, p->count);
     return cost_then(cost_double_tree_bcast(choice, p), cost_estimate(reductions));

@@ -10,5 +10,5 @@ void coll_double_tree_bcast(const CollContext *ctx, void *vector, int64_t count,
 void coll_double_tree_reduce(const CollContext *ctx, const void *input, void *output, int64_t count,
                              int root);
 
-CollCost cost_double_tree_bcast(const CollChoice *choice, const CollPricing *p);
-CollCost cost_double_tree_reduce(const CollChoice *choice, const CollPricing *p);
+CollCost cost_double_tree_bcast(const CollChoice *choice, const CollCostArgs *p);
+CollCost cost_double_tree_reduce(const CollChoice *choice, const CollCostArgs *p);

@@ -68,7 +68,7 @@ void coll_scatter_in_place(const CollContext *ctx, void *vector, const CollBlock
     coll_scatter_to_children(ctx, held, blocks);
 }
 
-double cost_doubling(const CollPricing *p, double block)
+double cost_doubling(const CollCostArgs *p, double block)
 {
     int active = coll_floor_power(p->ranks, 2);
     double time = cost_halving(p, active, block * active);

@@ -26,4 +26,4 @@ void coll_scatter_to_children(const CollContext *ctx, const void *held, const Co
 void coll_scatter_in_place(const CollContext *ctx, void *vector, const CollBlocks *blocks);
 
 /* Of that scatter, or of the doubling, with `block` elements for each rank. */
-double cost_doubling(const CollPricing *p, double block);
+double cost_doubling(const CollCostArgs *p, double block);

@@ -88,18 +88,18 @@ void coll_exchange_in_place(const CollContext *ctx, CollFold fold, void *vector,
     coll_unfold(ctx, fold, vector, count);
 }
 
-CollCost cost_exchange(const CollPricing *p, CollFold fold, double elements)
+CollCost cost_exchange(const CollCostArgs *p, CollFold fold, double elements)
 {
     double time =
         2 * cost_fold(p, fold, elements) + coll_fold_most_extras(fold) * cost_reduce(p, elements);
     for (int64_t distance = 1; distance < fold.active; distance *= fold.radix) {
         int peers = coll_knomial_group(fold, 0, distance).members - 1;
-        time += cost_burst(p, peers, elements) + peers * cost_reduce(p, elements);
+        time += cost_back_to_back(p, peers, elements) + peers * cost_reduce(p, elements);
     }
     return (CollCost){time, fold.radix == 2 && fold.extras == 0};
 }
 
-CollCost cost_exchange_in_place(const CollPricing *p, CollFold fold)
+CollCost cost_exchange_in_place(const CollCostArgs *p, CollFold fold)
 {
     return cost_then(cost_exact((1 + coll_knomial_rounds(fold)) * cost_copy(p, p->count)),
                      cost_exchange(p, fold, p->count));

@@ -17,10 +17,10 @@ void coll_exchange_in_place(const CollContext *ctx, CollFold fold, void *vector,
                             bool two_rounds);
 
 /* Of the messages and reductions, the fold's too. */
-CollCost cost_exchange(const CollPricing *p, CollFold fold, double elements);
+CollCost cost_exchange(const CollCostArgs *p, CollFold fold, double elements);
 
 /* Of an allreduce that copies its input and then exchanges in place. */
-CollCost cost_exchange_in_place(const CollPricing *p, CollFold fold);
+CollCost cost_exchange_in_place(const CollCostArgs *p, CollFold fold);
 #define COST_EXCHANGE "log_k P (T(n) + (k-2) g(n) + (k-1) R(n))"
 #define COST_EXCHANGE_IN_PLACE                                                                     \
     COST_EXCHANGE " + (1 + log_k P) C(n), and 2 T(n) + R(n) or more with extra ranks"

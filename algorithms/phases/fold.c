@@ -50,7 +50,7 @@ void coll_fold_in_blocks(const CollContext *ctx, CollFold fold, const CollCall *
     coll_wait(ctx, &receives);
 }
 
-bool coll_fold_in_blocking(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
+bool coll_fold_in_blocking(const CollContext *ctx, CollFold fold, void *vector, void *inbuf,
                            int64_t count)
 {
     if (!coll_is_active(fold, ctx->rank)) {
@@ -59,8 +59,8 @@ bool coll_fold_in_blocking(const CollContext *ctx, CollFold fold, void *vector, 
     }
     for (int nth = 1, extras = coll_fold_extras_of(fold, ctx->rank); nth <= extras; nth++) {
         int extra = coll_fold_extra(fold, ctx->rank, nth);
-        coll_recv(ctx, inbox, count, extra);
-        coll_reduce_in_order(ctx, vector, inbox, count, extra < ctx->rank);
+        coll_recv(ctx, inbuf, count, extra);
+        coll_reduce_in_order(ctx, vector, inbuf, count, extra < ctx->rank);
     }
     return true;
 }
@@ -73,7 +73,7 @@ void coll_unfold_blocking(const CollContext *ctx, CollFold fold, void *vector, i
         coll_send(ctx, vector, count, coll_fold_extra(fold, ctx->rank, nth));
 }
 
-double cost_fold(const CollPricing *p, CollFold fold, double elements)
+double cost_fold(const CollCostArgs *p, CollFold fold, double elements)
 {
-    return fold.extras > 0 ? cost_burst(p, coll_fold_most_extras(fold), elements) : 0;
+    return fold.extras > 0 ? cost_back_to_back(p, coll_fold_most_extras(fold), elements) : 0;
 }

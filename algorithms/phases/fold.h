@@ -15,11 +15,11 @@ void coll_unfold(const CollContext *ctx, CollFold fold, void *vector, int64_t co
 /* For an allgather: puts the own block, and those of the extra ranks, at their places. */
 void coll_fold_in_blocks(const CollContext *ctx, CollFold fold, const CollCall *call);
 
-/* With blocking calls, one extra rank at a time: a proxy receives in `inbox` and reduces into
+/* With blocking calls, one extra rank at a time: a proxy receives in `inbuf` and reduces into
  * `vector`, in rank order. Returns whether this rank is active. */
-bool coll_fold_in_blocking(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
+bool coll_fold_in_blocking(const CollContext *ctx, CollFold fold, void *vector, void *inbuf,
                            int64_t count);
 void coll_unfold_blocking(const CollContext *ctx, CollFold fold, void *vector, int64_t count);
 
 /* Of one way between a proxy and its extra ranks; 0 if there are none. */
-double cost_fold(const CollPricing *p, CollFold fold, double elements);
+double cost_fold(const CollCostArgs *p, CollFold fold, double elements);

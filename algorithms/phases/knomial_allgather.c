@@ -73,12 +73,12 @@ void coll_recexch_allgather(const CollContext *ctx, const CollPartition *partiti
     }
 }
 
-CollCost cost_knomial_allgather(const CollPricing *p, CollFold fold)
+CollCost cost_knomial_allgather(const CollCostArgs *p, CollFold fold)
 {
     double n = (double)p->count, all = n * p->ranks, held = all / fold.active;
     double time = cost_copy(p, n) + cost_fold(p, fold, n) + cost_fold(p, fold, all);
     for (int64_t distance = 1; distance < fold.active; distance *= fold.radix)
-        time += cost_burst(p, coll_knomial_group(fold, 0, distance).members - 1,
-                           held * (double)distance);
+        time += cost_back_to_back(p, coll_knomial_group(fold, 0, distance).members - 1,
+                                  held * (double)distance);
     return (CollCost){time, fold.radix == 2 && fold.extras == 0};
 }

@@ -16,6 +16,6 @@ void coll_recexch_allgather(const CollContext *ctx, const CollPartition *partiti
                             bool two_rounds);
 
 /* Of either with a block for each rank, and of the fold around it. */
-CollCost cost_knomial_allgather(const CollPricing *p, CollFold fold);
+CollCost cost_knomial_allgather(const CollCostArgs *p, CollFold fold);
 #define COST_KNOMIAL_ALLGATHER                                                                     \
     "C(n) + sum(i=0..log_k P-1) (T(k^i n) + (k-2) g(k^i n)), and T(n) + T(Pn) with extra ranks"

@@ -44,13 +44,13 @@ void coll_knomial_reduce_scatter(const CollContext *ctx, CollFold fold, const vo
     coll_scratch_free(ctx, scratch);
 }
 
-double cost_knomial_phase(const CollPricing *p, CollFold fold, double elements)
+double cost_knomial_phase(const CollCostArgs *p, CollFold fold, double elements)
 {
     double time = 0;
     for (int64_t distance = 1; distance < fold.active; distance *= fold.radix) {
         int members = coll_knomial_group(fold, 0, distance).members;
         elements /= members;
-        time += cost_burst(p, members - 1, elements);
+        time += cost_back_to_back(p, members - 1, elements);
     }
     return time;
 }
@@ -61,24 +61,24 @@ void coll_recexch_reduce_scatter(const CollContext *ctx, const CollPartition *pa
     CollFold fold = partition->fold;
     int64_t count = partition->blocks.total;
     bool is_active = coll_is_active(fold, ctx->rank);
-    void *inbox = coll_scratch(ctx, is_active ? count : 0);
-    coll_fold_in_blocking(ctx, fold, vector, inbox, count);
+    void *inbuf = coll_scratch(ctx, is_active ? count : 0);
+    coll_fold_in_blocking(ctx, fold, vector, inbuf, count);
     for (int distance = 1; is_active && distance < fold.active; distance *= fold.radix) {
         CollKnomialRound round =
             coll_knomial_round(partition, coll_vrank(fold, ctx->rank), distance);
         CollRange kept = coll_knomial_part(partition, &round, round.group.digit);
         for (int nth = 1; nth < round.group.members; nth++) {
             int digit = coll_group_peer(round.group, COLL_LOWEST_FIRST, nth);
-            coll_swap_ranges(ctx, vector, coll_knomial_part(partition, &round, digit), inbox, kept,
+            coll_swap_ranges(ctx, vector, coll_knomial_part(partition, &round, digit), inbuf, kept,
                              coll_knomial_rank(fold, round.group, digit));
-            coll_reduce(ctx, coll_at(ctx, inbox, kept.start), coll_at(ctx, vector, kept.start),
+            coll_reduce(ctx, coll_at(ctx, inbuf, kept.start), coll_at(ctx, vector, kept.start),
                         kept.count);
         }
     }
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
-CollCost cost_recexch_reduce_scatter(const CollPricing *p, CollFold fold)
+CollCost cost_recexch_reduce_scatter(const CollCostArgs *p, CollFold fold)
 {
     double n = (double)p->count, part = n;
     double time = cost_copy(p, n) + cost_knomial_phase(p, fold, n) +

@@ -11,7 +11,7 @@ void coll_knomial_reduce_scatter(const CollContext *ctx, CollFold fold, const vo
                                  void *vector, int64_t count, bool final_copy);
 
 /* Its messages, or those of the way back. */
-double cost_knomial_phase(const CollPricing *p, CollFold fold, double elements);
+double cost_knomial_phase(const CollCostArgs *p, CollFold fold, double elements);
 
 /* As in MPICH, for all ranks: folds, and then meets one peer at a time. Each active rank is left
  * with its part of `vector` reduced. The operation must commute. */
@@ -19,4 +19,4 @@ void coll_recexch_reduce_scatter(const CollContext *ctx, const CollPartition *pa
                                  void *vector);
 
 /* With a copy of the input, and one way back among the active ranks. */
-CollCost cost_recexch_reduce_scatter(const CollPricing *p, CollFold fold);
+CollCost cost_recexch_reduce_scatter(const CollCostArgs *p, CollFold fold);

@@ -22,7 +22,7 @@ void coll_linear_reduce(const CollContext *ctx, const void *input, void *output,
     }
     void *spare = input == output ? coll_scratch(ctx, count) : NULL;
     void *sum = spare ? spare : output;
-    void *inbox = coll_scratch(ctx, count);
+    void *inbuf = coll_scratch(ctx, count);
     int last = ctx->size - 1;
 
     if (root == last)
@@ -31,11 +31,11 @@ void coll_linear_reduce(const CollContext *ctx, const void *input, void *output,
         coll_recv(ctx, sum, count, last);
     for (int rank = last - 1; rank >= 0; rank--) {
         if (rank != root)
-            coll_recv(ctx, inbox, count, rank);
-        coll_reduce(ctx, rank == root ? input : inbox, sum, count);
+            coll_recv(ctx, inbuf, count, rank);
+        coll_reduce(ctx, rank == root ? input : inbuf, sum, count);
     }
     coll_copy(ctx, output, sum, count);
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
     coll_scratch_free(ctx, spare);
 }
 
@@ -64,14 +64,14 @@ void coll_linear_scatter(const CollContext *ctx, const void *input, const CollBl
     coll_wait(ctx, &sends);
 }
 
-CollCost cost_linear_reduce(const CollPricing *p)
+CollCost cost_linear_reduce(const CollCostArgs *p)
 {
     double reduce = cost_reduce(p, p->count);
-    return (CollCost){cost_burst(p, p->ranks - 1, p->count) + (p->ranks - 1) * reduce,
+    return (CollCost){cost_back_to_back(p, p->ranks - 1, p->count) + (p->ranks - 1) * reduce,
                       p->ranks == 2};
 }
 
-CollCost cost_linear_scatter(const CollChoice *choice, const CollPricing *p)
+CollCost cost_linear_scatter(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_exact(cost_copy(p, p->count) + cost_fan_out(p, p->ranks - 1, p->count));

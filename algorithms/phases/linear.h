@@ -17,5 +17,5 @@ void coll_linear_reduce(const CollContext *ctx, const void *input, void *output,
 void coll_linear_scatter(const CollContext *ctx, const void *input, const CollBlocks *blocks,
                          void *output, int root, int blocking_stride);
 
-CollCost cost_linear_reduce(const CollPricing *p);
-CollCost cost_linear_scatter(const CollChoice *choice, const CollPricing *p);
+CollCost cost_linear_reduce(const CollCostArgs *p);
+CollCost cost_linear_scatter(const CollChoice *choice, const CollCostArgs *p);

@@ -7,13 +7,13 @@ CollOrderedReduction coll_ordered_begin(const CollContext *ctx, int operands, in
 {
     int last = operands - 1;
     int in_result = own_index == last ? last - 1 : last;
-    if (own == result || (own_index == last && (last == 0 || !ctx->common->commutative))) {
+    if (own == result || (own_index == last && (last == 0 || !ctx->state->commutative))) {
         coll_copy(ctx, result, own, count);
         in_result = own_index;
     }
     int slots = operands - (in_result == own_index ? 1 : 2);
-    void *inbox = coll_scratch(ctx, slots * count);
-    return (CollOrderedReduction){operands, own_index, own, result, count, in_result, inbox};
+    void *inbuf = coll_scratch(ctx, slots * count);
+    return (CollOrderedReduction){operands, own_index, own, result, count, in_result, inbuf};
 }
 
 void *coll_ordered_operand(const CollContext *ctx, const CollOrderedReduction *reduction, int index)
@@ -24,7 +24,7 @@ void *coll_ordered_operand(const CollContext *ctx, const CollOrderedReduction *r
         return (void *)reduction->own;
     int slot = index - (index > reduction->own_index) -
                (reduction->in_result != reduction->own_index && index > reduction->in_result);
-    return coll_at(ctx, reduction->inbox, slot * reduction->count);
+    return coll_at(ctx, reduction->inbuf, slot * reduction->count);
 }
 
 void coll_ordered_finish(const CollContext *ctx, const CollOrderedReduction *reduction)
@@ -35,5 +35,5 @@ void coll_ordered_finish(const CollContext *ctx, const CollOrderedReduction *red
     for (int index = reduction->in_result - 1; index >= 0; index--)
         coll_reduce(ctx, coll_ordered_operand(ctx, reduction, index), reduction->result,
                     reduction->count);
-    coll_scratch_free(ctx, reduction->inbox);
+    coll_scratch_free(ctx, reduction->inbuf);
 }

@@ -12,7 +12,7 @@ typedef struct {
     void *result;
     int64_t count;
     int in_result; /* the operand that starts out there */
-    void *inbox;
+    void *inbuf;
 } CollOrderedReduction;
 
 /* `own` is only read, unless it is `result`. If it is the last operand or is not `result`, the

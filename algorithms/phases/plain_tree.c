@@ -62,12 +62,12 @@ void coll_run_plain_tree_reduce(const CollContext *ctx, const CollChoice *choice
                      coll_segment(ctx, segment_bytes(choice), call->count));
 }
 
-CollCost cost_plain_tree_bcast(const CollChoice *choice, const CollPricing *p)
+CollCost cost_plain_tree_bcast(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_tree_bcast(p, plan(choice, p->ranks).profile, segment_bytes(choice));
 }
 
-CollCost cost_plain_tree_reduce(const CollChoice *choice, const CollPricing *p)
+CollCost cost_plain_tree_reduce(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_tree_reduce(p, plan(choice, p->ranks).profile, segment_bytes(choice));
 }

@@ -22,5 +22,5 @@ void coll_run_plain_tree_bcast(const CollContext *ctx, const CollChoice *choice,
 void coll_run_plain_tree_reduce(const CollContext *ctx, const CollChoice *choice,
                                 const CollCall *call);
 
-CollCost cost_plain_tree_bcast(const CollChoice *choice, const CollPricing *p);
-CollCost cost_plain_tree_reduce(const CollChoice *choice, const CollPricing *p);
+CollCost cost_plain_tree_bcast(const CollChoice *choice, const CollCostArgs *p);
+CollCost cost_plain_tree_reduce(const CollChoice *choice, const CollCostArgs *p);

@@ -1,18 +1,18 @@
 #include "algorithms/phases/rabenseifner.h"
 
 /* Gives away one half of `whole`, reduces the other and returns it. */
-static CollRange halve_with(const CollContext *ctx, int peer, void *vector, void *inbox,
+static CollRange halve_with(const CollContext *ctx, int peer, void *vector, void *inbuf,
                             CollRange whole)
 {
     bool upper = ctx->rank > peer;
     CollRange kept = coll_range_half(whole, upper);
-    coll_swap_ranges(ctx, vector, coll_range_half(whole, !upper), inbox, kept, peer);
-    coll_reduce_in_order(ctx, coll_at(ctx, vector, kept.start), coll_at(ctx, inbox, kept.start),
+    coll_swap_ranges(ctx, vector, coll_range_half(whole, !upper), inbuf, kept, peer);
+    coll_reduce_in_order(ctx, coll_at(ctx, vector, kept.start), coll_at(ctx, inbuf, kept.start),
                          kept.count, upper);
     return kept;
 }
 
-void coll_fold_by_halves(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
+void coll_fold_by_halves(const CollContext *ctx, CollFold fold, void *vector, void *inbuf,
                          int64_t count)
 {
     bool is_extra = !coll_is_active(fold, ctx->rank);
@@ -20,20 +20,20 @@ void coll_fold_by_halves(const CollContext *ctx, CollFold fold, void *vector, vo
         return;
     int partner = ctx->rank ^ 1;
     CollRange whole = {0, count}, upper = coll_range_half(whole, true);
-    halve_with(ctx, partner, vector, inbox, whole);
+    halve_with(ctx, partner, vector, inbuf, whole);
     if (is_extra)
         coll_send(ctx, coll_at(ctx, vector, upper.start), upper.count, partner);
     else
         coll_recv(ctx, coll_at(ctx, vector, upper.start), upper.count, partner);
 }
 
-void coll_halving_reduce_scatter(const CollContext *ctx, CollFold fold, void *vector, void *inbox,
+void coll_halving_reduce_scatter(const CollContext *ctx, CollFold fold, void *vector, void *inbuf,
                                  int64_t count)
 {
     int vrank = coll_vrank(fold, ctx->rank);
     CollRange share = {0, count};
     for (int distance = 1; distance < fold.active; distance *= 2)
-        share = halve_with(ctx, coll_real_rank(fold, vrank ^ distance), vector, inbox, share);
+        share = halve_with(ctx, coll_real_rank(fold, vrank ^ distance), vector, inbuf, share);
 }
 
 void coll_halving_allgather(const CollContext *ctx, CollFold fold, void *vector, int64_t count)
@@ -47,7 +47,7 @@ void coll_halving_allgather(const CollContext *ctx, CollFold fold, void *vector,
     }
 }
 
-CollCost cost_rabenseifner(const CollPricing *p)
+CollCost cost_rabenseifner(const CollCostArgs *p)
 {
     int active = coll_floor_power(p->ranks, 2);
     double n = (double)p->count;

@@ -59,14 +59,14 @@ static void halve_distance(const CollContext *ctx, const Halving *h)
         int peer = coll_real_rank(h->fold, vrank ^ distance), first = vrank & -distance;
         CollRange kept = coll_fold_blocks(h->fold, &h->blocks, first, distance);
         CollRange given = coll_fold_blocks(h->fold, &h->blocks, first ^ distance, distance);
-        void *inbox = coll_at(ctx, h->operands.theirs, kept.start);
+        void *inbuf = coll_at(ctx, h->operands.theirs, kept.start);
         CollBatch receive = {0};
         if (kept.count > 0)
-            coll_irecv(ctx, &receive, inbox, kept.count, peer);
+            coll_irecv(ctx, &receive, inbuf, kept.count, peer);
         if (given.count > 0)
             coll_send(ctx, coll_at(ctx, h->operands.mine, given.start), given.count, peer);
         coll_wait(ctx, &receive);
-        coll_reduce(ctx, inbox, coll_at(ctx, h->operands.mine, kept.start), kept.count);
+        coll_reduce(ctx, inbuf, coll_at(ctx, h->operands.mine, kept.start), kept.count);
     }
 }
 
@@ -140,7 +140,7 @@ void coll_run_sorted_butterfly(const CollContext *ctx, const CollCall *call)
     halving_free(ctx, &h);
 }
 
-CollCost cost_recursive_halving(const CollChoice *choice, const CollPricing *p)
+CollCost cost_recursive_halving(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     int active = coll_floor_power(p->ranks, 2);
@@ -151,7 +151,7 @@ CollCost cost_recursive_halving(const CollChoice *choice, const CollPricing *p)
     return cost_estimate(time + cost_message(p, all) + cost_reduce(p, all) + cost_message(p, n));
 }
 
-CollCost cost_butterfly(const CollChoice *choice, const CollPricing *p)
+CollCost cost_butterfly(const CollChoice *choice, const CollCostArgs *p)
 {
     CollCost halving = cost_recursive_halving(choice, p);
     if (p->ranks < 4)

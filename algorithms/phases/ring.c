@@ -13,7 +13,7 @@ void coll_ring_reduce_scatter(const CollContext *ctx, void *vector, const CollBl
         return;
     int left = coll_neighbor(ctx, -1), right = coll_neighbor(ctx, 1);
     int64_t longest = coll_ceil_div(coll_longest_block(blocks, ctx->size), slices);
-    void *inbox[2] = {coll_scratch(ctx, longest), coll_scratch(ctx, ctx->size > 2 ? longest : 0)};
+    void *inbuf[2] = {coll_scratch(ctx, longest), coll_scratch(ctx, ctx->size > 2 ? longest : 0)};
     CollBatch receives[2] = {{0}};
 
     for (int64_t slice = 0; slice < slices; slice++) {
@@ -26,18 +26,18 @@ void coll_ring_reduce_scatter(const CollContext *ctx, void *vector, const CollBl
             CollRange next = slice_of(blocks, index, slices, slice);
             void *sum = coll_at(ctx, vector, current.start);
             if (!last)
-                coll_irecv(ctx, &receives[slot], inbox[slot], next.count, left);
+                coll_irecv(ctx, &receives[slot], inbuf[slot], next.count, left);
             if (step > 0) {
                 coll_wait(ctx, &receives[!slot]);
-                coll_reduce(ctx, inbox[!slot], sum, current.count);
+                coll_reduce(ctx, inbuf[!slot], sum, current.count);
             }
             if (!last)
                 coll_send(ctx, sum, current.count, right);
             current = next;
         }
     }
-    coll_scratch_free(ctx, inbox[0]);
-    coll_scratch_free(ctx, inbox[1]);
+    coll_scratch_free(ctx, inbuf[0]);
+    coll_scratch_free(ctx, inbuf[1]);
 }
 
 void coll_ring_allgather(const CollContext *ctx, void *vector, const CollBlocks *blocks, int own)
@@ -61,7 +61,7 @@ void coll_ring_allreduce(const CollContext *ctx, const CollCall *call, int64_t s
     coll_ring_allgather(ctx, call->recv, &blocks, own);
 }
 
-CollCost cost_ring_allreduce(const CollPricing *p, int64_t slices)
+CollCost cost_ring_allreduce(const CollCostArgs *p, int64_t slices)
 {
     double block = (double)coll_ceil_div(p->count, p->ranks);
     double step = (double)slices * cost_message(p, block / (double)slices) + cost_reduce(p, block) +

@@ -14,4 +14,4 @@ void coll_ring_allgather(const CollContext *ctx, void *vector, const CollBlocks 
 
 /* One after the other, on balanced blocks. */
 void coll_ring_allreduce(const CollContext *ctx, const CollCall *call, int64_t slices);
-CollCost cost_ring_allreduce(const CollPricing *p, int64_t slices);
+CollCost cost_ring_allreduce(const CollCostArgs *p, int64_t slices);

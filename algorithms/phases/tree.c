@@ -36,7 +36,7 @@ void coll_tree_bcast(const CollContext *ctx, const CollTree *tree, void *buffer,
 typedef struct {
     int64_t start;
     int child;
-    int slot; /* which of the two batches and inboxes it uses */
+    int slot; /* which of the two batches and inbufs it uses */
 } Arrival;
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     int parent, children;
     /* The first child's segment lands in `sum`, and the input is added to it. Saves a copy. */
     bool first_lands_in_sum;
-    void *inbox[2];
+    void *inbuf[2];
     CollBatch receives[2];
 } Reduction;
 
@@ -62,9 +62,9 @@ static void expect(const CollContext *ctx, Reduction *r, Arrival arrival)
 {
     void *place = coll_at(ctx, r->sum, arrival.start);
     if (arrival.child > 0 || !r->first_lands_in_sum) {
-        if (!r->inbox[arrival.slot])
-            r->inbox[arrival.slot] = coll_scratch(ctx, r->segment);
-        place = r->inbox[arrival.slot];
+        if (!r->inbuf[arrival.slot])
+            r->inbuf[arrival.slot] = coll_scratch(ctx, r->segment);
+        place = r->inbuf[arrival.slot];
     }
     coll_irecv(ctx, &r->receives[arrival.slot], place,
                coll_min(r->segment, r->count - arrival.start),
@@ -77,7 +77,7 @@ static void absorb(const CollContext *ctx, Reduction *r, Arrival arrival)
     void *sum = coll_at(ctx, r->sum, arrival.start);
     bool in_sum = arrival.child == 0 && r->first_lands_in_sum;
     coll_wait(ctx, &r->receives[arrival.slot]);
-    coll_reduce(ctx, in_sum ? coll_at(ctx, r->input, arrival.start) : r->inbox[arrival.slot], sum,
+    coll_reduce(ctx, in_sum ? coll_at(ctx, r->input, arrival.start) : r->inbuf[arrival.slot], sum,
                 length);
     if (arrival.child == r->children - 1 && r->parent != COLL_NO_RANK)
         coll_send(ctx, sum, length, r->parent);
@@ -85,7 +85,7 @@ static void absorb(const CollContext *ctx, Reduction *r, Arrival arrival)
 
 static void reduce_children(const CollContext *ctx, Reduction *r)
 {
-    r->first_lands_in_sum = ctx->common->commutative && r->sum != r->input;
+    r->first_lands_in_sum = ctx->state->commutative && r->sum != r->input;
     if (!r->first_lands_in_sum)
         coll_copy(ctx, r->sum, r->input, r->count);
 
@@ -98,8 +98,8 @@ static void reduce_children(const CollContext *ctx, Reduction *r)
         absorb(ctx, r, arrival);
         arrival = next;
     }
-    coll_scratch_free(ctx, r->inbox[0]);
-    coll_scratch_free(ctx, r->inbox[1]);
+    coll_scratch_free(ctx, r->inbuf[0]);
+    coll_scratch_free(ctx, r->inbuf[1]);
 }
 
 void coll_tree_reduce(const CollContext *ctx, const CollTree *tree, const void *input, void *output,

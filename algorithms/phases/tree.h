@@ -32,5 +32,5 @@ CollTreeProfile coll_profile_binary(int ranks);
 CollTreeProfile coll_profile_binomial(int ranks);
 CollTreeProfile coll_profile_knomial(int ranks, int radix);
 
-CollCost cost_tree_bcast(const CollPricing *p, CollTreeProfile tree, int64_t segment_bytes);
-CollCost cost_tree_reduce(const CollPricing *p, CollTreeProfile tree, int64_t segment_bytes);
+CollCost cost_tree_bcast(const CollCostArgs *p, CollTreeProfile tree, int64_t segment_bytes);
+CollCost cost_tree_reduce(const CollCostArgs *p, CollTreeProfile tree, int64_t segment_bytes);

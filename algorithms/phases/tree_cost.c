@@ -37,7 +37,7 @@ CollTreeProfile coll_profile_knomial(int ranks, int radix)
                              full_levels * (radix - 1) + on_top_level, ranks % unit == 0};
 }
 
-CollCost cost_tree_bcast(const CollPricing *p, CollTreeProfile tree, int64_t segment_bytes)
+CollCost cost_tree_bcast(const CollCostArgs *p, CollTreeProfile tree, int64_t segment_bytes)
 {
     int64_t segment = coll_segment_length(segment_bytes, p->element_bytes, p->count);
     int64_t later = coll_ceil_div(p->count, segment) - 1;
@@ -48,7 +48,7 @@ CollCost cost_tree_bcast(const CollPricing *p, CollTreeProfile tree, int64_t seg
     return (CollCost){time, tree.exact && later == 0};
 }
 
-CollCost cost_tree_reduce(const CollPricing *p, CollTreeProfile tree, int64_t segment_bytes)
+CollCost cost_tree_reduce(const CollCostArgs *p, CollTreeProfile tree, int64_t segment_bytes)
 {
     int64_t segment = coll_segment_length(segment_bytes, p->element_bytes, p->count);
     int64_t later = coll_ceil_div(p->count, segment) - 1;

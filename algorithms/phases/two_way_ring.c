@@ -69,7 +69,7 @@ void coll_two_way_reduce_scatter(const CollContext *ctx, const void *input,
     coll_scratch_free(ctx, scratch);
 }
 
-double cost_two_way_steps(const CollPricing *p, double block)
+double cost_two_way_steps(const CollCostArgs *p, double block)
 {
     if (block <= 1)
         return (p->ranks - 1) * (cost_message(p, block) + cost_reduce(p, block));
@@ -87,7 +87,7 @@ void coll_run_two_way_ring(const CollContext *ctx, const CollChoice *choice, con
                                 call->send == MPI_IN_PLACE);
 }
 
-CollCost cost_two_way_ring(const CollChoice *choice, const CollPricing *p)
+CollCost cost_two_way_ring(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_estimate(cost_two_way_steps(p, (double)p->count));

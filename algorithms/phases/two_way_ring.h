@@ -8,8 +8,8 @@
 /* Leaves this rank's block in `output`, which may lie within `input` if `overlapping`. */
 void coll_two_way_reduce_scatter(const CollContext *ctx, const void *input,
                                  const CollBlocks *blocks, void *output, bool overlapping);
-double cost_two_way_steps(const CollPricing *p, double block);
+double cost_two_way_steps(const CollCostArgs *p, double block);
 
 void coll_run_two_way_ring(const CollContext *ctx, const CollChoice *choice, const CollCall *call);
-CollCost cost_two_way_ring(const CollChoice *choice, const CollPricing *p);
+CollCost cost_two_way_ring(const CollChoice *choice, const CollCostArgs *p);
 #define COST_TWO_WAY_RING "(P-1) max(T(n/2) + R(n/2), 2 g(n/2), R(n))"

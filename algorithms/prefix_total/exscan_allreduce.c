@@ -20,7 +20,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_run_on(ctx, choice->inner[ALLREDUCE], &allreduce);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_estimate(cost_inner(p, choice->inner[EXSCAN], p->count).time +
                          cost_inner(p, choice->inner[ALLREDUCE], p->count).time);

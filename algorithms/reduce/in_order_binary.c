@@ -27,7 +27,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     }
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_then(cost_tree_reduce(p, coll_profile_binary(p->ranks), choice->values[SEGMENT]),
                      cost_exact(cost_message(p, p->count)));

@@ -12,15 +12,15 @@ enum { RADIX };
 static void add_children(const CollContext *ctx, const CollTree *tree, void *sum, int64_t count)
 {
     int children = coll_tree_children(tree, ctx->rank);
-    void *inbox = coll_scratch(ctx, children * count);
+    void *inbuf = coll_scratch(ctx, children * count);
     CollBatch receives = {0};
     for (int i = 0; i < children; i++)
-        coll_irecv(ctx, &receives, coll_at(ctx, inbox, i * count), count,
+        coll_irecv(ctx, &receives, coll_at(ctx, inbuf, i * count), count,
                    tree->child(tree, ctx->rank, i));
     coll_wait(ctx, &receives);
     for (int i = 0; i < children; i++)
-        coll_reduce(ctx, coll_at(ctx, inbox, i * count), sum, count);
-    coll_scratch_free(ctx, inbox);
+        coll_reduce(ctx, coll_at(ctx, inbuf, i * count), sum, count);
+    coll_scratch_free(ctx, inbuf);
 }
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
@@ -37,7 +37,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, sum);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int radix = (int)choice->values[RADIX];
     CollTreeProfile tree = coll_profile_knomial(p->ranks, radix);

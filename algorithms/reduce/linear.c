@@ -13,7 +13,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_linear_reduce(ctx, coll_input(call), call->recv, call->count, call->root);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_linear_reduce(p);

@@ -32,13 +32,13 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     int root = call->root;
     CollFold fold = coll_fold(ctx->size, 2, COLL_FOLD_PAIRS);
     bool is_active = coll_is_active(fold, ctx->rank);
-    void *inbox = coll_scratch(ctx, count);
+    void *inbuf = coll_scratch(ctx, count);
     void *vector = ctx->rank == root ? call->recv : coll_scratch(ctx, count);
     coll_copy(ctx, vector, coll_input(call), count);
 
-    coll_fold_by_halves(ctx, fold, vector, inbox, count);
+    coll_fold_by_halves(ctx, fold, vector, inbuf, count);
     if (is_active)
-        coll_halving_reduce_scatter(ctx, fold, vector, inbox, count);
+        coll_halving_reduce_scatter(ctx, fold, vector, inbuf, count);
 
     int64_t first_share = coll_halving_share(0, fold.active, count).count;
     if (coll_is_active(fold, root)) {
@@ -54,10 +54,10 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 
     if (ctx->rank != root)
         coll_scratch_free(ctx, vector);
-    coll_scratch_free(ctx, inbox);
+    coll_scratch_free(ctx, inbuf);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_rabenseifner(p);

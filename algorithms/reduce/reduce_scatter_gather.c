@@ -51,7 +51,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, scratch);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     return cost_recexch_reduce_scatter(p, coll_fold(p->ranks, 2, COLL_FOLD_PAIRS));

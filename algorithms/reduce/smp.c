@@ -47,7 +47,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, partial);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_inner(p, choice->inner[REDUCE], p->count);
 }

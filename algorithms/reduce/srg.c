@@ -51,7 +51,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, scratch);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     CollFold fold = coll_fold(p->ranks, choice->values[RADIX], COLL_FOLD_PAIRS);
     double n = (double)p->count;

@@ -52,7 +52,7 @@ static void climb(const CollContext *ctx, int64_t radix, const void *own, void *
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
 {
     int64_t count = call->count, radix = choice->values[RADIX];
-    int top = ctx->common->commutative ? call->root : 0;
+    int top = ctx->state->commutative ? call->root : 0;
     CollContext rooted = coll_rooted_at(ctx, top);
     bool is_root = ctx->rank == call->root;
     bool writes = choice->values[FIRST_COPY] || rooted.rank % radix == 0;
@@ -71,13 +71,13 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, scratch);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     int64_t radix = choice->values[RADIX];
     double time = choice->values[FIRST_COPY] ? cost_copy(p, p->count) : 0;
     for (int64_t distance = 1; distance < p->ranks; distance *= radix) {
         double children = (double)coll_min(radix - 1, (p->ranks - 1) / distance);
-        time += cost_burst(p, children, p->count) + children * cost_reduce(p, p->count);
+        time += cost_back_to_back(p, children, p->count) + children * cost_reduce(p, p->count);
     }
     return (CollCost){time, radix == 2 && coll_is_power_of_two(p->ranks)};
 }

@@ -18,7 +18,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, result);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return cost_then(cost_inner(p, choice->inner[REDUCE], p->count * p->ranks),
                      cost_linear_scatter(choice, p));

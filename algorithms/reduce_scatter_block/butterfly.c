@@ -17,7 +17,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_run_butterfly(ctx, choice, call);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     return coll_is_power_of_two(p->ranks) ? cost_recursive_halving(choice, p)
                                           : cost_butterfly(choice, p);

@@ -21,7 +21,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         coll_send(ctx, call->recv, call->count, ctx->rank + 1);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double n = (double)p->count;

@@ -13,7 +13,7 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_doubling_scan(ctx, call, true);
 }
 
-static CollCost cost(const CollChoice *choice, const CollPricing *p)
+static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;
     double round = cost_message(p, p->count) + 2 * cost_reduce(p, p->count);
