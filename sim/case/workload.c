@@ -13,8 +13,9 @@ Workload workload_estimate(Engine engine, const Case *call, const CollChoice *ch
 {
     CollShape shape = case_shape(call);
     double messages = choice ? formula_messages(choice, &shape) : call->ranks * log2(call->ranks);
-    double open =
-        choice && call->collective == COLL_ALLTOALL ? formula_open_messages(choice, &shape) : 0;
+    const CollCollectiveInfo *info = &coll_collectives[call->collective];
+    gboolean all_pairs = info->send_per_rank && info->recv_per_rank;
+    double open = choice && all_pairs ? formula_open_messages(choice, &shape) : 0;
     double memory =
         appetite[engine].bytes_per_rank + open * appetite[engine].bytes_per_open_message;
     return (Workload){messages / appetite[engine].messages_per_second,

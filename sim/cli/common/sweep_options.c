@@ -109,7 +109,7 @@ GArray *sweep_options_cases(const SweepOptions *options, CollCollective collecti
         return NULL;
     /* A barrier has no size, whatever was asked. */
     const SweepOptions *sizes =
-        collective == COLL_BARRIER ? &(SweepOptions){.count = "0"} : options;
+        coll_collectives[collective].has_data ? options : &(SweepOptions){.count = "0"};
     g_autoptr(GArray) counts = sweep_options_counts(sizes, call.type, FALSE, error);
     if (!counts || !sweep_check_size((gint64)ranks->len * counts->len, error))
         return NULL;

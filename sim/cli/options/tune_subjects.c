@@ -131,7 +131,7 @@ static GStrv narrowed_to(const TuneScope *scope, CollCollective collective)
 static gboolean add_subjects(const TuneScope *scope, CollCollective collective, const GArray *types,
                              GArray *subjects, GError **error)
 {
-    gboolean sized = collective != COLL_BARRIER;
+    gboolean sized = coll_collectives[collective].has_data;
     for (guint i = 0; i < (sized ? types->len : 1); i++) {
         TuneSubject subject = {.collective = collective,
                                .type = g_array_index(types, CaseType, i),
@@ -217,7 +217,7 @@ static gboolean narrow(const TuneScope *scope, const gboolean *wanted, GArray **
         default_ignored |= is_default && !scope->library;
         if (wanted[call->collective] && within(ranks, call->ranks) &&
             has_nodes_of(scope, measured) &&
-            (call->collective == COLL_BARRIER ||
+            (!coll_collectives[call->collective].has_data ||
              within(sizes, sweep->count ? call->count : case_bytes(call))) &&
             (is_default ? scope->library != NULL : is_named(scope, call)))
             g_array_append_val(kept, *measured);

@@ -65,7 +65,7 @@ GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks)
 {
     const CollCollectiveInfo *info = &coll_collectives[subject->collective];
     GArray *counts = g_array_new(FALSE, FALSE, sizeof(gint64));
-    if (subject->collective == COLL_BARRIER)
+    if (!info->has_data)
         APPEND_COUNTS(counts, 0);
     else if (plan->counts)
         g_array_append_vals(counts, plan->counts->data, plan->counts->len);
@@ -102,17 +102,15 @@ static void measure_space(TrialSpace *space)
     const Plan *plan = space->plan;
     const Subject *subject = space->subject;
     const CollCollectiveInfo *info = &coll_collectives[subject->collective];
-    gboolean has_data = subject->collective != COLL_BARRIER;
     gboolean placed = !subject->loaded || plan->ppn > 1;
 
     space->in_place_values = info->has_in_place && plan->in_place == PLAN_ANY ? 2 : 1;
     space->op_values = info->reduces && plan->op == PLAN_ANY ? CASE_N_OPS : 1;
     space->ppn_values = placed && plan->ppn == PLAN_ANY ? G_N_ELEMENTS(swept_ppn) : 1;
     space->sizes[MODE] = space->in_place_values * space->op_values;
-    space->sizes[TYPE] = has_data && plan->type == PLAN_ANY ? G_N_ELEMENTS(swept_types) : 1;
+    space->sizes[TYPE] = info->has_data && plan->type == PLAN_ANY ? G_N_ELEMENTS(swept_types) : 1;
     space->sizes[ROOT] = info->rooted ? count_roots(plan, space->ranks) : 1;
-    space->sizes[BLOCKS] =
-        subject->collective == COLL_REDUCE_SCATTER && plan->blocks == PLAN_ANY ? CASE_N_BLOCKS : 1;
+    space->sizes[BLOCKS] = info->has_counts && plan->blocks == PLAN_ANY ? CASE_N_BLOCKS : 1;
     space->sizes[NODES] =
         space->ppn_values * (placed && plan->placement == PLAN_ANY ? N_PLACEMENTS : 1);
 
@@ -148,7 +146,7 @@ static Trial trial_at(const TrialSpace *space, gint64 count, const guint at[N_DI
         call.in_place = fixed_or(plan->in_place, at[MODE] % space->in_place_values);
     if (info->reduces)
         call.op = fixed_or(plan->op, at[MODE] / space->in_place_values);
-    if (subject->collective == COLL_REDUCE_SCATTER)
+    if (info->has_counts)
         call.blocks = fixed_or(plan->blocks, at[BLOCKS]);
     if (space->varied) {
         g_string_assign(space->text, space->varied->name);

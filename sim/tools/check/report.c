@@ -40,7 +40,7 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Tria
     json_object_set_int_member(entry, "ranks", call->ranks);
     json_object_set_int_member(entry, "count", call->count);
     g_string_append_printf(command, " --ranks %d", call->ranks);
-    if (call->collective != COLL_BARRIER) {
+    if (info->has_data) {
         json_object_set_string_member(entry, "type", case_types[call->type].name);
         g_string_append_printf(command, " --count %" G_GINT64_FORMAT " --type %s", call->count,
                                case_types[call->type].name);
@@ -57,7 +57,7 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Tria
         json_object_set_boolean_member(entry, "in_place", call->in_place);
         g_string_append_printf(command, " --in-place %s", call->in_place ? "yes" : "no");
     }
-    if (call->collective == COLL_REDUCE_SCATTER) {
+    if (info->has_counts) {
         json_object_set_string_member(entry, "blocks", case_blocks_names[call->blocks]);
         g_string_append_printf(command, " --blocks %s", case_blocks_names[call->blocks]);
     }

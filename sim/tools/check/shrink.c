@@ -83,7 +83,7 @@ static gboolean try_rank_count(Shrinker *search, int ranks)
     for (guint i = 0; i < counts->len; i++) {
         gint64 count = g_array_index(counts, gint64, i);
         if ((ranks < found.ranks || count < found.count) &&
-            (found.collective != COLL_BARRIER || count == 0))
+            (coll_collectives[found.collective].has_data || count == 0))
             propose_roots(search, &list, resized(search, ranks, count));
     }
     return adopt_first(search, &list);

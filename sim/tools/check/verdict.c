@@ -63,7 +63,8 @@ static Depth depth_of(const Case *call)
 {
     if (call->ranks == 1)
         return DEPTH_ONE_RANK;
-    return call->count == 0 && call->collective != COLL_BARRIER ? DEPTH_NO_DATA : DEPTH_FULL;
+    return call->count == 0 && coll_collectives[call->collective].has_data ? DEPTH_NO_DATA
+                                                                           : DEPTH_FULL;
 }
 
 void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
@@ -135,7 +136,7 @@ char *verdict_describe_coverage(const Verdict *verdict)
     append_range(text, "ranks", coverage->least_ranks, coverage->most_ranks);
     if ((int)coverage->n_ranks <= coverage->most_ranks - coverage->least_ranks)
         g_string_append_printf(text, " (%u of them)", coverage->n_ranks);
-    if (collective != COLL_BARRIER) {
+    if (info->has_data) {
         const char *type_names[CASE_N_TYPES + 1] = {0};
         for (int type = 0; type < CASE_N_TYPES; type++)
             type_names[type] = case_types[type].name;
@@ -151,7 +152,7 @@ char *verdict_describe_coverage(const Verdict *verdict)
         append_range(text, "; roots", coverage->least_root, coverage->most_root);
     else if (info->rooted)
         g_string_append_printf(text, "; roots up to %d", coverage->most_root);
-    if (collective == COLL_REDUCE_SCATTER)
+    if (info->has_counts)
         append_set(text, coverage->blocks, case_blocks_names, " blocks");
     if (coverage->most_ppn > 1) {
         append_set(text, coverage->placements, placement_names, " placement");

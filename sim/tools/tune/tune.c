@@ -203,7 +203,7 @@ static void record_ranges(const GArray *subjects, JsonObject *source)
                      *counts = (gint64 *)subject->counts->data;
         ranks[0] = MIN(ranks[0], listed[0]);
         ranks[1] = MAX(ranks[1], listed[subject->ranks->len - 1]);
-        if (subject->collective == COLL_BARRIER)
+        if (!coll_collectives[subject->collective].has_data)
             continue;
         bytes[0] = MIN(bytes[0], counts[0] * case_types[subject->type].size);
         bytes[1] = MAX(bytes[1], counts[subject->counts->len - 1] * case_types[subject->type].size);
