@@ -41,35 +41,10 @@ CollShape case_shape(const Case *call)
                        .equal_blocks = call->blocks == CASE_BLOCKS_EQUAL};
 }
 
-JsonObject *case_to_json(const Case *call)
-{
-    JsonObject *object = json_object_new();
-    json_object_set_int_member(object, "collective", call->collective);
-    json_object_set_string_member(object, "algorithm", call->algorithm);
-    json_object_set_boolean_member(object, "loaded", call->loaded);
-    json_object_set_int_member(object, "ranks", call->ranks);
-    json_object_set_int_member(object, "count", call->count);
-    json_object_set_int_member(object, "type", call->type);
-    json_object_set_int_member(object, "root", call->root);
-    json_object_set_boolean_member(object, "in_place", call->in_place);
-    json_object_set_int_member(object, "op", call->op);
-    json_object_set_int_member(object, "blocks", call->blocks);
-    return object;
-}
-
-Case case_from_json(JsonObject *object)
-{
-    return (Case){.collective = json_object_get_int_member(object, "collective"),
-                  .algorithm = g_intern_string(json_object_get_string_member(object, "algorithm")),
-                  .loaded = json_object_get_boolean_member(object, "loaded"),
-                  .ranks = (int)json_object_get_int_member(object, "ranks"),
-                  .count = json_object_get_int_member(object, "count"),
-                  .type = json_object_get_int_member(object, "type"),
-                  .root = (int)json_object_get_int_member(object, "root"),
-                  .in_place = json_object_get_boolean_member(object, "in_place"),
-                  .op = json_object_get_int_member(object, "op"),
-                  .blocks = json_object_get_int_member(object, "blocks")};
-}
+const Codec case_codec =
+    CODEC(Case, FIELD(Case, collective), FIELD(Case, algorithm), FIELD(Case, loaded),
+          FIELD(Case, ranks), FIELD(Case, count), FIELD(Case, type), FIELD(Case, root),
+          FIELD(Case, in_place), FIELD(Case, op), FIELD(Case, blocks));
 
 /* Other names, folded, each between blanks. */
 static const char *const collective_synonyms[COLL_N_COLLECTIVES] = {

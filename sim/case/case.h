@@ -1,9 +1,8 @@
 /* One call of one algorithm: all that an engine needs besides the machine. */
 #pragma once
 
-#include <json-glib/json-glib.h>
-
 #include "algorithms/catalog.h"
+#include "sim/support/codec.h"
 
 enum { CASE_MAX_RANKS = 1 << 22 };
 
@@ -63,8 +62,7 @@ gint64 case_block_count(const Case *call, int rank);
 
 CollShape case_shape(const Case *call);
 
-JsonObject *case_to_json(const Case *call);
-Case case_from_json(JsonObject *object);
+extern const Codec case_codec;
 
 /* Names as users type them; an unknown one is answered with the nearest. */
 gboolean case_parse_collective(const char *name, CollCollective *collective, GError **error);

@@ -3,10 +3,14 @@
 #include <string.h>
 
 #include "models/support/error.h"
-#include "models/support/json.h"
 
 const char *const engine_names[N_ENGINES + 1] = {"smpi", "loggp", "symbolic"};
 const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};
+
+const Codec setup_codec =
+    CODEC(Setup, FIELD(Setup, engine), FIELD_AS(FIELD_PATH, Setup, platform, NULL),
+          FIELD(Setup, nodes), FIELD(Setup, model), FIELD(Setup, ppn), FIELD(Setup, placement),
+          FIELD(Setup, hosts), FIELD(Setup, settings), FIELD_AS(FIELD_PATH, Setup, module, NULL));
 
 Setup *setup_new(Engine engine)
 {
@@ -18,17 +22,15 @@ Setup *setup_new(Engine engine)
 
 Setup *setup_copy(const Setup *setup)
 {
-    g_autoptr(JsonObject) object = setup_to_json(setup);
-    return setup_from_json(object);
+    g_autoptr(JsonObject) object = codec_encode(&setup_codec, setup);
+    Setup *copy = g_new0(Setup, 1);
+    codec_decode(&setup_codec, object, copy);
+    return copy;
 }
 
 void setup_free(Setup *setup)
 {
-    g_free(setup->platform);
-    g_clear_pointer(&setup->model, json_object_unref);
-    g_strfreev(setup->hosts);
-    g_strfreev(setup->settings);
-    g_free(setup->module);
+    codec_clear(&setup_codec, setup);
     g_free(setup);
 }
 
@@ -57,45 +59,6 @@ const char *setup_get(const Setup *setup, const char *key)
         if (value_of(*setting, key))
             return value_of(*setting, key);
     return NULL;
-}
-
-/* Paths are bytes, and JSON holds only Unicode. */
-static void set_path(JsonObject *object, const char *key, const char *path)
-{
-    g_autofree char *escaped = path ? g_uri_escape_string(path, "/", FALSE) : NULL;
-    json_object_set_string_member(object, key, escaped);
-}
-
-JsonObject *setup_to_json(const Setup *setup)
-{
-    JsonObject *object = json_object_new();
-    json_object_set_int_member(object, "engine", setup->engine);
-    set_path(object, "platform", setup->platform);
-    if (setup->model)
-        json_object_set_object_member(object, "model", json_object_ref(setup->model));
-    json_object_set_int_member(object, "nodes", setup->nodes);
-    json_object_set_int_member(object, "ppn", setup->ppn);
-    json_object_set_int_member(object, "placement", setup->placement);
-    json_object_set_array_member(object, "hosts", json_array_from_strv(setup->hosts));
-    json_object_set_array_member(object, "settings", json_array_from_strv(setup->settings));
-    set_path(object, "module", setup->module);
-    return object;
-}
-
-Setup *setup_from_json(JsonObject *object)
-{
-    Setup *setup = setup_new(json_object_get_int_member(object, "engine"));
-    setup->platform =
-        g_uri_unescape_string(json_object_get_string_member(object, "platform"), NULL);
-    if (json_object_has_member(object, "model"))
-        setup->model = json_object_ref(json_object_get_object_member(object, "model"));
-    setup->nodes = (int)json_object_get_int_member(object, "nodes");
-    setup->ppn = (int)json_object_get_int_member(object, "ppn");
-    setup->placement = json_object_get_int_member(object, "placement");
-    setup->hosts = json_array_to_strv(json_object_get_array_member(object, "hosts"));
-    setup->settings = json_array_to_strv(json_object_get_array_member(object, "settings"));
-    setup->module = g_uri_unescape_string(json_object_get_string_member(object, "module"), NULL);
-    return setup;
 }
 
 gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, GError **error)

@@ -1,9 +1,8 @@
 /* The simulated machine and the engine: what all cases of a sweep share. Workers get a copy. */
 #pragma once
 
-#include <json-glib/json-glib.h>
-
 #include "algorithms/patterns/node_map.h"
+#include "sim/support/codec.h"
 
 typedef enum { ENGINE_SMPI, ENGINE_LOGGP, ENGINE_SYMBOLIC, N_ENGINES } Engine;
 typedef enum { PLACEMENT_BLOCK, PLACEMENT_CYCLIC, N_PLACEMENTS } Placement;
@@ -33,8 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 /* Replaces an earlier value of `key`. */
 void setup_set(Setup *setup, const char *key, const char *value);
 
-JsonObject *setup_to_json(const Setup *setup);
-Setup *setup_from_json(JsonObject *object);
+extern const Codec setup_codec;
 
 /* The value that `settings` gives `key`, or NULL. */
 const char *setup_get(const Setup *setup, const char *key);

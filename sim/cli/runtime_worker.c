@@ -2,22 +2,18 @@
 
 #include "sim/engines/loggp/job.h"
 #include "sim/engines/symbolic/job.h"
-#include "sim/worker/serve.h"
+#include "sim/findings/trial.h"
+#include "sim/worker/jobs.h"
 
 static const JobKind jobs[] = {
-    {"check", symbolic_check_job},
-    {"time", loggp_time_job},
-    {NULL, NULL},
+    {&check_job, symbolic_check_job, FALSE},
+    {&time_job, loggp_time_job, FALSE},
+    {0},
 };
 
-static JsonObject *prepare(const Setup *setup, GError **error)
+static gboolean prepare(const Setup *setup, SetupReply *reply, GError **error)
 {
-    if (setup->engine == ENGINE_LOGGP)
-        return loggp_prepare(setup, error);
-    JsonObject *description = json_object_new();
-    json_object_set_object_member(description, "settings", json_object_new());
-    json_object_set_array_member(description, "notes", json_array_new());
-    return description;
+    return setup->engine == ENGINE_SYMBOLIC || loggp_prepare(setup, reply, error);
 }
 
 int runtime_worker_main(void)

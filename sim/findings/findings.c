@@ -28,8 +28,8 @@ void findings_clear(Findings *findings)
 {
     for (int kind = 0; kind < N_FINDINGS; kind++)
         g_free(findings->first[kind].message);
-    if (findings->outcomes)
-        g_string_free(findings->outcomes, TRUE);
+    g_clear_pointer(&findings->outcomes, g_array_unref);
+    codec_clear(&reply_head_codec, &findings->head);
     *findings = (Findings){0};
 }
 
@@ -57,16 +57,16 @@ gboolean findings_trial_failed(const Findings *findings)
 static void set_outcome(Findings *findings, guint trial, TrialOutcome outcome)
 {
     if (!findings->outcomes)
-        findings->outcomes = g_string_new(NULL);
-    while (findings->outcomes->len <= trial)
-        g_string_append_c(findings->outcomes, TRIAL_NOT_JUDGED);
-    findings->outcomes->str[trial] = (char)outcome;
+        findings->outcomes = g_array_new(FALSE, TRUE, sizeof(guint8));
+    g_array_set_size(findings->outcomes, MAX(findings->outcomes->len, trial + 1));
+    g_array_index(findings->outcomes, guint8, trial) = outcome;
 }
 
 TrialOutcome findings_outcome(const Findings *findings, guint trial)
 {
-    const GString *outcomes = findings->outcomes;
-    return outcomes && trial < outcomes->len ? outcomes->str[trial] : TRIAL_NOT_JUDGED;
+    const GArray *outcomes = findings->outcomes;
+    return outcomes && trial < outcomes->len ? g_array_index(outcomes, guint8, trial)
+                                             : TRIAL_NOT_JUDGED;
 }
 
 gboolean findings_end_trial(Findings *findings, gboolean declined)
@@ -98,47 +98,12 @@ void findings_merge(Findings *findings, const Findings *later, guint offset)
                 (Finding){g_strdup(later->first[kind].message), offset + later->first[kind].trial};
 }
 
-JsonObject *findings_to_json(const Findings *findings)
+void findings_accept_death(Findings *findings)
 {
-    JsonObject *reply = json_object_new();
-    json_object_set_int_member(reply, "ran", findings->ran);
-    json_object_set_string_member(reply, "outcomes",
-                                  findings->outcomes ? findings->outcomes->str : "");
-    json_object_set_int_member(reply, "failed", findings->failed);
-    for (int kind = 0; kind < N_FINDINGS; kind++) {
-        if (!findings->first[kind].message)
-            continue;
-        JsonObject *finding = json_object_new();
-        json_object_set_string_member(finding, "message", findings->first[kind].message);
-        json_object_set_int_member(finding, "trial", findings->first[kind].trial);
-        json_object_set_object_member(reply, finding_names[kind], finding);
-    }
-    return reply;
-}
-
-static Findings findings_of_death(const char *how)
-{
-    Findings findings = {0};
-    FINDINGS_ADD(&findings, exhaustion_is_described(how) ? FINDING_OUT_OF_MEMORY : FAULT_CRASH,
-                 "%s", how);
-    findings_end_trial(&findings, FALSE);
-    return findings;
-}
-
-Findings findings_from_json(JsonObject *reply)
-{
-    if (json_object_has_member(reply, "died"))
-        return findings_of_death(json_object_get_string_member(reply, "died"));
-    Findings findings = {.ran = json_object_get_int_member(reply, "ran"),
-                         .outcomes = g_string_new(json_object_get_string_member(reply, "outcomes")),
-                         .failed = json_object_get_int_member(reply, "failed")};
-    for (int kind = 0; kind < N_FINDINGS; kind++) {
-        if (!json_object_has_member(reply, finding_names[kind]))
-            continue;
-        JsonObject *finding = json_object_get_object_member(reply, finding_names[kind]);
-        findings.first[kind] =
-            (Finding){g_strdup(json_object_get_string_member(finding, "message")),
-                      json_object_get_int_member(finding, "trial")};
-    }
-    return findings;
+    const char *how = findings->head.died;
+    if (!how)
+        return;
+    FINDINGS_ADD(findings, exhaustion_is_described(how) ? FINDING_OUT_OF_MEMORY : FAULT_CRASH, "%s",
+                 how);
+    findings_end_trial(findings, FALSE);
 }

@@ -1,7 +1,7 @@
 /* What a batch of trials found. Engines fill it in, and it travels to the parent as the reply. */
 #pragma once
 
-#include <json-glib/json-glib.h>
+#include "sim/worker/protocol.h"
 
 /* Causes come before their effects, and reports keep this order. */
 typedef enum {
@@ -40,11 +40,11 @@ typedef struct {
     guint trial;   /* its index in the batch */
 } Finding;
 
-/* What became of a trial. The values are the letters that stand for them in a reply. */
-typedef enum { TRIAL_NOT_JUDGED = '-', TRIAL_JUDGED = 'j', TRIAL_DECLINED = 'd' } TrialOutcome;
+typedef enum { TRIAL_NOT_JUDGED, TRIAL_JUDGED, TRIAL_DECLINED } TrialOutcome;
 
 typedef struct {
-    GString *outcomes; /* a TrialOutcome for each trial, or NULL before the first */
+    ReplyHead head;
+    GArray *outcomes;  /* a TrialOutcome in a byte for each trial, or NULL before the first */
     guint ran, failed; /* trials; `ran` is also the index of the current one */
     unsigned current;  /* a bit for each kind found in the current trial */
     Finding first[N_FINDINGS];
@@ -75,7 +75,5 @@ TrialOutcome findings_outcome(const Findings *findings, guint trial);
 /* Adds those of a later batch, whose first trial has the index `offset`. */
 void findings_merge(Findings *findings, const Findings *later, guint offset);
 
-JsonObject *findings_to_json(const Findings *findings);
-
-/* A reply that says how a worker died is one trial that crashed, or ran out of memory. */
-Findings findings_from_json(JsonObject *reply);
+/* Makes a reply whose process died into one trial that crashed, or ran out of memory. */
+void findings_accept_death(Findings *findings);

@@ -26,34 +26,36 @@ Setup trial_setup(const Trial *trial, const Setup *setup)
     return placed;
 }
 
-JsonObject *trial_pack(const Trial *trials, guint n_trials)
-{
-    g_autofree Trial *packed = g_memdup2(trials, n_trials * sizeof *trials);
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < n_trials; i++) {
-        g_string_append(names, trials[i].call.algorithm);
-        g_string_append_c(names, '\n');
-        packed[i].call.algorithm = NULL;
-    }
-    g_autofree char *text = g_base64_encode((const guchar *)packed, n_trials * sizeof *packed);
+static const Codec finding_codec = CODEC(Finding, FIELD(Finding, message), FIELD(Finding, trial));
 
-    JsonObject *request = json_object_new();
-    json_object_set_string_member(request, "job", "check");
-    json_object_set_string_member(request, "trials", text);
-    json_object_set_string_member(request, "algorithms", names->str);
-    return request;
+const JobType check_job = {"check",
+                           REQUEST_CODEC(CheckRequest, FIELD_PACKING(Trial, CheckRequest, trials),
+                                         FIELD(CheckRequest, algorithms)),
+                           REPLY_CODEC(Findings, FIELD_PACKING(guint8, Findings, outcomes),
+                                       FIELD(Findings, ran), FIELD(Findings, failed),
+                                       FIELD_AS(FIELD_ARRAY, Findings, first, &finding_codec))};
+
+CheckRequest trial_pack(const Trial *trials, guint n_trials)
+{
+    GArray *packed =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Trial)), trials, n_trials);
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < n_trials; i++) {
+        g_string_append_c(g_string_append(names, trials[i].call.algorithm), '\n');
+        g_array_index(packed, Trial, i).call.algorithm = NULL;
+    }
+    return (CheckRequest){.trials = packed, .algorithms = g_string_free(names, FALSE)};
 }
 
-GArray *trial_unpack(JsonObject *request)
+void check_request_clear(gpointer request)
 {
-    gsize bytes = 0;
-    g_autofree guchar *packed =
-        g_base64_decode(json_object_get_string_member(request, "trials"), &bytes);
-    g_auto(GStrv) names =
-        g_strsplit(json_object_get_string_member(request, "algorithms"), "\n", -1);
-    GArray *trials = g_array_new(FALSE, FALSE, sizeof(Trial));
-    g_array_append_vals(trials, packed, bytes / sizeof(Trial));
-    for (guint i = 0; i < trials->len; i++)
-        g_array_index(trials, Trial, i).call.algorithm = g_intern_string(names[i]);
-    return trials;
+    codec_clear(&check_job.request, request);
+}
+
+const GArray *trial_unpack(const CheckRequest *request)
+{
+    g_auto(GStrv) names = g_strsplit(request->algorithms, "\n", -1);
+    for (guint i = 0; i < request->trials->len; i++)
+        g_array_index(request->trials, Trial, i).call.algorithm = g_intern_string(names[i]);
+    return request->trials;
 }

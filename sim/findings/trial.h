@@ -3,6 +3,7 @@
 
 #include "sim/case/case.h"
 #include "sim/case/setup.h"
+#include "sim/findings/findings.h"
 
 typedef struct {
     Case call;
@@ -18,6 +19,18 @@ double trial_payload_bytes(const Trial *trial);
 /* `setup` with the trial's placement. Borrows everything from `setup`. */
 Setup trial_setup(const Trial *trial, const Setup *setup);
 
-/* A "check" request. Trials travel packed, since one takes less time to run than to print. */
-JsonObject *trial_pack(const Trial *trials, guint n_trials);
-GArray *trial_unpack(JsonObject *request);
+/* Trials travel packed, since one takes less time to run than to print. The reply is Findings. */
+typedef struct {
+    RequestHead head;
+    GArray *trials;   /* without their algorithms */
+    char *algorithms; /* one a line */
+} CheckRequest;
+
+extern const JobType check_job;
+
+CheckRequest trial_pack(const Trial *trials, guint n_trials);
+void check_request_clear(gpointer request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckRequest, check_request_clear)
+
+/* Gives the request's trials their algorithms back, and returns them. */
+const GArray *trial_unpack(const CheckRequest *request);

@@ -1,15 +1,14 @@
 #include "sim/sweep/pool.h"
 
+#include <string.h>
+
 #include "models/support/error.h"
-#include "models/support/json.h"
-#include "sim/case/case.h"
 #include "sim/support/interrupt.h"
 #include "sim/support/note.h"
 #include "sim/support/paths.h"
 #include "sim/support/resources.h"
 #include "sim/sweep/cache.h"
 #include "sim/sweep/process.h"
-#include "sim/worker/serve.h"
 
 enum { REDRAW_MILLISECONDS = 200 };
 
@@ -33,7 +32,7 @@ struct Pool {
     gboolean launched; /* the workers' memory is then not ours to count */
     int jobs;
     Worker *workers;
-    JsonObject *description;
+    SetupReply description;
     Cache *cache;
     gboolean told_of_impurity;
 };
@@ -41,7 +40,8 @@ struct Pool {
 /* The state of one pool_run(). */
 typedef struct {
     GQueue waiting;
-    GPtrArray *replies;
+    const JobType *type;
+    GArray *replies;
     guint answered, running;
     int failed_starts;
     gint64 spare_memory;
@@ -68,15 +68,10 @@ static gboolean worker_start(Pool *pool, Worker *worker, GError **error)
     return worker->process != NULL;
 }
 
-static gboolean accept_description(Pool *pool, JsonObject *reply, GError **error)
+static gboolean check_start(const Pool *pool, const ReplyHead *reply, GError **error)
 {
-    const char *died = json_object_get_string_member_with_default(reply, "died", NULL);
-    if (died)
-        return fail_simulation(error, "the %s worker %s", engine_names[pool->setup->engine], died);
-    if (worker_reply_is_error(reply, error))
-        return FALSE;
-    pool->description = json_object_ref(reply);
-    return TRUE;
+    return !reply->died || fail_simulation(error, "the %s worker %s",
+                                           engine_names[pool->setup->engine], reply->died);
 }
 
 static GStrv worker_command(const Setup *setup, const PoolOptions *options)
@@ -93,21 +88,19 @@ static GStrv worker_command(const Setup *setup, const PoolOptions *options)
 /* The worker's fingerprint stands for the contents of the files, so their paths do not matter. */
 static Cache *open_cache(const Pool *pool)
 {
-    g_autoptr(JsonObject) context = setup_to_json(pool->setup);
-    json_object_remove_member(context, "platform");
-    json_object_remove_member(context, "module");
-    json_object_set_string_member(context, "fingerprint",
-                                  json_object_get_string_member(pool->description, "fingerprint"));
-    g_autofree char *text = json_object_to_text(context, FALSE);
+    Setup setup = *pool->setup;
+    setup.platform = NULL;
+    setup.module = pool->description.fingerprint;
+    g_autofree char *text = codec_to_text(&setup_codec, &setup);
     return cache_open(text);
 }
 
 Pool *pool_new(const Setup *setup, const PoolOptions *options, GError **error)
 {
     g_autoptr(Pool) pool = g_new0(Pool, 1);
-    g_autoptr(JsonObject) setup_object = setup_to_json(setup);
     pool->setup = setup_copy(setup);
-    pool->setup_line = json_object_to_text(setup_object, FALSE);
+    pool->setup_line = codec_to_text(&setup_codec, setup);
+    pool->description.head.codec = &setup_reply_codec;
     pool->command = worker_command(setup, options);
     pool->launched = options->launcher != NULL;
     pool->jobs = options->jobs ? options->jobs : (int)g_get_num_processors();
@@ -119,7 +112,8 @@ Pool *pool_new(const Setup *setup, const PoolOptions *options, GError **error)
     g_autoptr(JsonObject) reply = NULL;
     while (!reply)
         reply = process_receive(first->process);
-    if (!accept_description(pool, reply, error))
+    if (!reply_read(reply, &pool->description, error) ||
+        !check_start(pool, &pool->description.head, error))
         return NULL;
     first->ready = TRUE;
     pool->cache = options->caching ? open_cache(pool) : NULL;
@@ -131,7 +125,7 @@ void pool_free(Pool *pool)
     for (int i = 0; i < pool->jobs; i++)
         worker_clear(&pool->workers[i]);
     g_clear_pointer(&pool->cache, cache_free);
-    g_clear_pointer(&pool->description, json_object_unref);
+    reply_clear(&pool->description);
     g_free(pool->workers);
     g_strfreev(pool->command);
     g_free(pool->setup_line);
@@ -144,15 +138,14 @@ const Setup *pool_setup(const Pool *pool)
     return pool->setup;
 }
 
-JsonObject *pool_description(const Pool *pool)
+const SetupReply *pool_description(const Pool *pool)
 {
-    return pool->description;
+    return &pool->description;
 }
 
 gboolean pool_check_ranks(const Pool *pool, int ranks, GError **error)
 {
-    gint64 hosts = json_object_get_int_member_with_default(pool->description, "hosts", 0);
-    return setup_check_ranks(pool->setup, (int)hosts, ranks, error);
+    return setup_check_ranks(pool->setup, pool->description.hosts, ranks, error);
 }
 
 gint64 pool_memory_limit(const Pool *pool)
@@ -187,23 +180,28 @@ static gboolean hand_out(Pool *pool, Batch *batch, GError **error)
     return TRUE;
 }
 
-static void finish_job(Pool *pool, Batch *batch, Job *job, JsonObject *reply)
+static void take_reply(Batch *batch, guint index, JsonObject *object)
+{
+    ReplyHead *reply = (ReplyHead *)(batch->replies->data + index * batch->type->reply.size);
+    reply->codec = &batch->type->reply;
+    codec_decode(reply->codec, object, reply);
+    batch->answered++;
+}
+
+static void finish_job(Pool *pool, Batch *batch, Job *job, const ReplyHead *head, JsonObject *reply)
 {
     batch->running--;
     batch->spare_memory += job->memory;
-    gboolean died = json_object_has_member(reply, "died");
     /* A launcher hides how its worker ended, so there every death gets a second try. */
-    if (died && !job->retried &&
-        (pool->launched || json_object_get_boolean_member_with_default(reply, "killed", FALSE))) {
-        note("note: a worker %s; its job runs again", json_object_get_string_member(reply, "died"));
+    if (head->died && !job->retried && (pool->launched || head->killed)) {
+        note("note: a worker %s; its job runs again", head->died);
         job->retried = TRUE;
         g_queue_push_head(&batch->waiting, job);
         return;
     }
-    if (job->cacheable && !died)
+    if (job->cacheable && !head->died)
         cache_store(pool->cache, job->line, reply);
-    batch->replies->pdata[job->index] = json_object_ref(reply);
-    batch->answered++;
+    take_reply(batch, job->index, reply);
     job_free(job);
 }
 
@@ -212,14 +210,15 @@ static gboolean listen_to(Pool *pool, Batch *batch, Worker *worker, GError **err
     g_autoptr(JsonObject) reply = process_receive(worker->process);
     if (!reply)
         return TRUE;
-    if (worker_reply_is_error(reply, error))
+    g_auto(ReplyHead) head = {.codec = &reply_head_codec};
+    if (!reply_read(reply, &head, error))
         return FALSE;
     gboolean gone = worker->process->pid == 0;
     if (gone && !worker->ready && ++batch->failed_starts > pool->jobs)
-        return accept_description(pool, reply, error);
+        return check_start(pool, &head, error);
     worker->ready = TRUE;
     if (worker->job)
-        finish_job(pool, batch, g_steal_pointer(&worker->job), reply);
+        finish_job(pool, batch, g_steal_pointer(&worker->job), &head, reply);
     if (gone)
         worker_clear(worker);
     return TRUE;
@@ -253,43 +252,37 @@ static int compare_jobs(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer
 }
 
 /* No key could stand for all that loaded code may read, so it is run anew if it can read any. */
-static gboolean is_cacheable(Pool *pool, JsonObject *request)
+static gboolean is_cacheable(Pool *pool, const RequestHead *request)
 {
-    const char *impurity =
-        json_object_get_string_member_with_default(pool->description, "impurity", NULL);
-    if (!pool->cache || !impurity)
+    const char *impurity = pool->description.impurity;
+    if (!pool->cache || !impurity || !request->runs_loaded_code)
         return pool->cache != NULL;
-    JsonNode *call = json_object_get_member(request, "case");
-    if (!call || !case_from_json(json_node_get_object(call)).loaded)
-        return TRUE;
     if (!pool->told_of_impurity)
         note("note: the results of the loaded code are not cached, as it uses %s", impurity);
     pool->told_of_impurity = TRUE;
     return FALSE;
 }
 
-static void release_reply(gpointer reply)
+GArray *pool_run(Pool *pool, const JobType *type, gpointer requests, guint n_requests,
+                 const char *activity, GError **error)
 {
-    if (reply)
-        json_object_unref(reply);
-}
-
-GPtrArray *pool_run(Pool *pool, GPtrArray *requests, const char *activity, GError **error)
-{
-    g_autoptr(GPtrArray) replies = g_ptr_array_new_with_free_func(release_reply);
-    Batch batch = {.replies = replies,
+    g_autoptr(GArray) replies =
+        g_array_set_size(g_array_new(FALSE, TRUE, type->reply.size), n_requests);
+    g_array_set_clear_func(replies, reply_clear);
+    Batch batch = {.type = type,
+                   .replies = replies,
                    .spare_memory = pool->launched ? G_MAXINT64 : resources_memory()};
-    for (guint i = 0; i < requests->len; i++) {
-        g_autofree char *line = json_object_to_text(requests->pdata[i], FALSE);
-        gboolean cacheable = is_cacheable(pool, requests->pdata[i]);
-        g_ptr_array_add(replies, cacheable ? cache_find(pool->cache, line) : NULL);
-        if (replies->pdata[i]) {
-            batch.answered++;
+    for (guint i = 0; i < n_requests; i++) {
+        RequestHead *request = (RequestHead *)((char *)requests + i * type->request.size);
+        request->job = type->name;
+        g_autofree char *line = codec_to_text(&type->request, request);
+        gboolean cacheable = is_cacheable(pool, request);
+        g_autoptr(JsonObject) cached = cacheable ? cache_find(pool->cache, line) : NULL;
+        if (cached) {
+            take_reply(&batch, i, cached);
             continue;
         }
-        Job job = {i, g_steal_pointer(&line),
-                   json_object_get_int_member_with_default(requests->pdata[i], "memory", 0),
-                   cacheable, FALSE};
+        Job job = {i, g_steal_pointer(&line), request->memory, cacheable, FALSE};
         g_queue_push_tail(&batch.waiting, g_memdup2(&job, sizeof job));
     }
     g_queue_sort(&batch.waiting, compare_jobs, NULL);
@@ -301,10 +294,12 @@ GPtrArray *pool_run(Pool *pool, GPtrArray *requests, const char *activity, GErro
     return sound ? g_steal_pointer(&replies) : NULL;
 }
 
-JsonObject *pool_ask(Pool *pool, JsonObject *request, GError **error)
+gboolean pool_ask(Pool *pool, const JobType *type, gpointer request, gpointer reply, GError **error)
 {
-    g_autoptr(GPtrArray) requests = g_ptr_array_new();
-    g_ptr_array_add(requests, request);
-    g_autoptr(GPtrArray) replies = pool_run(pool, requests, NULL, error);
-    return replies && replies->pdata[0] ? json_object_ref(replies->pdata[0]) : NULL;
+    g_autoptr(GArray) replies = pool_run(pool, type, request, 1, NULL, error);
+    if (replies) {
+        memcpy(reply, replies->data, type->reply.size);
+        g_array_set_clear_func(replies, NULL);
+    }
+    return replies != NULL;
 }

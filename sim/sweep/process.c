@@ -12,6 +12,7 @@
 #include "sim/support/ending.h"
 #include "sim/support/interrupt.h"
 #include "sim/support/note.h"
+#include "sim/worker/protocol.h"
 
 /* In its own group, a worker is spared the terminal's Ctrl-C and can be ended with its children. */
 static void detach_from_terminal(G_GNUC_UNUSED gpointer data)
@@ -67,13 +68,9 @@ void process_send(Process *process, const char *line)
 static JsonObject *obituary(Process *process)
 {
     int status = reap(process);
-    g_autofree char *how = ending_describe(status, process->log);
-    JsonObject *reply = json_object_new();
-    json_object_set_string_member(reply, "died", how);
-    json_object_set_boolean_member(
-        reply, "killed",
-        WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM));
-    return reply;
+    return reply_of_death(status, process->log,
+                          WIFSIGNALED(status) &&
+                              (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM));
 }
 
 /* Lines that are no JSON object come from a launcher, and are passed on. */

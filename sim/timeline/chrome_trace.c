@@ -112,11 +112,11 @@ static void append_step(GString *text, const Timeline *timeline, const PathStep 
     }
 }
 
-void chrome_trace_add_events(const Timeline *timeline, const GArray *path, JsonObject *reply)
+char *chrome_trace_events(const Timeline *timeline, const GArray *path)
 {
     if (timeline->messages->len > CHROME_TRACE_MAX_MESSAGES)
-        return;
-    g_autoptr(GString) text = g_string_new(NULL);
+        return NULL;
+    GString *text = g_string_new(NULL);
     g_autofree gboolean *critical_span = g_new0(gboolean, timeline->spans->len + 1);
     g_autofree gboolean *critical_message = g_new0(gboolean, timeline->messages->len + 1);
     append_names(text, timeline->ranks);
@@ -132,7 +132,7 @@ void chrome_trace_add_events(const Timeline *timeline, const GArray *path, JsonO
         append_span(text, timeline, i, critical_span[i]);
     for (int i = 0; i < (int)timeline->messages->len; i++)
         append_arrow(text, timeline, i, critical_message[i]);
-    json_object_set_string_member(reply, "trace", text->str);
+    return g_string_free(text, FALSE);
 }
 
 gboolean chrome_trace_write(const char *path, const char *events, JsonObject *about, GError **error)

@@ -7,9 +7,8 @@
 
 enum { CHROME_TRACE_MAX_MESSAGES = 200000 };
 
-/* Adds "trace" to a worker's reply: the events as text, with the critical `path` marked. Past the
- * limit it adds nothing. */
-void chrome_trace_add_events(const Timeline *timeline, const GArray *path, JsonObject *reply);
+/* The events as text, with the critical `path` marked. NULL past the limit. */
+char *chrome_trace_events(const Timeline *timeline, const GArray *path);
 
 /* Writes the file. `about` describes the run, and becomes its "otherData". */
 gboolean chrome_trace_write(const char *path, const char *events, JsonObject *about,

@@ -72,7 +72,7 @@ GArray *critical_path_find(const Timeline *timeline)
     return path;
 }
 
-void critical_path_explain(const Timeline *timeline, const GArray *path, JsonObject *reply)
+GArray *critical_path_explain(const Timeline *timeline, const GArray *path)
 {
     gint64 parts[N_PARTS] = {0};
     for (guint i = 0; i < path->len; i++) {
@@ -89,7 +89,8 @@ void critical_path_explain(const Timeline *timeline, const GArray *path, JsonObj
         parts[BANDWIDTH] += transfer;
         parts[WAITING] += length - latency - transfer;
     }
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
     for (Part part = 0; part < N_PARTS; part++)
-        json_object_set_double_member(reply, critical_path_keys[part],
-                                      (double)parts[part] / PICOSECONDS_PER_MICROSECOND);
+        g_array_append_vals(times, &(double){(double)parts[part] / PICOSECONDS_PER_MICROSECOND}, 1);
+    return times;
 }

@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 
 #include "models/support/error.h"
-#include "models/support/json.h"
 #include "sim/support/ending.h"
 #include "sim/support/exhaustion.h"
 #include "sim/worker/fingerprint.h"
@@ -26,46 +25,58 @@ static JsonObject *read_object(FILE *stream)
     return node && JSON_NODE_HOLDS_OBJECT(node) ? json_node_dup_object(node) : NULL;
 }
 
-/* Sends `reply`, or `error` if there is none. */
-static void write_reply(FILE *stream, JsonObject *reply, const GError *error)
+/* Sends the error in place of the reply, if there is one. */
+static void write_reply(FILE *stream, const ReplyHead *reply, const GError *error)
 {
-    g_autoptr(JsonObject) object = reply ? json_object_ref(reply) : json_object_new();
-    if (!reply) {
-        g_autofree char *message = g_utf8_make_valid(error->message, -1);
-        json_object_set_string_member(object, "error", message);
-        json_object_set_int_member(object, "code",
-                                   error->domain == COLLSIM_ERROR ? error->code
-                                                                  : COLLSIM_ERROR_SIMULATION);
+    g_autofree char *text = NULL;
+    if (error) {
+        int code = error->domain == COLLSIM_ERROR ? error->code : COLLSIM_ERROR_SIMULATION;
+        text =
+            codec_to_text(&reply_head_codec, &(ReplyHead){.error = error->message, .code = code});
+    } else {
+        text = codec_to_text(reply->codec, reply);
     }
-    g_autofree char *text = json_object_to_text(object, FALSE);
     fflush(stdout);
     fprintf(stream, "%s\n", text);
     fflush(stream);
 }
 
-static JsonObject *describe(WorkerPrepare prepare, const Setup *setup, GError **error)
+static gboolean answer_setup(WorkerPrepare prepare, const Setup *setup, FILE *replies)
 {
-    JsonObject *description = prepare(setup, error);
-    if (!description)
-        return NULL;
-    g_autofree char *fingerprint = fingerprint_worker(
-        setup->module, json_object_get_string_member_with_default(description, "inputs", NULL));
-    json_object_set_string_member(description, "fingerprint", fingerprint);
-    g_autofree char *impurity = setup->module ? purity_find_breach(setup->module) : NULL;
-    if (impurity)
-        json_object_set_string_member(description, "impurity", impurity);
-    return description;
+    g_auto(SetupReply) reply = {.head.codec = &setup_reply_codec};
+    g_autoptr(GError) error = NULL;
+    if (prepare(setup, &reply, &error)) {
+        reply.fingerprint = fingerprint_worker(setup->module, reply.inputs);
+        reply.impurity = setup->module ? purity_find_breach(setup->module) : NULL;
+    }
+    write_reply(replies, &reply.head, error);
+    return error == NULL;
 }
 
-static JsonObject *dispatch(const JobKind *kinds, const Setup *setup, JsonObject *request,
-                            GError **error)
+static void answer_job(const JobKind *kind, const Setup *setup, JsonObject *object, FILE *replies)
 {
-    const char *name = json_object_get_string_member_with_default(request, "job", "");
-    for (; kinds->name; kinds++)
-        if (g_str_equal(kinds->name, name))
-            return kinds->handle(setup, request, error);
-    fail_input(error, "the %s engine cannot do a %s job", engine_names[setup->engine], name);
-    return NULL;
+    g_autoptr(GError) error = NULL;
+    RequestHead head = {.job = ""};
+    codec_decode(&request_head_codec, object, &head);
+    while (kind->type && !g_str_equal(kind->type->name, head.job))
+        kind++;
+    if (!kind->type) {
+        fail_input(&error, "the %s engine cannot do a %s job", engine_names[setup->engine],
+                   head.job);
+        write_reply(replies, NULL, error);
+        return;
+    }
+    g_autofree void *request = g_malloc0(kind->type->request.size);
+    g_autofree ReplyHead *reply = g_malloc0(kind->type->reply.size);
+    codec_decode(&kind->type->request, object, request);
+    reply->codec = &kind->type->reply;
+    if (kind->isolated)
+        worker_isolate(kind->handle, setup, request, reply, &error);
+    else
+        kind->handle(setup, request, reply, &error);
+    write_reply(replies, reply, error);
+    codec_clear(&kind->type->request, request);
+    reply_clear(reply);
 }
 
 int worker_serve(WorkerPrepare prepare, const JobKind *kinds)
@@ -84,68 +95,43 @@ int worker_serve(WorkerPrepare prepare, const JobKind *kinds)
     g_autoptr(JsonObject) first = read_object(requests);
     if (!first)
         return COLLSIM_ERROR_INPUT;
-    g_autoptr(Setup) setup = setup_from_json(first);
-    g_autoptr(GError) refusal = NULL;
-    g_autoptr(JsonObject) description = describe(prepare, setup, &refusal);
-    write_reply(replies, description, refusal);
-    while (description) {
-        g_autoptr(JsonObject) request = read_object(requests);
-        if (!request)
-            return 0;
-        g_autoptr(GError) error = NULL;
-        g_autoptr(JsonObject) reply = dispatch(kinds, setup, request, &error);
-        write_reply(replies, reply, error);
-    }
-    return COLLSIM_ERROR_INPUT;
+    g_autoptr(Setup) setup = g_new0(Setup, 1);
+    codec_decode(&setup_codec, first, setup);
+    if (!answer_setup(prepare, setup, replies))
+        return COLLSIM_ERROR_INPUT;
+    for (JsonObject *request; (request = read_object(requests)); json_object_unref(request))
+        answer_job(kinds, setup, request, replies);
+    return 0;
 }
 
-G_GNUC_NORETURN static void run_child(JobHandler handle, const Setup *setup, JsonObject *request,
-                                      int output, int log)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(log, STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
-    GError *error = NULL;
-    JsonObject *reply = handle(setup, request, &error);
-    write_reply(fdopen(output, "w"), reply, error);
-    _exit(0);
-}
-
-JsonObject *worker_isolate(JobHandler handle, const Setup *setup, JsonObject *request,
-                           GError **error)
+gboolean worker_isolate(JobHandler handle, const Setup *setup, gconstpointer request,
+                        gpointer reply, GError **error)
 {
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return NULL;
+        return FALSE;
     int log = ending_open_log();
     fflush(NULL);
     pid_t child = fork();
-    if (child == 0)
-        run_child(handle, setup, request, ends[1], log);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(log, STDOUT_FILENO);
+        dup2(log, STDERR_FILENO);
+        GError *failure = NULL;
+        handle(setup, request, reply, &failure);
+        write_reply(fdopen(ends[1], "w"), reply, failure);
+        _exit(0);
+    }
     int fork_error = errno, status = 0;
     close(ends[1]);
     FILE *output = fdopen(ends[0], "r");
-    g_autoptr(JsonObject) reply = read_object(output);
+    g_autoptr(JsonObject) object = read_object(output);
     fclose(output);
-    if (child < 0) {
+    if (child < 0)
         fail_simulation(error, "cannot start a simulation: %s", g_strerror(fork_error));
-    } else if (waitpid(child, &status, 0) && !reply) {
-        g_autofree char *how = ending_describe(status, log);
-        reply = json_object_new();
-        json_object_set_string_member(reply, "died", how);
-        json_object_set_boolean_member(reply, "killed",
-                                       WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
-    }
+    else if (waitpid(child, &status, 0) && !object)
+        object = reply_of_death(status, log, WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
     ending_forward_log(log);
     close(log);
-    return reply && !worker_reply_is_error(reply, error) ? g_steal_pointer(&reply) : NULL;
-}
-
-gboolean worker_reply_is_error(JsonObject *reply, GError **error)
-{
-    if (!json_object_has_member(reply, "error"))
-        return FALSE;
-    g_set_error_literal(error, COLLSIM_ERROR, (int)json_object_get_int_member(reply, "code"),
-                        json_object_get_string_member(reply, "error"));
-    return TRUE;
+    return object && reply_read(object, reply, error);
 }

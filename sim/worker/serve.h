@@ -2,27 +2,26 @@
 #pragma once
 
 #include "sim/case/setup.h"
+#include "sim/worker/protocol.h"
 
-/* Returns the reply. An error ends the whole sweep, so it is for bad input, not for a bad case. */
-typedef JsonObject *(*JobHandler)(const Setup *setup, JsonObject *request, GError **error);
+/* Fills in the reply. An error ends the whole sweep, so it is for bad input, not for a bad case. */
+typedef gboolean (*JobHandler)(const Setup *setup, gconstpointer request, gpointer reply,
+                               GError **error);
 
 typedef struct {
-    const char *name;
+    const JobType *type;
     JobHandler handle;
+    gboolean isolated; /* it runs under worker_isolate() */
 } JobKind;
 
-/* Readies the engine and returns its pool_description(). That has "inputs", a digest of the files
- * it read, if replies depend on any. */
-typedef JsonObject *(*WorkerPrepare)(const Setup *setup, GError **error);
+/* Readies the engine, and fills in the reply as far as `inputs`. */
+typedef gboolean (*WorkerPrepare)(const Setup *setup, SetupReply *reply, GError **error);
 
 /* Serves until standard input ends; `kinds` ends with an empty entry. What the algorithm prints
  * goes to standard error. Returns the exit status. */
 int worker_serve(WorkerPrepare prepare, const JobKind *kinds);
 
-/* Runs `handle` in a forked child, which leaves this process as it was. If the child ends without
- * a reply, the reply is {"died": "how it ended and what it last said"}. */
-JsonObject *worker_isolate(JobHandler handle, const Setup *setup, JsonObject *request,
-                           GError **error);
-
-/* Whether `reply` carries a handler's error, which then goes to `error`. */
-gboolean worker_reply_is_error(JsonObject *reply, GError **error);
+/* Runs `handle` in a forked child, which leaves this process as it was. `reply` is empty but for
+ * its codec. If the child dies, the reply's head says how. */
+gboolean worker_isolate(JobHandler handle, const Setup *setup, gconstpointer request,
+                        gpointer reply, GError **error);

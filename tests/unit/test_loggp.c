@@ -195,12 +195,10 @@ static void test_explanation(void)
     const int expected[] = {2 * L + 2 * 700,   3 * O_SEND + 2 * O_RECEIVE, 300 + 1000, 77, 10,
                             GAP + 500 - O_SEND};
     g_autoptr(GArray) path = critical_path_find(result->timeline);
-    g_autoptr(JsonObject) parts = json_object_new();
-    critical_path_explain(result->timeline, path, parts);
+    g_autoptr(GArray) parts = critical_path_explain(result->timeline, path);
     gint64 total = 0;
     for (int i = 0; critical_path_keys[i]; total += expected[i++])
-        g_assert_cmpfloat_with_epsilon(json_object_get_double_member(parts, critical_path_keys[i]),
-                                       expected[i] / 1e3, 1e-9);
+        g_assert_cmpfloat_with_epsilon(g_array_index(parts, double, i), expected[i] / 1e3, 1e-9);
     g_assert_cmpint(result->time, ==, 1000 * total);
 }
 

@@ -125,14 +125,15 @@ static gboolean explanation_adds_up(LoggpModel *model, const TimedRun *run, GRan
     vary_protocol(model, random);
     g_autoptr(TimedResult) result = timed_simulate(run, NULL);
     g_autoptr(GArray) path = critical_path_find(result->timeline);
-    g_autoptr(JsonObject) parts = json_object_new();
-    critical_path_explain(result->timeline, path, parts);
+    g_autoptr(GArray) parts = critical_path_explain(result->timeline, path);
     double sum = 0;
-    for (const char *const *key = critical_path_keys; *key; key++)
-        sum += json_object_get_double_member(parts, *key);
+    for (guint i = 0; i < parts->len; i++) {
+        sum += g_array_index(parts, double, i);
+        if (model->inter_node.sharing == LOGGP_UNLIMITED &&
+            g_str_equal(critical_path_keys[i], "waiting_us"))
+            g_assert_cmpfloat(g_array_index(parts, double, i), ==, 0);
+    }
     expect_time(run, "the sum of the parts", sum, result->time);
-    if (model->inter_node.sharing == LOGGP_UNLIMITED)
-        g_assert_cmpfloat(json_object_get_double_member(parts, "waiting_us"), ==, 0);
     return TRUE;
 }
 

@@ -222,8 +222,8 @@ static gboolean print_cells(const AuditOptions *request, GError **error)
     json_object_set_string_member(common, "platform", request->machine.platform);
     if (request->machine.model)
         json_object_set_string_member(common, "model", request->machine.model);
-    json_object_set_member(common, "settings",
-                           json_object_dup_member(pool_description(pool), "settings"));
+    json_object_set_object_member(common, "settings",
+                                  json_object_ref(pool_description(pool)->settings));
     g_autoptr(JsonArray) rows = audit_rows(request->cells, common);
     return output_format() == FORMAT_TABLE ? print_summary(request, rows, error)
                                            : output_rows(rows, (const char *const[]){NULL}, error);

@@ -8,9 +8,9 @@
 enum { BASELINE, CANDIDATE, SIDES };
 enum { MAX_SLOWDOWN_PERCENT = 1000000000 };
 
-static const Timing *timing_at(const TimedSweep *sweep, guint point, int side)
+static const TimeReply *timing_at(const TimedSweep *sweep, guint point, int side)
 {
-    return &g_array_index(sweep->timings, Timing, point * SIDES + side);
+    return &g_array_index(sweep->timings, TimeReply, point * SIDES + side);
 }
 
 static const Case *case_at(const TimedSweep *sweep, guint point)
@@ -26,8 +26,8 @@ static const char *label_of(const TimedSweep *sweep, int side)
 /* The candidate's time over the baseline's; NAN unless both ran. */
 static double ratio_at(const TimedSweep *sweep, guint point)
 {
-    const Timing *baseline = timing_at(sweep, point, BASELINE);
-    const Timing *candidate = timing_at(sweep, point, CANDIDATE);
+    const TimeReply *baseline = timing_at(sweep, point, BASELINE);
+    const TimeReply *candidate = timing_at(sweep, point, CANDIDATE);
     if (baseline->status != TIMING_OK || candidate->status != TIMING_OK)
         return NAN;
     return candidate->time_us == baseline->time_us ? 1 : candidate->time_us / baseline->time_us;
@@ -52,7 +52,7 @@ static JsonObject *comparison_row(const TimedSweep *sweep, guint point)
     timed_sweep_describe_case(sweep, point * SIDES, row);
     TimingStatus status = TIMING_OK;
     for (int side = 0; side < SIDES; side++) {
-        const Timing *timing = timing_at(sweep, point, side);
+        const TimeReply *timing = timing_at(sweep, point, side);
         status = MAX(status, timing->status);
         set_number(row, time_keys[side], timing->status == TIMING_OK ? timing->time_us : NAN);
         if (timing->note) {

@@ -3,18 +3,42 @@
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/timed_sweep.h"
 #include "sim/timeline/chrome_trace.h"
+#include "sim/timeline/critical_path.h"
 
-static void copy_member(G_GNUC_UNUSED JsonObject *reply, const char *key, JsonNode *value,
-                        gpointer row)
+static void add_traffic(JsonObject *row, const GArray *traffic)
 {
-    if (!g_strv_contains((const char *[]){"died", "killed", "trace", NULL}, key))
-        json_object_set_member(row, key, json_node_copy(value));
+    JsonArray *pairs = json_array_new();
+    for (guint i = 0; i < traffic->len; i++) {
+        TrafficPair pair = g_array_index(traffic, TrafficPair, i);
+        const gint64 numbers[] = {pair.source, pair.destination, pair.messages, pair.bytes};
+        JsonArray *entry = json_array_new();
+        for (guint n = 0; n < G_N_ELEMENTS(numbers); n++)
+            json_array_add_int_element(entry, numbers[n]);
+        json_array_add_array_element(pairs, entry);
+    }
+    json_object_set_array_member(row, "traffic", pairs);
+}
+
+static void add_links(JsonObject *row, const GArray *links)
+{
+    JsonArray *entries = json_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < links->len; i++) {
+        const LinkUse *link = &g_array_index(links, LinkUse, i);
+        json_array_add_object_element(entries,
+                                      codec_show(&link_use_codec, link, json_object_new()));
+        g_string_append_printf(text, "%s%s %.0f%%", i ? ", " : "", link->name,
+                               100 * link->utilization);
+    }
+    json_object_set_array_member(row, "links", entries);
+    if (links->len > 0 && output_format() == FORMAT_TABLE)
+        json_object_set_string_member(row, "busiest_links", text->str);
 }
 
 static JsonObject *result_row(const TimedSweep *sweep, guint index)
 {
     const Case *call = &g_array_index(sweep->cases, Case, index);
-    const Timing *timing = &g_array_index(sweep->timings, Timing, index);
+    const TimeReply *timing = &g_array_index(sweep->timings, TimeReply, index);
     const Selection *selection = sweep->selections->pdata[index % sweep->selections->len];
     JsonObject *row = json_object_new();
     json_object_set_string_member(row, "collective", coll_collectives[call->collective].name);
@@ -26,27 +50,20 @@ static JsonObject *result_row(const TimedSweep *sweep, guint index)
     json_object_set_null_member(row, "time_us");
     json_object_set_null_member(row, "messages");
     json_object_set_null_member(row, "bytes_sent");
-    if (timing->reply)
-        json_object_foreach_member(timing->reply, copy_member, row);
+    if (timing->status == TIMING_OK) {
+        json_object_set_double_member(row, "time_us", timing->time_us);
+        codec_show(&counters_codec, &timing->counters, row);
+    }
+    if (timing->traffic)
+        add_traffic(row, timing->traffic);
     if (timing->note)
         json_object_set_string_member(row, "note", timing->note);
+    for (guint i = 0; timing->explanation && i < timing->explanation->len; i++)
+        json_object_set_double_member(row, critical_path_keys[i],
+                                      g_array_index(timing->explanation, double, i));
+    if (timing->links)
+        add_links(row, timing->links);
     return row;
-}
-
-static void name_busiest_links(JsonObject *row)
-{
-    JsonNode *member = json_object_get_member(row, "links");
-    JsonArray *links = member ? json_node_get_array(member) : NULL;
-    if (!links || json_array_get_length(links) == 0)
-        return;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < json_array_get_length(links); i++) {
-        JsonObject *link = json_array_get_object_element(links, i);
-        g_string_append_printf(text, "%s%s %.0f%%", i ? ", " : "",
-                               json_object_get_string_member(link, "name"),
-                               100 * json_object_get_double_member(link, "utilization"));
-    }
-    json_object_set_string_member(row, "busiest_links", text->str);
 }
 
 static gboolean check_trace(const TimedSweep *sweep, const char *path, GError **error)
@@ -60,14 +77,13 @@ static gboolean check_trace(const TimedSweep *sweep, const char *path, GError **
 static gboolean write_trace(const TimedSweep *sweep, const char *path, JsonObject *row,
                             GError **error)
 {
-    const Timing *timing = &g_array_index(sweep->timings, Timing, 0);
+    const TimeReply *timing = &g_array_index(sweep->timings, TimeReply, 0);
     if (timing->status != TIMING_OK)
         return fail_input(error, "there is nothing to trace: the algorithm %s", timing->note);
-    if (!json_object_has_member(timing->reply, "trace"))
+    if (!timing->trace)
         return fail_input(error, "--trace: %" G_GINT64_FORMAT " messages, above the limit of %d",
-                          timing->messages, CHROME_TRACE_MAX_MESSAGES);
-    return chrome_trace_write(path, json_object_get_string_member(timing->reply, "trace"), row,
-                              error);
+                          timing->counters.messages, CHROME_TRACE_MAX_MESSAGES);
+    return chrome_trace_write(path, timing->trace, row, error);
 }
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
@@ -102,12 +118,8 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
         return FALSE;
 
     g_autoptr(JsonArray) rows = json_array_new();
-    for (guint i = 0; i < sweep.cases->len; i++) {
-        JsonObject *row = result_row(&sweep, i);
-        if (output_format() == FORMAT_TABLE)
-            name_busiest_links(row);
-        json_array_add_object_element(rows, row);
-    }
+    for (guint i = 0; i < sweep.cases->len; i++)
+        json_array_add_object_element(rows, result_row(&sweep, i));
     g_auto(GStrv) columns = g_strsplit(explain ? explaining : counting, " ", -1);
     return timed_sweep_report(&sweep, rows, (const char **)columns, error) &&
            (!trace || write_trace(&sweep, trace, json_array_get_object_element(rows, 0), error));

@@ -202,9 +202,8 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
         json_object_set_string_member(source, "platform", tuning->machine.platform);
     if (tuning->machine.model)
         json_object_set_string_member(source, "model", tuning->machine.model);
-    json_object_set_object_member(
-        source, "settings",
-        json_object_ref(json_object_get_object_member(pool_description(pool), "settings")));
+    json_object_set_object_member(source, "settings",
+                                  json_object_ref(pool_description(pool)->settings));
     json_object_set_string_member(source, "search",
                                   tuning->options.exhaustive ? "exhaustive" : "guided");
     json_object_set_int_member(source, "max_segments", tuning->options.max_segments);

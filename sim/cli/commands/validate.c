@@ -26,7 +26,7 @@ static GArray *time_alike(const GArray *alike, gconstpointer data, GError **erro
     g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
     g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; timings && i < timings->len; i++) {
-        const Timing *timing = &g_array_index(timings, Timing, i);
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         if (timing->status == TIMING_FAILED) {
             fail_simulation(error, "%s:%d: %s", entries[i].measured->path,
                             entries[i].measured->line, timing->note);

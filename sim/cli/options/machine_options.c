@@ -260,8 +260,7 @@ Pool *machine_options_pool(const MachineOptions *options, const Setup *setup, GE
     if (!machine_options_workers(options, &workers, error))
         return NULL;
     Pool *pool = pool_new(setup, &workers, error);
-    JsonNode *notes = pool ? json_object_get_member(pool_description(pool), "notes") : NULL;
-    for (guint i = 0; notes && i < json_array_get_length(json_node_get_array(notes)); i++)
-        note("note: %s", json_array_get_string_element(json_node_get_array(notes), i));
+    for (char **text = pool ? pool_description(pool)->notes : NULL; text && *text; text++)
+        note("note: %s", *text);
     return pool;
 }

@@ -157,7 +157,7 @@ static void append_setting(G_GNUC_UNUSED JsonObject *settings, const char *key, 
 
 static void record_settings(const TimedSweep *sweep, JsonArray *rows)
 {
-    JsonObject *settings = json_object_get_object_member(pool_description(sweep->pool), "settings");
+    JsonObject *settings = pool_description(sweep->pool)->settings;
     for (guint i = 0; i < json_array_get_length(rows); i++) {
         JsonObject *row = json_array_get_object_element(rows, i);
         if (sweep->in_place)
@@ -178,7 +178,7 @@ static gboolean report_failures(const TimedSweep *sweep, GError **error)
 {
     guint failures = 0, first = 0;
     for (guint i = sweep->timings->len; i-- > 0;) {
-        if (g_array_index(sweep->timings, Timing, i).status == TIMING_FAILED) {
+        if (g_array_index(sweep->timings, TimeReply, i).status == TIMING_FAILED) {
             failures++;
             first = i;
         }
@@ -189,7 +189,7 @@ static gboolean report_failures(const TimedSweep *sweep, GError **error)
                            "%u of %u cases failed, first %s on %d ranks with count "
                            "%" G_GINT64_FORMAT ": %s",
                            failures, sweep->cases->len, call->algorithm, call->ranks, call->count,
-                           g_array_index(sweep->timings, Timing, first).note);
+                           g_array_index(sweep->timings, TimeReply, first).note);
 }
 
 gboolean timed_sweep_report(const TimedSweep *sweep, JsonArray *rows, const char *const *columns,

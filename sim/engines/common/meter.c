@@ -17,6 +17,8 @@ Meter *meter_new(int ranks, gboolean traffic)
 
 void meter_free(Meter *meter)
 {
+    if (!meter)
+        return;
     g_clear_pointer(&meter->pairs, g_hash_table_unref);
     g_free(meter->of_rank);
     g_free(meter);
@@ -41,49 +43,26 @@ static int compare_pairs(gconstpointer a, gconstpointer b)
     return (first->key > second->key) - (first->key < second->key);
 }
 
-static JsonArray *traffic_rows(const Meter *meter)
+GArray *meter_traffic(const Meter *meter)
 {
-    JsonArray *rows = json_array_new();
+    if (!meter->pairs)
+        return NULL;
+    GArray *traffic = g_array_new(FALSE, FALSE, sizeof(TrafficPair));
     g_autoptr(GList) pairs = g_list_sort(g_hash_table_get_keys(meter->pairs), compare_pairs);
     for (const GList *link = pairs; link; link = link->next) {
         const Pair *pair = link->data;
-        JsonArray *row = json_array_sized_new(4);
-        json_array_add_int_element(row, pair->key / meter->ranks);
-        json_array_add_int_element(row, pair->key % meter->ranks);
-        json_array_add_int_element(row, pair->messages);
-        json_array_add_int_element(row, pair->bytes);
-        json_array_add_array_element(rows, row);
+        TrafficPair row = {(int)(pair->key / meter->ranks), (int)(pair->key % meter->ranks),
+                           pair->messages, pair->bytes};
+        g_array_append_val(traffic, row);
     }
-    return rows;
+    return traffic;
 }
 
-JsonObject *meter_reply(const Meter *meter, double time_us)
+Counters meter_counters(const Meter *meter)
 {
     gint64 busiest = 0;
     for (int rank = 0; rank < meter->ranks; rank++)
         busiest = MAX(busiest, meter->of_rank[rank].messages);
-    JsonObject *reply = json_object_new();
-    json_object_set_string_member(reply, "status", "ok");
-    json_object_set_double_member(reply, "time_us", time_us);
-    json_object_set_int_member(reply, "messages", meter->messages);
-    json_object_set_int_member(reply, "bytes_sent", meter->bytes_sent);
-    json_object_set_int_member(reply, "busiest_rank_messages", busiest);
-    json_object_set_int_member(reply, "bytes_copied", meter->bytes_copied);
-    json_object_set_int_member(reply, "bytes_reduced", meter->bytes_reduced);
-    json_object_set_int_member(reply, "peak_scratch", meter->peak_scratch);
-    if (meter->pairs)
-        json_object_set_array_member(reply, "traffic", traffic_rows(meter));
-    return reply;
-}
-
-JsonObject *meter_refusal(const char *status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    JsonObject *reply = json_object_new();
-    json_object_set_string_member(reply, "status", status);
-    json_object_set_string_member(reply, "note", cause);
-    return reply;
+    return (Counters){meter->messages,     meter->bytes_sent,    busiest,
+                      meter->bytes_copied, meter->bytes_reduced, meter->peak_scratch};
 }

@@ -1,7 +1,7 @@
-/* What a timed run did besides taking time. Both timing engines count through this. */
+/* What a timed run did besides taking time. Every timing engine counts through this. */
 #pragma once
 
-#include <json-glib/json-glib.h>
+#include "sim/worker/jobs.h"
 
 typedef struct {
     gint64 messages; /* sent and received */
@@ -39,8 +39,7 @@ static inline void meter_count_scratch(Meter *meter, int rank, gint64 change)
     meter->peak_scratch = MAX(meter->peak_scratch, meter->of_rank[rank].scratch);
 }
 
-/* The reply to a "time" job that went well. */
-JsonObject *meter_reply(const Meter *meter, double time_us);
+Counters meter_counters(const Meter *meter);
 
-/* The reply to one that did not: `status` is "failed" or "not-applicable". */
-JsonObject *meter_refusal(const char *status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Of TrafficPair, by source and destination; NULL unless it was asked for. */
+GArray *meter_traffic(const Meter *meter);

@@ -1,8 +1,8 @@
 /* The loggp engine's side of a worker. */
 #pragma once
 
-#include "sim/case/setup.h"
+#include "sim/worker/serve.h"
 
 /* A WorkerPrepare and a JobHandler. */
-JsonObject *loggp_prepare(const Setup *setup, GError **error);
-JsonObject *loggp_time_job(const Setup *setup, JsonObject *request, GError **error);
+gboolean loggp_prepare(const Setup *setup, SetupReply *reply, GError **error);
+gboolean loggp_time_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <simgrid/link.h>
 
+#include "sim/worker/jobs.h"
+
 enum { BUSIEST_LINKS = 5 };
 
 typedef struct {
@@ -64,19 +66,15 @@ double link_loads_longest_seconds(const LinkLoads *loads)
     return sorted ? busy_seconds(sorted->data) : 0;
 }
 
-JsonArray *link_loads_busiest(const LinkLoads *loads, double seconds)
+GArray *link_loads_busiest(const LinkLoads *loads, double seconds)
 {
-    JsonArray *links = json_array_new();
+    GArray *links = g_array_new(FALSE, FALSE, sizeof(LinkUse));
     g_autoptr(GList) sorted = busiest_first(loads);
-    for (const GList *each = sorted; each && json_array_get_length(links) < BUSIEST_LINKS;
-         each = each->next) {
+    for (const GList *each = sorted; each && links->len < BUSIEST_LINKS; each = each->next) {
         const LinkLoad *load = each->data;
-        JsonObject *link = json_object_new();
-        json_object_set_string_member(link, "name", sg_link_get_name(load->link));
-        json_object_set_int_member(link, "bytes", load->bytes);
-        json_object_set_double_member(link, "utilization",
-                                      round(1e4 * busy_seconds(load) / seconds) / 1e4);
-        json_array_add_object_element(links, link);
+        LinkUse use = {g_intern_string(sg_link_get_name(load->link)), load->bytes,
+                       round(1e4 * busy_seconds(load) / seconds) / 1e4};
+        g_array_append_val(links, use);
     }
     return links;
 }

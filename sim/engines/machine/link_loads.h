@@ -1,7 +1,7 @@
 /* The bytes that messages put on each link of the platform. */
 #pragma once
 
-#include <json-glib/json-glib.h>
+#include <glib.h>
 #include <simgrid/host.h>
 
 typedef struct LinkLoads LinkLoads;
@@ -14,5 +14,5 @@ double link_loads_add(LinkLoads *loads, sg_host_t from, sg_host_t to, gint64 byt
 /* How long the busiest link needs for its load. */
 double link_loads_longest_seconds(const LinkLoads *loads);
 
-/* The links that were busy longest, as objects with name, bytes and utilization. */
-JsonArray *link_loads_busiest(const LinkLoads *loads, double seconds);
+/* The links that were busy longest, as LinkUse. */
+GArray *link_loads_busiest(const LinkLoads *loads, double seconds);

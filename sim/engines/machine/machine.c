@@ -10,6 +10,7 @@
 
 #include "models/support/error.h"
 #include "models/support/files.h"
+#include "models/support/json.h"
 #include "models/support/units.h"
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/settings.h"
@@ -172,13 +173,14 @@ static void record_placement(const Setup *setup, JsonArray *notes)
     setup_record_placement(setup, settings);
 }
 
-JsonObject *machine_prepare(const Setup *setup, void (*start_engine)(void), GError **error)
+gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupReply *reply,
+                         GError **error)
 {
     g_autoptr(JsonArray) notes = json_array_new();
     platform = setup->platform ? platform_file_read(setup->platform, shares_nodes(setup), error)
                                : platform_file_minimal(setup->nodes, error);
     if (!platform)
-        return NULL;
+        return FALSE;
     for (guint i = 0; i < platform->notes->len; i++)
         json_array_add_string_element(notes, platform->notes->pdata[i]);
     settings = settings_resolve(setup, platform, notes, error);
@@ -187,14 +189,12 @@ JsonObject *machine_prepare(const Setup *setup, void (*start_engine)(void), GErr
         !settle_rate(setup, REDUCE_RATE_KEY, offsetof(HostRates, reduce), error) ||
         !effects_read(settings, sg_host_core_count(machine_simgrid_host(0)), error)) {
         settings_locate(setup, platform, error);
-        return NULL;
+        return FALSE;
     }
     record_placement(setup, notes);
-
-    JsonObject *description = json_object_new();
-    json_object_set_object_member(description, "settings", json_object_ref(settings));
-    json_object_set_array_member(description, "notes", g_steal_pointer(&notes));
-    json_object_set_int_member(description, "hosts", setup->platform ? node_hosts->len : 0);
-    json_object_set_string_member(description, "inputs", platform->digest);
-    return description;
+    reply->settings = json_object_ref(settings);
+    reply->notes = json_array_to_strv(notes);
+    reply->hosts = setup->platform ? (int)node_hosts->len : 0;
+    reply->inputs = platform->digest;
+    return TRUE;
 }

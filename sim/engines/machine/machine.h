@@ -5,10 +5,12 @@
 
 #include "sim/case/setup.h"
 #include "sim/engines/machine/platform_file.h"
+#include "sim/worker/jobs.h"
 
-/* Loads it, and returns what a WorkerPrepare does. SimGrid may still refuse a setting in
+/* Loads it, as a WorkerPrepare. SimGrid may still refuse a setting in
  * `start_engine`. Without a platform in the setup, all nodes are one host. */
-JsonObject *machine_prepare(const Setup *setup, void (*start_engine)(void), GError **error);
+gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupReply *reply,
+                         GError **error);
 
 /* Fails if there are too few hosts. */
 gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error);
@@ -24,5 +26,9 @@ const char *machine_setting(const char *key);
 char *machine_text_as_file(const char *text);
 
 /* JobHandlers that need the platform but no simulation. */
-JsonObject *describe_job(const Setup *setup, JsonObject *request, GError **error);
-JsonObject *floor_job(const Setup *setup, JsonObject *request, GError **error);
+gboolean machine_hosts_job(const Setup *setup, gconstpointer request, gpointer reply,
+                           GError **error);
+gboolean machine_routes_job(const Setup *setup, gconstpointer request, gpointer reply,
+                            GError **error);
+gboolean machine_floor_job(const Setup *setup, gconstpointer request, gpointer reply,
+                           GError **error);

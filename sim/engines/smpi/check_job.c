@@ -24,7 +24,7 @@ static struct {
     CheckBuffers *buffers;
     MPI_Datatype type;
     MPI_Op op;
-    Findings findings;
+    Findings *findings;
     int late_rank;
     gboolean late_rank_entered, declined, over;
     double longest; /* of the calls, in simulated seconds */
@@ -92,7 +92,7 @@ static void call_algorithm(int rank)
         check.refusal_code = code;
     }
     if (is_barrier && code == MPI_SUCCESS && !check.late_rank_entered)
-        FINDINGS_ADD(&check.findings, FAULT_EARLY_EXIT,
+        FINDINGS_ADD(check.findings, FAULT_EARLY_EXIT,
                      "rank %d left the barrier before rank %d had entered it", rank,
                      check.late_rank);
 }
@@ -101,7 +101,7 @@ static void look_for_leftovers(void)
 {
     g_autofree char *leftover = leftovers_describe(&check.simulation);
     if (leftover && !check.simulation.failure)
-        FINDINGS_ADD(&check.findings, FAULT_LEAK, "%s", leftover);
+        FINDINGS_ADD(check.findings, FAULT_LEAK, "%s", leftover);
 }
 
 static void end_round(void)
@@ -112,9 +112,9 @@ static void end_round(void)
     check.declined = call->loaded && check.refusals == call->ranks && check.longest == 0 &&
                      !check.simulation.failure;
     if (check.refusals == 0 && !check.simulation.failure)
-        check_buffers_verify(check.buffers, &check.findings);
+        check_buffers_verify(check.buffers, check.findings);
     check.over =
-        check.refusals > 0 || check.simulation.failure || findings_trial_failed(&check.findings);
+        check.refusals > 0 || check.simulation.failure || findings_trial_failed(check.findings);
 }
 
 static void run_rank(int rank, void *data G_GNUC_UNUSED)
@@ -145,52 +145,59 @@ static void report_deadlock(void)
         if (each->last_peer >= 0)
             g_string_append_printf(text, " for rank %d", each->last_peer);
     }
-    FINDINGS_ADD(&check.findings, FAULT_DEADLOCK, "%s%s", text->str,
+    FINDINGS_ADD(check.findings, FAULT_DEADLOCK, "%s%s", text->str,
                  check.simulation.synchronous ? ". " HIDDEN_BY_BUFFERING : "");
 }
 
-static JsonObject *check_trial(const Setup *setup, JsonObject *request G_GNUC_UNUSED,
-                               GError **error)
+static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer findings,
+                            GError **error)
 {
+    check.trial = trial;
+    check.findings = findings;
     Setup placed = trial_setup(check.trial, setup);
     check.invocation = invocation_new(&placed, &check.trial->call, error);
     if (!check.invocation)
-        return NULL;
+        return FALSE;
     check.buffers = check_buffers_new(check.invocation);
     Simulation *simulation = &check.simulation;
     *simulation = (Simulation){.ranks = check.trial->call.ranks, .rank_main = run_rank};
     if (!simulation_run(simulation, &placed, error))
-        return NULL;
+        return FALSE;
 
     if (simulation->error_class != MPI_SUCCESS)
-        FINDINGS_ADD(&check.findings,
+        FINDINGS_ADD(check.findings,
                      simulation->error_class == MPI_ERR_TRUNCATE ? FAULT_TRUNCATION
                                                                  : FAULT_BAD_ARGUMENT,
                      "%s", simulation->failure);
     else if (simulation->failure)
         report_deadlock();
     if (simulation->error_class == MPI_SUCCESS && check.refusals > 0 && !check.declined)
-        FINDINGS_ADD(&check.findings, FAULT_WRONG_RESULT, RETURNED_ERROR_FORMAT,
-                     check.refusing_rank, check.refusal_code);
-    findings_end_trial(&check.findings, check.declined);
-    return findings_to_json(&check.findings);
+        FINDINGS_ADD(check.findings, FAULT_WRONG_RESULT, RETURNED_ERROR_FORMAT, check.refusing_rank,
+                     check.refusal_code);
+    findings_end_trial(check.findings, check.declined);
+    return TRUE;
 }
 
-JsonObject *check_job(const Setup *setup, JsonObject *request, GError **error)
+gboolean smpi_check_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
 {
-    g_autoptr(GArray) trials = trial_unpack(request);
-    g_auto(Findings) all = {0};
-    for (guint i = 0; i < trials->len && !findings_stopped(&all); i++) {
-        check.trial = &g_array_index(trials, Trial, i);
+    const GArray *trials = trial_unpack(request);
+    Findings *all = reply;
+    for (guint i = 0; i < trials->len && !findings_stopped(all); i++) {
         const char *last_words = check_guard_prepare();
-        g_autoptr(JsonObject) reply = worker_isolate(check_trial, setup, request, error);
-        if (!reply || json_object_get_boolean_member_with_default(reply, "killed", FALSE))
-            return g_steal_pointer(&reply);
-        const char *died = json_object_get_string_member_with_default(reply, "died", "");
-        if (*last_words && !exhaustion_is_described(died))
-            json_object_set_string_member(reply, "died", last_words);
-        g_auto(Findings) findings = findings_from_json(reply);
-        findings_merge(&all, &findings, i);
+        g_auto(Findings) findings = {.head.codec = &check_job.reply};
+        if (!worker_isolate(check_trial, setup, &g_array_index(trials, Trial, i), &findings, error))
+            return FALSE;
+        char **died = &findings.head.died;
+        if (findings.head.killed) {
+            all->head = (ReplyHead){all->head.codec, g_steal_pointer(died), .killed = TRUE};
+            return TRUE;
+        }
+        if (*last_words && !(*died && exhaustion_is_described(*died))) {
+            findings_clear(&findings);
+            *died = g_strdup(last_words);
+        }
+        findings_accept_death(&findings);
+        findings_merge(all, &findings, i);
     }
-    return findings_to_json(&all);
+    return TRUE;
 }

@@ -15,7 +15,7 @@
 #include "sim/engines/invocation/invocation.h"
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/smpi/pmpi/simulation.h"
-#include "sim/worker/serve.h"
+#include "sim/worker/jobs.h"
 
 enum { LOCAL_WORK_BYTES = 1 << 26 };
 
@@ -161,27 +161,25 @@ static void run_rank(int rank, void *data)
     }
 }
 
-static JsonObject *describe(Bench *bench)
+static void describe(Bench *bench, FitReply *reply)
 {
     bench->model.inter_node = loggp_fit_link(bench->samples);
     bench->model.eager_limit = loggp_fit_eager_limit(bench->samples);
     bench->model.effects = *effects_enabled();
     const Peer *peers = (const Peer *)bench->peers->data;
-    JsonObject *reply = json_object_new();
-    json_object_set_object_member(reply, "model", loggp_model_to_json(&bench->model));
-    json_object_set_int_member(reply, "peer", bench->peer);
-    json_object_set_double_member(reply, "nearest", peers[0].seconds);
-    json_object_set_double_member(reply, "farthest", peers[bench->peers->len - 1].seconds);
-    return reply;
+    reply->model = loggp_model_to_json(&bench->model);
+    reply->peer = bench->peer;
+    reply->nearest = peers[0].seconds;
+    reply->farthest = peers[bench->peers->len - 1].seconds;
 }
 
-static JsonObject *run_benchmarks(const Setup *setup, JsonObject *request, GError **error)
+gboolean smpi_fit_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
 {
-    int ranks = (int)json_object_get_int_member(request, "ranks");
+    int ranks = ((const FitRequest *)request)->ranks;
     g_autoptr(Meter) meter = meter_new(ranks, FALSE);
     g_autoptr(Payload) payload = payload_new(meter, FALSE, LOGGP_FIT_MAX_BYTES, error);
     if (!payload)
-        return NULL;
+        return FALSE;
     g_autoptr(GArray) peers = g_array_new(FALSE, FALSE, sizeof(Peer));
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(LoggpSample));
     Bench bench = {.ranks = ranks,
@@ -193,15 +191,9 @@ static JsonObject *run_benchmarks(const Setup *setup, JsonObject *request, GErro
     Simulation simulation = {
         .ranks = ranks, .rank_main = run_rank, .data = &bench, .payload = payload};
     if (!simulation_run(&simulation, setup, error))
-        return NULL;
-    if (simulation.failure) {
-        fail_simulation(error, "the micro-benchmarks failed: %s", simulation.failure);
-        return NULL;
-    }
-    return describe(&bench);
-}
-
-JsonObject *fit_job(const Setup *setup, JsonObject *request, GError **error)
-{
-    return worker_isolate(run_benchmarks, setup, request, error);
+        return FALSE;
+    if (simulation.failure)
+        return fail_simulation(error, "the micro-benchmarks failed: %s", simulation.failure);
+    describe(&bench, reply);
+    return TRUE;
 }

@@ -3,6 +3,6 @@
 
 #include "sim/case/setup.h"
 
-JsonObject *check_job(const Setup *setup, JsonObject *request, GError **error);
-JsonObject *time_job(const Setup *setup, JsonObject *request, GError **error);
-JsonObject *fit_job(const Setup *setup, JsonObject *request, GError **error);
+gboolean smpi_check_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error);
+gboolean smpi_time_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error);
+gboolean smpi_fit_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error);

@@ -7,21 +7,28 @@
 #include "sim/engines/smpi/jobs.h"
 #include "sim/engines/smpi/pmpi/exchange.h"
 #include "sim/engines/smpi/pmpi/send_queue.h"
+#include "sim/findings/trial.h"
 #include "sim/worker/serve.h"
 
 static const JobKind jobs[] = {
-    {"check", check_job}, {"time", time_job},   {"describe", describe_job},
-    {"fit", fit_job},     {"floor", floor_job}, {NULL, NULL},
+    {&check_job, smpi_check_job, FALSE},
+    {&time_job, smpi_time_job, FALSE},
+    {&fit_job, smpi_fit_job, TRUE},
+    {&hosts_job, machine_hosts_job, FALSE},
+    /* SimGrid aborts on a missing route. */
+    {&routes_job, machine_routes_job, TRUE},
+    {&floor_job, machine_floor_job, TRUE},
+    {0},
 };
 
-static JsonObject *prepare(const Setup *setup, GError **error)
+static gboolean prepare(const Setup *setup, SetupReply *reply, GError **error)
 {
-    JsonObject *description = machine_prepare(setup, SMPI_init, error);
+    gboolean ready = machine_prepare(setup, SMPI_init, reply, error);
     if (effects_enabled()->serial_exchange)
         exchange_enable(effects_enabled()->serial_exchange);
     if (effects_enabled()->send_queue)
         send_queue_enable(sg_cfg_get_int(EAGER_LIMIT_KEY));
-    return description;
+    return ready;
 }
 
 int main(void)

@@ -67,27 +67,28 @@ gboolean symbolic_check_trial(const Invocation *invocation, Findings *findings)
     return strict.declined;
 }
 
-static JsonObject *check_batch(const Setup *setup, JsonObject *request, GError **error)
+static gboolean check_batch(const Setup *setup, gconstpointer request, gpointer findings,
+                            GError **error)
 {
-    g_autoptr(GArray) trials = trial_unpack(request);
-    g_auto(Findings) findings = {0};
+    const GArray *trials = trial_unpack(request);
     for (guint i = 0; i < trials->len; i++) {
         const Trial *trial = &g_array_index(trials, Trial, i);
         Setup placed = trial_setup(trial, setup);
         g_autoptr(Invocation) invocation = invocation_new(&placed, &trial->call, error);
         if (!invocation)
-            return NULL;
-        if (!findings_end_trial(&findings, symbolic_check_trial(invocation, &findings)))
+            return FALSE;
+        if (!findings_end_trial(findings, symbolic_check_trial(invocation, findings)))
             break;
     }
     region_reset();
-    return findings_to_json(&findings);
+    return TRUE;
 }
 
-JsonObject *symbolic_check_job(const Setup *setup, JsonObject *request, GError **error)
+gboolean symbolic_check_job(const Setup *setup, gconstpointer request, gpointer reply,
+                            GError **error)
 {
     memory_prepare();
     /* A user's code may damage the process or keep state, and no other batch should feel that. */
-    return setup->module ? worker_isolate(check_batch, setup, request, error)
-                         : check_batch(setup, request, error);
+    return setup->module ? worker_isolate(check_batch, setup, request, reply, error)
+                         : check_batch(setup, request, reply, error);
 }

@@ -9,4 +9,5 @@
 gboolean symbolic_check_trial(const Invocation *invocation, Findings *findings);
 
 /* A JobHandler. */
-JsonObject *symbolic_check_job(const Setup *setup, JsonObject *request, GError **error);
+gboolean symbolic_check_job(const Setup *setup, gconstpointer request, gpointer reply,
+                            GError **error);

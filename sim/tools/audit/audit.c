@@ -64,7 +64,7 @@ static gboolean time_today(const Audit *audit, AuditCell *cells, guint n_cells, 
     }
     g_autoptr(GArray) timings = timing_run(audit->deciding, batch.cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i++) {
-        const Timing *timing = &g_array_index(timings, Timing, i);
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         AuditCell *cell = &cells[owner_at(&batch, i)];
         cell->failed = timing->status == TIMING_FAILED;
         cell->note = timing->status == TIMING_OK ? NULL : g_intern_string(timing->note);
@@ -96,9 +96,9 @@ static gboolean is_best_variant(const CellCases *rivals, const GArray *timings, 
     guint first = index, owner = owner_at(rivals, index);
     while (first > 0 && owner_at(rivals, first - 1) == owner)
         first--;
-    double time = g_array_index(timings, Timing, index).time_us;
+    double time = g_array_index(timings, TimeReply, index).time_us;
     for (guint i = first; i < timings->len && owner_at(rivals, i) == owner; i++) {
-        const Timing *other = &g_array_index(timings, Timing, i);
+        const TimeReply *other = &g_array_index(timings, TimeReply, i);
         if (other->status == TIMING_OK &&
             (other->time_us < time || (other->time_us == time && i < index)) &&
             spec_same_name(algorithm_at(rivals, i), algorithm_at(rivals, index)))
@@ -113,7 +113,7 @@ static gboolean shortlist(const Audit *audit, const AuditCell *cells, const Cell
 {
     g_autoptr(GArray) timings = timing_run(audit->steering, rivals->cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i++) {
-        const Timing *timing = &g_array_index(timings, Timing, i);
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         const AuditCell *cell = &cells[owner_at(rivals, i)];
         const char *algorithm = algorithm_at(rivals, i);
         if (timing->status == TIMING_OK && timing->time_us <= HOPELESS * cell->time_us &&
@@ -128,7 +128,7 @@ static gboolean time_rivals(const Audit *audit, const CellCases *rivals, AuditCe
 {
     g_autoptr(GArray) timings = timing_run(audit->deciding, rivals->cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i++) {
-        const Timing *timing = &g_array_index(timings, Timing, i);
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         AuditCell *cell = &cells[owner_at(rivals, i)];
         if (timing->status == TIMING_FAILED) {
             g_autofree char *note =
@@ -200,7 +200,7 @@ gboolean audit_cliffs(const Audit *audit, int from_ranks, AuditCell *cells, guin
         add_changes(audit, from_ranks, i, cells[i].call, &batch);
     g_autoptr(GArray) timings = timing_run(audit->deciding, batch.cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i += 2) {
-        const Timing *sides = &g_array_index(timings, Timing, i);
+        const TimeReply *sides = &g_array_index(timings, TimeReply, i);
         Cliff cliff = {g_array_index(batch.cases, Case, i + 1).ranks, algorithm_at(&batch, i),
                        algorithm_at(&batch, i + 1), sides[0].time_us, sides[1].time_us};
         Cliff *steepest = &cells[owner_at(&batch, i)].cliff;

@@ -6,6 +6,7 @@
 #include "models/platform/platform.h"
 #include "models/support/error.h"
 #include "models/support/files.h"
+#include "sim/worker/jobs.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
@@ -47,19 +48,35 @@ static void find_clusters(xmlNode *node, JsonArray *clusters)
         find_clusters(child, clusters);
 }
 
+/* SimGrid aborts on a missing route, and the rest is still worth telling. */
+static JsonObject *show_routes(const RoutesReply *reply)
+{
+    static const char *const names[N_ROUTES] = {"own", "nearest", "farthest"};
+    JsonObject *routes = json_object_new();
+    for (int i = 0; i < N_ROUTES && reply->routes[i].to; i++)
+        json_object_set_object_member(
+            routes, names[i], codec_show(&route_codec, &reply->routes[i], json_object_new()));
+    if (reply->head.died) {
+        json_object_set_string_member(routes, "died", reply->head.died);
+        json_object_set_boolean_member(routes, "killed", reply->head.killed);
+    }
+    return routes;
+}
+
 JsonObject *description_new(Pool *pool, GError **error)
 {
-    g_autoptr(JsonObject) request = json_object_new();
-    json_object_set_string_member(request, "job", "describe");
+    g_auto(HostsReply) hosts = {0};
+    g_auto(RoutesReply) routes = {0};
     g_autofree char *bytes = files_read(pool_setup(pool)->platform, NULL, error);
-    JsonObject *description = bytes ? pool_ask(pool, request, error) : NULL;
-    if (!description)
+    if (!bytes || !pool_ask(pool, &hosts_job, &(RequestHead){0}, &hosts, error) ||
+        !pool_ask(pool, &routes_job, &(RequestHead){0}, &routes, error))
         return NULL;
-    if (json_object_has_member(description, "died")) {
-        fail_simulation(error, "SimGrid %s", json_object_get_string_member(description, "died"));
-        json_object_unref(description);
+    if (hosts.head.died) {
+        fail_simulation(error, "SimGrid %s", hosts.head.died);
         return NULL;
     }
+    JsonObject *description = codec_show(&hosts_codec, &hosts, json_object_new());
+    json_object_set_object_member(description, "routes", show_routes(&routes));
     g_autoptr(xmlDoc) document =
         xmlReadDoc(BAD_CAST g_strchug(bytes), NULL, NULL,
                    XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
@@ -67,9 +84,8 @@ JsonObject *description_new(Pool *pool, GError **error)
     if (document)
         find_clusters(xmlDocGetRootElement(document), clusters);
     json_object_set_array_member(description, "clusters", clusters);
-    json_object_set_object_member(
-        description, "settings",
-        json_object_ref(json_object_get_object_member(pool_description(pool), "settings")));
+    json_object_set_object_member(description, "settings",
+                                  json_object_ref(pool_description(pool)->settings));
     return description;
 }
 
@@ -98,10 +114,10 @@ static void append_clusters(GString *text, JsonArray *clusters)
 static void append_route(G_GNUC_UNUSED JsonObject *routes, const char *name, JsonNode *node,
                          gpointer text)
 {
-    if (!JSON_NODE_HOLDS_OBJECT(node)) {
+    if (g_str_equal(name, "died"))
         g_string_append_printf(text, "  SimGrid found none, and %s\n", json_node_get_string(node));
+    if (!JSON_NODE_HOLDS_OBJECT(node))
         return;
-    }
     JsonObject *route = json_node_get_object(node);
     gint64 links = json_object_get_int_member(route, "links");
     g_autofree char *latency =

@@ -15,7 +15,7 @@ GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *wo
     g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; timings && i < timings->len; i++) {
-        const Timing *timing = &g_array_index(timings, Timing, i);
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         const Case *call = &g_array_index(cases, Case, i);
         if (timing->status != TIMING_OK) {
             fail_simulation(error, "%s %s on %d ranks: %s", coll_collectives[call->collective].name,

@@ -43,7 +43,7 @@ gboolean batches_check_size(const Pool *pool, const Trial *trial, GError **error
     return pool_check_ranks(pool, trial->call.ranks, error);
 }
 
-static JsonObject *request_for(const Pool *pool, const TrialBatch *batch)
+static CheckRequest request_for(const Pool *pool, const TrialBatch *batch)
 {
     const Trial *trials = &g_array_index(batch->list->trials, Trial, batch->start);
     double memory = 0;
@@ -53,8 +53,8 @@ static JsonObject *request_for(const Pool *pool, const TrialBatch *batch)
                                                        PAYLOAD_COPIES * trial_payload_bytes(trial)
                                                  : ranks * SYMBOLIC_RANK_BYTES);
     }
-    JsonObject *request = trial_pack(trials, batch->length);
-    json_object_set_int_member(request, "memory", (gint64)memory);
+    CheckRequest request = trial_pack(trials, batch->length);
+    request.head.memory = (gint64)memory;
     return request;
 }
 
@@ -75,28 +75,27 @@ static void cut_into_batches(const Pool *pool, TrialList *list, GArray *batches)
 }
 
 /* When a worker dies, the trial to blame is found by halving. */
-static gboolean take_reply(Pool *pool, const TrialBatch *batch, JsonObject *reply, GError **error)
+static gboolean take_reply(Pool *pool, const TrialBatch *batch, Findings *reply, GError **error)
 {
     Findings *total = &batch->list->findings;
-    const char *died = json_object_get_string_member_with_default(reply, "died", NULL);
-    if (died && json_object_get_boolean_member_with_default(reply, "killed", FALSE))
+    const char *died = reply->head.died;
+    if (died && reply->head.killed)
         return fail_simulation(error, "a check on %d ranks could not finish: %s",
                                g_array_index(batch->list->trials, Trial, batch->start).call.ranks,
                                died);
     if (!died || batch->length == 1) {
-        g_auto(Findings) findings = findings_from_json(reply);
-        findings_merge(total, &findings, batch->start);
+        findings_accept_death(reply);
+        findings_merge(total, reply, batch->start);
         return TRUE;
     }
     guint half = batch->length / 2;
     const TrialBatch halves[] = {{batch->list, batch->start, half},
                                  {batch->list, batch->start + half, batch->length - half}};
     for (int i = 0; i < 2 && !findings_stopped(total); i++) {
-        g_autoptr(JsonObject) request = request_for(pool, &halves[i]);
-        g_autoptr(JsonObject) answer = pool_ask(pool, request, error);
-        if (!answer)
-            return *error == NULL; /* as after an interrupt */
-        if (!take_reply(pool, &halves[i], answer, error))
+        g_auto(CheckRequest) request = request_for(pool, &halves[i]);
+        g_auto(Findings) answer = {0};
+        if (!pool_ask(pool, &check_job, &request, &answer, error) ||
+            !take_reply(pool, &halves[i], &answer, error))
             return FALSE;
     }
     if (!findings_stopped(total) && !exhaustion_is_described(died) && !interrupt_is_pending()) {
@@ -113,15 +112,17 @@ gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *ac
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(TrialBatch));
     for (guint i = 0; i < n_lists; i++)
         cut_into_batches(pool, &lists[i], batches);
-    g_autoptr(GPtrArray) requests =
-        g_ptr_array_new_with_free_func((GDestroyNotify)json_object_unref);
-    for (guint i = 0; i < batches->len; i++)
-        g_ptr_array_add(requests, request_for(pool, &g_array_index(batches, TrialBatch, i)));
-
-    g_autoptr(GPtrArray) replies = pool_run(pool, requests, activity, error);
+    g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(CheckRequest));
+    g_array_set_clear_func(requests, check_request_clear);
+    for (guint i = 0; i < batches->len; i++) {
+        CheckRequest request = request_for(pool, &g_array_index(batches, TrialBatch, i));
+        g_array_append_val(requests, request);
+    }
+    g_autoptr(GArray) replies =
+        pool_run(pool, &check_job, requests->data, requests->len, activity, error);
     for (guint i = 0; replies && i < replies->len; i++)
-        if (replies->pdata[i] &&
-            !take_reply(pool, &g_array_index(batches, TrialBatch, i), replies->pdata[i], error))
+        if (!take_reply(pool, &g_array_index(batches, TrialBatch, i),
+                        &g_array_index(replies, Findings, i), error))
             return FALSE;
     return replies != NULL;
 }

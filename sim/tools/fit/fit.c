@@ -3,10 +3,10 @@
 #include "models/loggp/loggp.h"
 #include "models/support/error.h"
 #include "models/support/files.h"
-#include "models/support/json.h"
 #include "sim/sweep/cache.h"
 #include "sim/tools/fit/residuals.h"
 #include "sim/worker/fingerprint.h"
+#include "sim/worker/jobs.h"
 
 enum { MAX_HOSTS_PROBED = 256, RANKS_PER_SHARED_NODE = 4, SHARED_NODES_PROBED = 4 };
 
@@ -48,25 +48,16 @@ static Pool *open_pool(const Setup *setup, int ppn, const PoolOptions *options, 
 
 static int hosts_of(const Pool *pool)
 {
-    return (int)json_object_get_int_member(pool_description(pool), "hosts");
+    return pool_description(pool)->hosts;
 }
 
 /* Fills in `model`, with the link that the first `ranks` ranks meet as its inter_node. */
-static JsonObject *benchmark(Pool *pool, int ranks, LoggpModel *model, GError **error)
+static gboolean benchmark(Pool *pool, int ranks, LoggpModel *model, FitReply *reply, GError **error)
 {
-    g_autoptr(JsonObject) request = json_object_new();
-    json_object_set_string_member(request, "job", "fit");
-    json_object_set_int_member(request, "ranks", ranks);
-    g_autoptr(JsonObject) reply = pool_ask(pool, request, error);
-    if (reply && json_object_has_member(reply, "died")) {
-        fail_simulation(error, "the micro-benchmarks %s",
-                        json_object_get_string_member(reply, "died"));
-        return NULL;
-    }
-    if (!reply ||
-        !loggp_model_from_json(json_object_get_object_member(reply, "model"), model, error))
-        return NULL;
-    return g_steal_pointer(&reply);
+    if (!pool_ask(pool, &fit_job, &(FitRequest){.ranks = ranks}, reply, error))
+        return FALSE;
+    return reply->head.died ? fail_simulation(error, "the micro-benchmarks %s", reply->head.died)
+                            : loggp_model_from_json(reply->model, model, error);
 }
 
 static gboolean test_model(Fit *fit, Pool *pool, int ranks, GError **error)
@@ -78,16 +69,14 @@ static gboolean test_model(Fit *fit, Pool *pool, int ranks, GError **error)
 static gboolean fit_between_nodes(Fit *fit, Pool *pool, GError **error)
 {
     int ranks = MIN(hosts_of(pool), MAX_HOSTS_PROBED);
-    g_autoptr(JsonObject) reply = benchmark(pool, ranks, &fit->model, error);
-    if (!reply)
+    g_auto(FitReply) reply = {0};
+    if (!benchmark(pool, ranks, &fit->model, &reply, error))
         return FALSE;
-    double nearest = json_object_get_double_member(reply, "nearest");
-    double farthest = json_object_get_double_member(reply, "farthest");
-    if (farthest > UNEVEN_LATENCY_RATIO * nearest) {
+    if (reply.farthest > UNEVEN_LATENCY_RATIO * reply.nearest) {
         g_autofree char *text = g_strdup_printf(
             "one byte takes from %.3g to %.3g us, by the pair of hosts; the model has one latency, "
             "that of hosts 0 and %d",
-            nearest * 1e6, farthest * 1e6, (int)json_object_get_int_member(reply, "peer"));
+            reply.nearest * 1e6, reply.farthest * 1e6, reply.peer);
         json_array_add_string_element(fit->warnings, text);
     }
     return test_model(fit, pool, ranks, error);
@@ -96,8 +85,8 @@ static gboolean fit_between_nodes(Fit *fit, Pool *pool, GError **error)
 static gboolean fit_within_nodes(Fit *fit, Pool *pool, GError **error)
 {
     LoggpModel one_node;
-    g_autoptr(JsonObject) reply = benchmark(pool, 2, &one_node, error);
-    if (!reply)
+    g_auto(FitReply) reply = {0};
+    if (!benchmark(pool, 2, &one_node, &reply, error))
         return FALSE;
     if (hosts_of(pool) == 1) {
         fit->model = one_node;
@@ -113,12 +102,10 @@ static gboolean fit_within_nodes(Fit *fit, Pool *pool, GError **error)
 static void record_source(JsonObject *report, const Pool *pool)
 {
     g_autofree char *name = g_path_get_basename(pool_setup(pool)->platform);
-    JsonObject *description = pool_description(pool);
     json_object_set_string_member(report, "platform", name);
     json_object_set_int_member(report, "hosts", hosts_of(pool));
-    json_object_set_object_member(
-        report, "settings",
-        json_object_ref(json_object_get_object_member(description, "settings")));
+    json_object_set_object_member(report, "settings",
+                                  json_object_ref(pool_description(pool)->settings));
 }
 
 JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean thorough,
@@ -139,9 +126,8 @@ JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean t
 
     record_source(report, apart);
     /* What the platform says in vain is missing from the model too. */
-    JsonArray *notes = json_object_get_array_member(pool_description(apart), "notes");
-    for (guint i = 0; i < json_array_get_length(notes); i++)
-        json_array_add_element(warnings, json_array_dup_element(notes, i));
+    for (char **text = pool_description(apart)->notes; text && *text; text++)
+        json_array_add_string_element(warnings, *text);
     json_object_set_array_member(report, "warnings", g_steal_pointer(&warnings));
     json_object_set_array_member(report, "residuals", g_steal_pointer(&residuals));
     JsonObject *document = loggp_model_to_json(&fit.model);
@@ -164,8 +150,7 @@ JsonObject *fit_model_remembered(const Setup *setup, const PoolOptions *options,
 {
     gboolean within_nodes = setup->ppn > 1 || setup->hosts;
     g_autoptr(Setup) inputs = benchmark_setup(setup, within_nodes ? RANKS_PER_SHARED_NODE : 1);
-    g_autoptr(JsonObject) described = setup_to_json(inputs);
-    g_autofree char *key = json_object_to_text(described, FALSE);
+    g_autofree char *key = codec_to_text(&setup_codec, inputs);
 
     gboolean rereadable = g_file_test(setup->platform, G_FILE_TEST_IS_REGULAR);
     Cache *cache = options->caching && rereadable ? open_cache(setup) : NULL;

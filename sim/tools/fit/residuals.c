@@ -44,7 +44,7 @@ static GArray *time_all(Pool *pool, const GArray *cases, GError **error)
 {
     g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
     for (guint i = 0; timings && i < timings->len; i++) {
-        const Timing *timing = &g_array_index(timings, Timing, i);
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         if (timing->status != TIMING_OK) {
             fail_simulation(error, "cannot test the fitted model: %s", timing->note);
             return NULL;
@@ -84,8 +84,8 @@ gboolean residuals_measure(Pool *smpi, JsonObject *model, int ranks, gboolean th
     for (guint i = 0; modelled && i < cases->len; i++)
         json_array_add_object_element(residuals,
                                       residual_row(&g_array_index(cases, Case, i), setup->ppn,
-                                                   g_array_index(reference, Timing, i).time_us,
-                                                   g_array_index(modelled, Timing, i).time_us));
+                                                   g_array_index(reference, TimeReply, i).time_us,
+                                                   g_array_index(modelled, TimeReply, i).time_us));
     return modelled != NULL;
 }
 

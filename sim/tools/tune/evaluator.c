@@ -243,7 +243,8 @@ static void record_failure(Evaluator *evaluator, const TuneTrial *trial)
     }
 }
 
-static void take_timing(Evaluator *evaluator, TuneTrial *trial, Stage stage, const Timing *timing)
+static void take_timing(Evaluator *evaluator, TuneTrial *trial, Stage stage,
+                        const TimeReply *timing)
 {
     trial->stage = stage;
     evaluator->work->runs[stage]++;
@@ -251,8 +252,8 @@ static void take_timing(Evaluator *evaluator, TuneTrial *trial, Stage stage, con
         settle(trial, INFINITY, stage_names[stage], TRUE);
     } else if (timing->status == TIMING_OK) {
         trial->us[stage] = timing->time_us;
-        trial->messages = (double)timing->messages;
-        evaluator->work->messages[stage] += timing->messages;
+        trial->messages = (double)timing->counters.messages;
+        evaluator->work->messages[stage] += timing->counters.messages;
         evaluator->left[stage].budget -= trial->messages;
         forecaster_learn(trial);
         if (stage == evaluator->deciding)
@@ -291,7 +292,7 @@ static gboolean run_stage(Evaluator *evaluator, Stage stage, GError **error)
     Pool *pool = stage == STAGE_SMPI ? evaluator->engines.smpi : evaluator->engines.loggp;
     g_autoptr(GArray) timings = timing_run(pool, cases, 0, error);
     for (guint i = 0; timings && i < timings->len; i++)
-        take_timing(evaluator, admitted->pdata[i], stage, &g_array_index(timings, Timing, i));
+        take_timing(evaluator, admitted->pdata[i], stage, &g_array_index(timings, TimeReply, i));
     return timings != NULL;
 }
 

@@ -23,7 +23,7 @@ Recorder *recorder_new(const CollNodeMap *nodes, int ranks)
     return g_memdup2(&recorder, sizeof recorder);
 }
 
-const Timeline *recorder_timeline(const Recorder *recorder)
+Timeline *recorder_timeline(const Recorder *recorder)
 {
     return recorder->timeline;
 }
@@ -130,7 +130,7 @@ void recorder_complete(const Operation *operation)
         add_wait(operation->owner, operation->message, now(operation->owner));
 }
 
-JsonArray *recorder_busiest_links(const Recorder *recorder, double seconds)
+GArray *recorder_busiest_links(const Recorder *recorder, double seconds)
 {
     return link_loads_busiest(recorder->loads, seconds);
 }

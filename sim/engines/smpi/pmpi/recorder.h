@@ -9,10 +9,10 @@
 #include "sim/timeline/timeline.h"
 
 Recorder *recorder_new(const CollNodeMap *nodes, int ranks);
-const Timeline *recorder_timeline(const Recorder *recorder);
+Timeline *recorder_timeline(const Recorder *recorder);
 
-/* The links that were busy longest, as objects with name, bytes and utilization. */
-JsonArray *recorder_busiest_links(const Recorder *recorder, double seconds);
+/* The links that were busy longest, as LinkUse. */
+GArray *recorder_busiest_links(const Recorder *recorder, double seconds);
 
 /* A copy, a reduction or a wait for no one message has just ended. */
 void recorder_work(const SimulatedRank *self, SpanKind kind, gint64 bytes);

@@ -1,0 +1,62 @@
+#include "sim/engines/invocation/time_job.h"
+
+#include "sim/timeline/chrome_trace.h"
+#include "sim/timeline/critical_path.h"
+
+void timed_call_run_rank(int rank, const Payload *payload, void *call)
+{
+    const TimedCall *timed = call;
+    void *buffers[N_BUFFERS];
+    for (int role = 0; role < N_BUFFERS; role++)
+        buffers[role] = payload_buffer(payload, role);
+    MPI_Datatype type = invocation_basic_type(timed->invocation->call.type);
+    timed->codes[rank] = invocation_run(timed->invocation, rank, buffers, type, MPI_SUM);
+}
+
+/* An error code comes before the deadlock that it caused. */
+static void judge(const TimedCall *call, TimeReply *reply)
+{
+    int ranks = call->invocation->call.ranks, refusals = 0, first = 0;
+    for (int rank = 0; rank < ranks && !call->aborted; rank++)
+        if (call->codes[rank] != MPI_SUCCESS && refusals++ == 0)
+            first = rank;
+    int code = call->codes[first];
+    gboolean declined = refusals == ranks && call->meter->messages == 0;
+    g_autofree char *why = declined   ? g_strdup_printf("the function declined with error %d", code)
+                           : refusals ? g_strdup_printf("rank %d returned error %d", first, code)
+                                      : g_strdup(call->failure);
+    reply->status = declined ? TIMING_NOT_APPLICABLE : why ? TIMING_FAILED : TIMING_OK;
+    reply->note = g_intern_string(why ? why : call->caveat);
+}
+
+static void report(TimedCall *call, TimingExtras extras, TimeReply *reply)
+{
+    reply->time_us = call->time_us;
+    reply->counters = meter_counters(call->meter);
+    reply->traffic = meter_traffic(call->meter);
+    reply->links = g_steal_pointer(&call->links);
+    g_autoptr(GArray) path = call->timeline ? critical_path_find(call->timeline) : NULL;
+    if (extras & TIMING_EXPLAIN)
+        reply->explanation = critical_path_explain(call->timeline, path);
+    if (extras & TIMING_TRACE)
+        reply->trace = chrome_trace_events(call->timeline, path);
+}
+
+gboolean time_job_run(const Setup *setup, const TimeRequest *request, Simulator simulate,
+                      gpointer data, TimeReply *reply, GError **error)
+{
+    g_autoptr(Invocation) invocation = invocation_new(setup, &request->call, error);
+    g_autofree int *codes = g_new0(int, request->call.ranks);
+    TimedCall call = {invocation, (request->extras & TIMING_TRAFFIC) != 0,
+                      (request->extras & (TIMING_EXPLAIN | TIMING_TRACE)) != 0, .codes = codes};
+    gboolean ran = invocation && simulate(&call, data, error);
+    if (ran)
+        judge(&call, reply);
+    if (ran && reply->status == TIMING_OK)
+        report(&call, request->extras, reply);
+    g_clear_pointer(&call.meter, meter_free);
+    g_clear_pointer(&call.timeline, timeline_free);
+    g_clear_pointer(&call.links, g_array_unref);
+    g_free(call.failure);
+    return ran;
+}
