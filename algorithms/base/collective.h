@@ -14,8 +14,8 @@ typedef enum {
 #define COLL_PARAMETER_sendbuf const void *sendbuf
 #define COLL_PARAMETER_sendcount int sendcount
 #define COLL_PARAMETER_sendtype MPI_Datatype sendtype
-#define COLL_PARAMETER_recvbuf void *recvbuf
-#define COLL_PARAMETER_total void *total
+#define COLL_PARAMETER_recvbuf void *recvbuf // NOLINT(bugprone-macro-parentheses)
+#define COLL_PARAMETER_total void *total     // NOLINT(bugprone-macro-parentheses)
 #define COLL_PARAMETER_count int count
 #define COLL_PARAMETER_counts const int counts[]
 #define COLL_PARAMETER_type MPI_Datatype type

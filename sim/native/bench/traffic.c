@@ -27,7 +27,6 @@ static void count_send(int count, MPI_Datatype type, int to)
     traffic.bytes += (gint64)count * size;
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each mpi.h has its own names.
 int MPI_Send(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
     count_send(count, type, to);
@@ -55,4 +54,3 @@ int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int to, 
     return PMPI_Sendrecv(out, out_count, out_type, to, out_tag, in, in_count, in_type, from, in_tag,
                          comm, status);
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
