@@ -127,7 +127,7 @@ static gboolean read_sweep(AuditOptions *request, GError **error)
         return FALSE;
     list_sort_unique(request->ranks);
     if (request->collectives->len == 1 &&
-        g_array_index(request->collectives, CollCollective, 0) == COLL_BARRIER)
+        !coll_collectives[g_array_index(request->collectives, CollCollective, 0)].has_data)
         return TRUE;
     request->counts = sweep_options_counts(&request->sweep, request->type, FALSE, error);
     if (!request->counts)
@@ -170,7 +170,7 @@ static gboolean audit_collective(AuditOptions *request, CollCollective collectiv
 {
     g_autoptr(GArray) no_data = g_array_new(FALSE, TRUE, sizeof(gint64));
     g_array_set_size(no_data, 1);
-    const GArray *counts = collective == COLL_BARRIER ? no_data : request->counts;
+    const GArray *counts = !coll_collectives[collective].has_data ? no_data : request->counts;
     guint first = request->cells->len;
     for (guint i = request->ranks->len; i-- > 0;) {
         int ranks = (int)g_array_index(request->ranks, gint64, i);
