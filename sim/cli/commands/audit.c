@@ -32,9 +32,6 @@ typedef struct {
 
 static void request_clear(AuditOptions *request)
 {
-    g_free(request->library);
-    g_free(request->rules_path);
-    g_free(request->top);
     sweep_options_clear(&request->sweep);
     machine_options_clear(&request->machine);
     g_clear_pointer(&request->rules, rules_free);
@@ -62,7 +59,7 @@ static void add_options(AuditOptions *request, GOptionContext *context)
         {"top", 0, 0, G_OPTION_ARG_FILENAME, &request->top,
          "How many losses and cliffs the table shows (20)", "N"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
     sweep_options_add(&request->sweep, context);
     machine_options_add(&request->machine, context);
     output_add_option(context);

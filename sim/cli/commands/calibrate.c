@@ -27,16 +27,8 @@ typedef struct {
 
 static void options_clear(Options *options)
 {
-    platform_options_clear(&options->platform);
-    measured_options_clear(&options->measured);
     machine_options_clear(&options->machine);
     pool_options_clear(&options->workers);
-    g_strfreev(options->within);
-    g_strfreev(options->between);
-    g_free(options->topology);
-    g_free(options->transport);
-    g_free(options->model);
-    g_free(options->plot);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -75,7 +67,7 @@ static gboolean parse(GOptionContext *context, GStrv *argv, Options *options, GE
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->machine.no_cache,
          "Neither reuse nor keep results", NULL},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
     platform_options_add(&options->platform, context);
     measured_options_add(&options->measured, context);
     output_add_option(context);

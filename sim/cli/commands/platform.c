@@ -49,7 +49,7 @@ static gboolean write_platform(const PlatformOptions *options, const char *topol
 
 static gboolean platform(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(PlatformOptions) options = {0};
+    PlatformOptions options = {0};
     g_autofree char *described = NULL;
     const GOptionEntry entries[] = {{"describe", 0, 0, G_OPTION_ARG_FILENAME, &described,
                                      "Summarise this platform instead of writing one", "XML"},

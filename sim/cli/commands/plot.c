@@ -8,7 +8,7 @@ static gboolean plot(GOptionContext *context, GStrv *argv, GError **error)
     static const char *const kinds[] = {
         "size",          "ranks",   "map",     "speedup",  "speedup-size",
         "speedup-ranks", "traffic", "explain", "timeline", NULL};
-    g_auto(DrawingOptions) options = {0};
+    DrawingOptions options = {0};
     g_autofree char *kind = NULL;
     const GOptionEntry entries[] = {
         {"kind", 0, 0, G_OPTION_ARG_FILENAME, &kind,

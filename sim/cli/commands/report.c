@@ -3,7 +3,7 @@
 
 static gboolean report(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(DrawingOptions) options = {0};
+    DrawingOptions options = {0};
     drawing_options_add(&options, context);
     if (!command_parse(context, argv, 1, -1, error) ||
         !drawing_output_format("-o", options.output, (const char *[]){"html", "htm", NULL}, error))

@@ -30,14 +30,9 @@ typedef struct {
 
 static void tuning_clear(Tuning *tuning)
 {
-    char *texts[] = {tuning->output, tuning->library,   tuning->algorithms,
-                     tuning->budget, tuning->tolerance, tuning->max_segments};
-    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
     g_strfreev(tuning->measured);
     g_strfreev(tuning->scope.algorithms);
     g_strfreev(tuning->scope.loaded);
-    g_strfreev(tuning->scope.selections);
     sweep_options_clear(&tuning->scope.sweep);
     machine_options_clear(&tuning->machine);
     load_options_clear(&tuning->load);
@@ -70,7 +65,7 @@ static void add_options(Tuning *tuning, GOptionContext *context)
         {"measured", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &tuning->measured,
          "Times from collsim-bench, in place of a platform; may repeat", "CSV"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
     measured_options_add_select(&tuning->scope.selections, context);
     tuning->scope.sweep.takes_types = TRUE;
     sweep_options_add(&tuning->scope.sweep, context);

@@ -79,7 +79,7 @@ static gboolean impose_nodes(const MachineOptions *machine, GArray *calls, GErro
 static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
 {
     g_auto(MachineOptions) machine = {0};
-    g_auto(MeasuredOptions) options = {0};
+    MeasuredOptions options = {0};
     g_autoptr(Measurements) measurements = measurements_new();
     Engine engine;
     measured_options_add(&options, context);

@@ -9,6 +9,16 @@
 #include "sim/cli/common/repeated_options.h"
 
 static GStrv command_line;
+static GSList *targets; /* where the options put their text */
+static GSList *values;  /* that text, which is kept to the end */
+
+void command_add_options(GOptionContext *context, const GOptionEntry *entries)
+{
+    g_option_context_add_main_entries(context, entries, NULL);
+    for (; entries->long_name; entries++)
+        if (entries->arg == G_OPTION_ARG_FILENAME || entries->arg == G_OPTION_ARG_FILENAME_ARRAY)
+            targets = g_slist_prepend(targets, entries->arg_data);
+}
 
 static void suggest_option(const char *help, GError **error)
 {
@@ -32,6 +42,8 @@ gboolean command_parse(GOptionContext *context, GStrv *argv, int least, int most
             suggest_option(help, error);
         return FALSE;
     }
+    for (; targets; targets = g_slist_delete_link(targets, targets))
+        values = g_slist_prepend(values, *(gpointer *)targets->data);
     g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
     for (char **argument = *argv + 1; *argument; argument++)
         if (!g_str_equal(*argument, "--"))

@@ -12,6 +12,9 @@ typedef struct {
     gboolean (*run)(GOptionContext *context, GStrv *argv, GError **error);
 } Command;
 
+/* The values that these get belong to the command line, and live as long as the program. */
+void command_add_options(GOptionContext *context, const GOptionEntry *entries);
+
 /* Parses the options and leaves in `argv` only the other arguments, from `least` to `most` of
  * them; a negative `most` sets no limit. Declare text options as G_OPTION_ARG_FILENAME: it takes
  * the bytes as they are, in any locale. The values of an option shown as LIST add up; any other

@@ -2,6 +2,7 @@
 
 #include "models/support/error.h"
 #include "models/support/lists.h"
+#include "sim/cli/common/command.h"
 #include "sim/support/names.h"
 
 #define DEFAULT_RANKS "1..33"
@@ -28,17 +29,13 @@ void check_options_add(CheckOptions *options, GOptionContext *context)
         {"strict", 0, 0, G_OPTION_ARG_NONE, &options->strict, "Fail on warnings too", NULL},
         {"junit", 0, 0, text, &options->junit, "Also write the results as JUnit XML", "FILE"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
     load_options_add(&options->load, context);
     machine_options_add(&options->machine, context);
 }
 
 void check_options_clear(CheckOptions *options)
 {
-    char *texts[] = {options->algorithms, options->op,     options->roots,
-                     options->in_place,   options->blocks, options->junit};
-    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
     sweep_options_clear(&options->sweep);
     load_options_clear(&options->load);
     machine_options_clear(&options->machine);

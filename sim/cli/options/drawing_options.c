@@ -19,16 +19,7 @@ void drawing_options_add(DrawingOptions *options, GOptionContext *context)
         {"size", 0, 0, G_OPTION_ARG_FILENAME, &options->sizes, "Show only the times at these sizes",
          "LIST"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
-}
-
-void drawing_options_clear(DrawingOptions *options)
-{
-    g_free(options->output);
-    g_free(options->title);
-    g_free(options->collectives);
-    g_free(options->ranks);
-    g_free(options->sizes);
+    command_add_options(context, entries);
 }
 
 const char *drawing_output_format(const char *option, const char *path, const char *const *formats,

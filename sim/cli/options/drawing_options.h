@@ -6,8 +6,6 @@
 extern const char *const picture_formats[];
 
 void drawing_options_add(DrawingOptions *options, GOptionContext *context);
-void drawing_options_clear(DrawingOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DrawingOptions, drawing_options_clear)
 
 /* The one of the NULL-terminated `formats` that `path` ends with, if it may be written. */
 const char *drawing_output_format(const char *option, const char *path, const char *const *formats,

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/library_option.h"
 #include "sim/support/note.h"
@@ -15,7 +16,7 @@ void measured_options_add_select(GStrv *selections, GOptionContext *context)
         {"select", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, selections,
          "Use only measurements with COLUMN=VALUE, or COLUMN!=VALUE; may repeat", "CONDITION"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
 }
 
 void measured_options_add(MeasuredOptions *options, GOptionContext *context)
@@ -25,13 +26,7 @@ void measured_options_add(MeasuredOptions *options, GOptionContext *context)
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &options->library,
          "The MPI library that ran the collectives, such as openmpi-4.1", "LIBRARY"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
-}
-
-void measured_options_clear(MeasuredOptions *options)
-{
-    g_strfreev(options->selections);
-    g_free(options->library);
+    command_add_options(context, entries);
 }
 
 /* A relative error needs a time to be relative to. */

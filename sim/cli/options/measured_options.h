@@ -12,8 +12,6 @@ typedef struct {
 void measured_options_add_select(GStrv *selections, GOptionContext *context);
 
 void measured_options_add(MeasuredOptions *options, GOptionContext *context);
-void measured_options_clear(MeasuredOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MeasuredOptions, measured_options_clear)
 
 /* Adds the files of `paths`, which ends with NULL or is NULL. */
 gboolean measured_options_read(const MeasuredOptions *options, char *const *paths,

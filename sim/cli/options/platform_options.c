@@ -42,7 +42,7 @@ static void add_text(GOptionContext *context, const char *name, char letter, cha
 {
     const GOptionEntry entries[] = {{name, letter, 0, G_OPTION_ARG_FILENAME, value, help, argument},
                                     G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
 }
 
 void platform_options_add(PlatformOptions *options, GOptionContext *context)
@@ -62,22 +62,6 @@ void platform_options_add(PlatformOptions *options, GOptionContext *context)
         add_text(context, FIGURES[figure].option, 0, &options->figures[figure],
                  FIGURES[figure].help, arguments[FIGURES[figure].unit]);
     add_text(context, "comment", 0, &options->comment, "Opens the file", "TEXT");
-}
-
-void platform_options_clear(PlatformOptions *options)
-{
-    char *texts[] = {options->hosts,
-                     options->cores,
-                     options->oversubscription,
-                     options->hosts_per_switch,
-                     options->switches_per_group,
-                     options->dimensions,
-                     options->comment,
-                     options->output};
-    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-    for (Figure figure = 0; figure < N_FIGURES; figure++)
-        g_free(options->figures[figure]);
 }
 
 static gboolean parse_figure(Figure figure, const char *text, double *value, GError **error)

@@ -10,8 +10,6 @@ typedef struct {
 } PlatformOptions;
 
 void platform_options_add(PlatformOptions *options, GOptionContext *context);
-void platform_options_clear(PlatformOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PlatformOptions, platform_options_clear)
 
 /* The default platform with the named topology and the cores, and apart from it the figures. */
 gboolean platform_options_read(const PlatformOptions *options, const char *topology,
