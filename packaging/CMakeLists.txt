@@ -9,7 +9,7 @@ function(install_link name folder target)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${folder})
 endfunction()
 
-install(TARGETS collsim collsim-smpi DESTINATION ${programs})
+install(TARGETS collsim collsim-smpi collsim-flow DESTINATION ${programs})
 install_link(collsim ${CMAKE_INSTALL_BINDIR} ${programs}/collsim)
 install_link(data ${programs} ${data})
 

@@ -16,6 +16,8 @@ add_folder(sim/engines/symbolic USES sim/engines/runtime sim/engines/invocation 
 add_folder(sim/engines/timed USES sim/engines/runtime sim/engines/invocation sim/timeline sim/worker)
 add_folder(sim/engines/loggp USES sim/engines/timed)
 add_folder(sim/engines/machine USES sim/worker LINKS PkgConfig::SIMGRID PkgConfig::XML)
+add_folder(sim/engines/flow/sharing USES sim/engines/timed models/platform)
+add_folder(sim/engines/flow USES sim/engines/flow/sharing sim/engines/machine)
 add_folder(sim/engines/smpi/pmpi USES sim/engines/machine sim/engines/common sim/timeline)
 target_include_directories(sim_engines_smpi_pmpi SYSTEM PUBLIC ${SIMGRID_INCLUDE_DIR}/smpi)
 add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation sim/findings)
@@ -53,12 +55,14 @@ add_on_mpi(on_smpi sim_engines_smpi sim_engines_smpi_pmpi)
 # Files given to --load call functions that nothing else does, so their libraries go in whole.
 add_executable(collsim)
 add_executable(collsim-smpi)
+add_executable(collsim-flow $<TARGET_OBJECTS:on_runtime>)
 target_link_libraries(collsim PRIVATE on_runtime)
 target_link_libraries(collsim-smpi PRIVATE on_smpi)
+target_link_libraries(collsim-flow PRIVATE sim_engines_flow)
 set(whole sim_engines_runtime,sim_engines_symbolic,sim_engines_smpi,sim_engines_smpi_pmpi)
-set_target_properties(collsim collsim-smpi PROPERTIES ENABLE_EXPORTS ON
+set_target_properties(collsim collsim-smpi collsim-flow PROPERTIES ENABLE_EXPORTS ON
                       LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,${whole})
-add_dependencies(collsim collsim-smpi includes)
+add_dependencies(collsim collsim-smpi collsim-flow includes)
 
 # See support/paths.c.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/data)

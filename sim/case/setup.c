@@ -4,7 +4,7 @@
 
 #include "models/support/error.h"
 
-const char *const engine_names[N_ENGINES + 1] = {"smpi", "loggp", "symbolic"};
+const char *const engine_names[N_ENGINES + 1] = {"smpi", "loggp", "symbolic", "flow"};
 const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};
 
 const Codec setup_codec =

@@ -4,7 +4,7 @@
 #include "algorithms/patterns/node_map.h"
 #include "sim/support/codec.h"
 
-typedef enum { ENGINE_SMPI, ENGINE_LOGGP, ENGINE_SYMBOLIC, N_ENGINES } Engine;
+typedef enum { ENGINE_SMPI, ENGINE_LOGGP, ENGINE_SYMBOLIC, ENGINE_FLOW, N_ENGINES } Engine;
 typedef enum { PLACEMENT_BLOCK, PLACEMENT_CYCLIC, N_PLACEMENTS } Placement;
 
 extern const char *const engine_names[N_ENGINES + 1];

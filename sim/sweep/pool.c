@@ -79,8 +79,9 @@ static GStrv worker_command(const Setup *setup, const PoolOptions *options)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     if (options->launcher)
         g_strv_builder_addv(words, (const char **)options->launcher);
-    g_autofree char *program =
-        paths_program(setup->engine == ENGINE_SMPI ? "collsim-smpi" : "collsim");
+    g_autofree char *program = paths_program(setup->engine == ENGINE_SMPI   ? "collsim-smpi"
+                                             : setup->engine == ENGINE_FLOW ? "collsim-flow"
+                                                                            : "collsim");
     g_strv_builder_add_many(words, program, "worker", NULL);
     return g_strv_builder_end(words);
 }

@@ -65,7 +65,7 @@ static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing,
         return refuse_for_memory(plan, call, workload.memory, error);
     plan->seconds += workload.seconds;
     TimeRequest request = {
-        {.memory = workload.memory, .runs_loaded_code = call->loaded}, *call, plan->extras};
+        {.memory = workload.memory, .runs_loaded_code = call->loaded}, *call, plan->extras, 0};
     g_array_append_val(plan->requests, request);
     return TRUE;
 }

@@ -10,9 +10,9 @@ const Codec link_use_codec =
 const JobType time_job = {
     "time",
     REQUEST_CODEC(TimeRequest, FIELD_AS(FIELD_STRUCT, TimeRequest, call, &case_codec),
-                  FIELD(TimeRequest, extras)),
+                  FIELD(TimeRequest, extras), FIELD(TimeRequest, sample)),
     REPLY_CODEC(TimeReply, FIELD(TimeReply, status), FIELD(TimeReply, note),
-                FIELD(TimeReply, time_us),
+                FIELD(TimeReply, time_us), FIELD(TimeReply, mean_time_us),
                 FIELD_AS(FIELD_STRUCT, TimeReply, counters, &counters_codec),
                 FIELD_PACKING(TrafficPair, TimeReply, traffic),
                 FIELD_PACKING(double, TimeReply, explanation), FIELD(TimeReply, trace),

@@ -13,6 +13,7 @@ typedef struct {
     RequestHead head;
     Case call;
     TimingExtras extras;
+    int sample; /* each draws other noise, skew and hosts from the same seed */
 } TimeRequest;
 
 /* What a timed run did besides taking time. */
@@ -38,6 +39,7 @@ typedef struct {
     TimingStatus status;
     const char *note; /* interned: why it is not ok, or a caveat; may be NULL */
     double time_us;
+    double mean_time_us; /* over the ranks, each from its own entry to its own return */
     Counters counters;
     /* NULL unless the extras ask for them. */
     GArray *traffic;     /* of TrafficPair */

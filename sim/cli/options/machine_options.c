@@ -233,7 +233,7 @@ Setup *machine_options_setup(const MachineOptions *options, Engine engine, GErro
 
 gboolean machine_options_check_timed(const MachineOptions *options, Engine engine, GError **error)
 {
-    if (engine == ENGINE_SMPI && options->model)
+    if (engine != ENGINE_LOGGP && options->model)
         return fail_input(error, "--model is for --engine loggp");
     if (options->platform && options->model)
         return fail_input(error, "give --model or --platform, not both");

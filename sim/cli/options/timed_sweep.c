@@ -57,8 +57,8 @@ static gboolean add_cases(TimedSweep *sweep, Case point, GError **error)
 static gboolean make_setup(TimedSweep *sweep, GError **error)
 {
     Engine engine;
-    if (!machine_options_engine(&sweep->machine, (const char *[]){"smpi", "loggp", NULL}, &engine,
-                                error) ||
+    if (!machine_options_engine(&sweep->machine, (const char *[]){"smpi", "flow", "loggp", NULL},
+                                &engine, error) ||
         !machine_options_check_timed(&sweep->machine, engine, error))
         return FALSE;
     sweep->setup = machine_options_setup(&sweep->machine, engine, error);

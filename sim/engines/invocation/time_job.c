@@ -32,6 +32,7 @@ static void judge(const TimedCall *call, TimeReply *reply)
 static void report(TimedCall *call, TimingExtras extras, TimeReply *reply)
 {
     reply->time_us = call->time_us;
+    reply->mean_time_us = call->mean_time_us;
     reply->counters = meter_counters(call->meter);
     reply->traffic = meter_traffic(call->meter);
     reply->links = g_steal_pointer(&call->links);

@@ -15,7 +15,7 @@ typedef struct {
     Meter *meter;
     Timeline *timeline;
     GArray *links; /* as in a TimeReply, if the engine has any */
-    double time_us;
+    double time_us, mean_time_us;
     const char *caveat;
     char *failure;
     gboolean aborted; /* the failure is an error in an MPI call, and no effect of a return code */

@@ -41,5 +41,6 @@ gboolean loggp_prepare(const Setup *setup, SetupReply *reply, GError **error)
 
 gboolean loggp_time_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
 {
-    return timed_job_run(&loggp_network, &model, setup, request, reply, error);
+    return timed_job_run(&(TimedEngine){&loggp_network, &model, NULL}, setup, request, reply,
+                         error);
 }

@@ -1,14 +1,14 @@
 /* What network.c shares with the kinds of link. */
 #pragma once
 
-#include "sim/engines/timed/fair_share.h"
 #include "sim/engines/timed/protocol.h"
+#include "sim/engines/timed/shared_link.h"
 
 enum {
     EVENT_INJECT = FIRST_NETWORK_EVENT, /* a send asks for its serial outgoing link */
     EVENT_FIRST_BYTE,                   /* a send asks for its serial incoming link */
     EVENT_JOIN,                         /* a send starts to flow on its two shared links */
-    EVENT_ALARM,                        /* a SharedSide may have a finished flow */
+    EVENT_ALARM,                        /* a SharedLink may have a finished flow */
     EVENT_TWO_ALARMS                    /* the same for both links of a send */
 };
 
@@ -18,12 +18,7 @@ typedef struct {
 } SerialPort;
 
 typedef struct {
-    FairShare share;
-    Ticks alarm; /* the earliest that is scheduled, while the link is busy */
-} SharedSide;
-
-typedef struct {
-    SharedSide outgoing, incoming;
+    SharedLink outgoing, incoming;
 } SharedPort;
 
 /* One kind of link: a port for each node between nodes, and for each rank within them. */

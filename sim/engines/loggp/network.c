@@ -6,15 +6,23 @@ Fabric fabrics[2];
 
 static const LoggpModel *model;
 
+static gint64 eager_limit(const LoggpModel *given, gboolean within_node)
+{
+    double own = node_get(&given->effects.node, NODE_INTRA_EAGER_LIMIT, -1);
+    return within_node && own >= 0 ? (gint64)own - 1 : given->eager_limit;
+}
+
 static MachineTraits traits(const TimedRun *run)
 {
     const LoggpModel *given = run->model;
-    return (MachineTraits){given->eager_limit,
-                           given->reduce_per_byte,
-                           given->copy_per_byte,
-                           given->effects,
-                           given->intra_node.n_segments > 0,
-                           timed_run_shares_nodes(run) ? SYNC_RUN_AHEAD : SYNC_UNCONTENDED};
+    LoggpOverhead least = given->inter_node.segments[0].isend;
+    return (MachineTraits){.eager_limit = eager_limit(given, TRUE),
+                           .least_send_overhead = least.fixed,
+                           .host = {given->copy_per_byte, given->reduce_per_byte, 1},
+                           .effects = given->effects,
+                           .has_intra_node_costs = given->intra_node.n_segments > 0,
+                           .fastest_sync =
+                               timed_run_shares_nodes(run) ? SYNC_RUN_AHEAD : SYNC_UNCONTENDED};
 }
 
 static void open_fabric(Fabric *fabric, LoggpSharing sharing, int n_ports, const int *port_of)
@@ -34,7 +42,7 @@ static void open_links(const TimedRun *run)
     const int *node_of = timed_run_shares_nodes(run) ? run->node_map->node_of : NULL;
     open_fabric(&fabrics[FALSE], model->inter_node.sharing,
                 node_of ? run->node_map->nodes : run->ranks, node_of);
-    if (message_costs.node_of)
+    if (message_costs.node_of && !node_is_described(&model->effects.node))
         open_fabric(&fabrics[TRUE], model->intra_node.sharing, run->ranks, NULL);
     serial_handle_events();
     shared_handle_events();
@@ -59,17 +67,23 @@ static MessageCost cost_of(gboolean within_node, gint64 bytes)
     const LoggpLink *link = within_node ? &model->intra_node : &model->inter_node;
     const LoggpSegment *segment = loggp_segment(link, bytes);
     Ticks transfer = ticks_from_seconds(loggp_transfer(segment, (double)bytes));
+    Ticks send = ticks_from_seconds(loggp_overhead(segment->send, (double)bytes));
+    Ticks isend = ticks_from_seconds(loggp_overhead(segment->isend, (double)bytes));
+    Ticks receive = ticks_from_seconds(loggp_overhead(segment->receive, (double)bytes));
     return (MessageCost){.bytes = bytes,
-                         .send = ticks_from_seconds(loggp_overhead(segment->send, (double)bytes)),
-                         .isend = ticks_from_seconds(loggp_overhead(segment->isend, (double)bytes)),
-                         .receive =
-                             ticks_from_seconds(loggp_overhead(segment->receive, (double)bytes)),
+                         .send = send,
+                         .ssend = send,
+                         .isend = isend,
+                         .issend = isend,
+                         .receive = receive,
+                         .synchronous_receive = receive,
                          .latency = ticks_from_seconds(loggp_latency(link, segment)),
                          .transfer = transfer,
                          .occupancy = ticks_from_seconds(segment->g) + transfer,
                          .handshake = ticks_from_seconds(link->handshake),
+                         .per_byte = segment->G,
                          .sharing = link->sharing,
-                         .rendezvous = bytes > model->eager_limit};
+                         .rendezvous = bytes > eager_limit(model, within_node)};
 }
 
 static void announce(const TimedRequest *send, const MessageCost *cost)
@@ -92,4 +106,4 @@ static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
         protocol_arrive(send, idle_arrival);
 }
 
-const Network loggp_network = {traits, open_links, close_links, cost_of, announce, depart};
+const Network loggp_network = {traits, open_links, close_links, cost_of, NULL, announce, depart};

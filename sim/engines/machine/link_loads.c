@@ -47,34 +47,46 @@ static double busy_seconds(const LinkLoad *load)
     return (double)load->bytes / sg_link_get_bandwidth(load->link);
 }
 
-static int compare_loads(gconstpointer a, gconstpointer b)
+static GArray *list_uses(const LinkLoads *loads, double seconds)
 {
-    const LinkLoad *first = a, *second = b;
-    if (busy_seconds(first) != busy_seconds(second))
-        return busy_seconds(first) < busy_seconds(second) ? 1 : -1;
-    return strverscmp(sg_link_get_name(first->link), sg_link_get_name(second->link));
+    GArray *uses = g_array_new(FALSE, FALSE, sizeof(LinkUse));
+    g_autoptr(GList) all = g_hash_table_get_values(loads->of_link);
+    for (const GList *each = all; each; each = each->next) {
+        const LinkLoad *load = each->data;
+        LinkUse use = {sg_link_get_name(load->link), load->bytes, busy_seconds(load) / seconds};
+        g_array_append_val(uses, use);
+    }
+    return uses;
 }
 
-static GList *busiest_first(const LinkLoads *loads)
+static int compare_uses(gconstpointer a, gconstpointer b)
 {
-    return g_list_sort(g_hash_table_get_values(loads->of_link), compare_loads);
+    const LinkUse *first = a, *second = b;
+    if (first->utilization != second->utilization)
+        return first->utilization < second->utilization ? 1 : -1;
+    return strverscmp(first->name, second->name);
 }
 
 double link_loads_longest_seconds(const LinkLoads *loads)
 {
-    g_autoptr(GList) sorted = busiest_first(loads);
-    return sorted ? busy_seconds(sorted->data) : 0;
+    g_autoptr(GArray) uses = list_uses(loads, 1);
+    g_array_sort(uses, compare_uses);
+    return uses->len > 0 ? g_array_index(uses, LinkUse, 0).utilization : 0;
+}
+
+GArray *link_uses_keep_busiest(GArray *uses)
+{
+    g_array_sort(uses, compare_uses);
+    g_array_set_size(uses, MIN(uses->len, BUSIEST_LINKS));
+    for (guint i = 0; i < uses->len; i++) {
+        LinkUse *use = &g_array_index(uses, LinkUse, i);
+        use->name = g_intern_string(use->name);
+        use->utilization = round(1e4 * use->utilization) / 1e4;
+    }
+    return uses;
 }
 
 GArray *link_loads_busiest(const LinkLoads *loads, double seconds)
 {
-    GArray *links = g_array_new(FALSE, FALSE, sizeof(LinkUse));
-    g_autoptr(GList) sorted = busiest_first(loads);
-    for (const GList *each = sorted; each && links->len < BUSIEST_LINKS; each = each->next) {
-        const LinkLoad *load = each->data;
-        LinkUse use = {g_intern_string(sg_link_get_name(load->link)), load->bytes,
-                       round(1e4 * busy_seconds(load) / seconds) / 1e4};
-        g_array_append_val(links, use);
-    }
-    return links;
+    return link_uses_keep_busiest(list_uses(loads, seconds));
 }

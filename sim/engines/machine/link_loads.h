@@ -16,3 +16,6 @@ double link_loads_longest_seconds(const LinkLoads *loads);
 
 /* The links that were busy longest, as LinkUse. */
 GArray *link_loads_busiest(const LinkLoads *loads, double seconds);
+
+/* Cuts an array of LinkUse down to those, and returns it. */
+GArray *link_uses_keep_busiest(GArray *uses);

@@ -32,9 +32,32 @@ const PlatformHost *machine_host(int node)
     return node_hosts->pdata[node % node_hosts->len];
 }
 
+sg_host_t machine_simgrid_host_of(const PlatformHost *host)
+{
+    static sg_host_t *known;
+    known = known ? known : g_new0(sg_host_t, platform->hosts->len);
+    sg_host_t *slot = &known[host - (const PlatformHost *)platform->hosts->data];
+    return *slot ? *slot : (*slot = sg_host_by_name(host->name));
+}
+
 sg_host_t machine_simgrid_host(int node)
 {
-    return sg_host_by_name(machine_host(node)->name);
+    return machine_simgrid_host_of(machine_host(node));
+}
+
+int machine_host_count(void)
+{
+    return (int)node_hosts->len;
+}
+
+gboolean machine_hosts_differ(void)
+{
+    return json_object_has_member(settings, "collsim/rates");
+}
+
+const PlatformFile *machine_file(void)
+{
+    return platform;
 }
 
 const char *machine_setting(const char *key)
@@ -141,7 +164,8 @@ static gboolean load_guarded(const Setup *setup, void (*start_engine)(void), GEr
         configured = TRUE;
         g_free(ending_last_words(log)); /* only the list of the settings */
         load(setup);
-        start_engine();
+        if (start_engine)
+            start_engine();
         refused = FALSE;
     }
     signal(SIGABRT, SIG_DFL);

@@ -8,7 +8,7 @@
 #include "sim/worker/jobs.h"
 
 /* Loads it, as a WorkerPrepare. SimGrid may still refuse a setting in
- * `start_engine`. Without a platform in the setup, all nodes are one host. */
+ * `start_engine`, which may be NULL. Without a platform in the setup, all nodes are one host. */
 gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupReply *reply,
                          GError **error);
 
@@ -18,6 +18,15 @@ gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error);
 /* The host of a node of setup_place(), with its rates filled in. */
 const PlatformHost *machine_host(int node);
 sg_host_t machine_simgrid_host(int node);
+sg_host_t machine_simgrid_host_of(const PlatformHost *host);
+
+/* Of the platform or, if there is one, of the hostfile. */
+int machine_host_count(void);
+
+/* Whether their rates do. */
+gboolean machine_hosts_differ(void);
+
+const PlatformFile *machine_file(void);
 
 /* One of the settings that collsim gives a default. */
 const char *machine_setting(const char *key);

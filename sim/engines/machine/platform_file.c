@@ -105,7 +105,7 @@ static gboolean read_property(PlatformReader *reader, xmlNode *property, HostRat
 
 static void add_host(PlatformReader *reader, char *name, HostRates rates)
 {
-    PlatformHost host = {name, rates};
+    PlatformHost host = {.name = name, .rates = rates};
     g_array_append_val(reader->file->hosts, host);
 }
 
@@ -168,9 +168,35 @@ static gboolean digest_profiles(PlatformReader *reader, xmlNode *node, GError **
             files_read(g_file_test(value, G_FILE_TEST_EXISTS) ? value : beside, NULL, error);
         if (!profile)
             return FALSE;
+        reader->file->has_profiles = TRUE;
         g_checksum_update(reader->checksum, (const guchar *)profile, -1);
     }
     return TRUE;
+}
+
+/* The cluster's hosts are those from `first` on. SimGrid checks the parameters. */
+static void add_shape(PlatformFile *file, xmlNode *node, guint first)
+{
+    g_auto(GStrv) numbers =
+        g_strsplit_set(platform_xml_attribute(node, "topo_parameters"), ",;", -1);
+    guint count = g_strv_length(numbers);
+    PlatformCluster *cluster = g_malloc(sizeof *cluster + count * sizeof(int));
+    *cluster = (PlatformCluster){g_intern_string(platform_xml_attribute(node, "topology")),
+                                 (int)(file->hosts->len - first), (int)count};
+    for (guint i = 0; i < count; i++)
+        cluster->parameters[i] = (int)g_ascii_strtoll(numbers[i], NULL, 10);
+    g_ptr_array_add(file->clusters, cluster);
+    for (guint i = first; i < file->hosts->len; i++) {
+        g_array_index(file->hosts, PlatformHost, i).cluster = cluster;
+        g_array_index(file->hosts, PlatformHost, i).position = (int)(i - first);
+    }
+}
+
+static void note_features(PlatformFile *file, xmlNode *node)
+{
+    file->has_coordinates |= *platform_xml_attribute(node, "coordinates") != 0;
+    file->has_profiles |= platform_xml_is(node, "trace_connect") ||
+                          g_str_equal(platform_xml_attribute(node, "sharing_policy"), "WIFI");
 }
 
 /* `rates` are those of the enclosing elements. */
@@ -181,6 +207,8 @@ static gboolean read_element(PlatformReader *reader, xmlNode *node, HostRates ra
             return blame(reader, child, error);
     if (!digest_profiles(reader, node, error))
         return blame(reader, node, error);
+    note_features(reader->file, node);
+    guint first_host = reader->file->hosts->len;
     if (platform_xml_is(node, "host") || platform_xml_is(node, "peer"))
         add_host(reader, g_strdup(platform_xml_attribute(node, "id")), rates);
     if (platform_xml_is(node, "cluster"))
@@ -188,6 +216,8 @@ static gboolean read_element(PlatformReader *reader, xmlNode *node, HostRates ra
     if ((platform_xml_is(node, "cluster") || platform_xml_is(node, "cabinet")) &&
         !add_numbered_hosts(reader, node, rates, error))
         return blame(reader, node, error);
+    if (*platform_xml_attribute(node, "topo_parameters"))
+        add_shape(reader->file, node, first_host);
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
         if (!read_element(reader, child, rates, error))
             return FALSE;
@@ -208,6 +238,7 @@ static PlatformFile *read_bytes(const char *path, const char *bytes, gsize lengt
     g_autoptr(PlatformFile) file = g_new0(PlatformFile, 1);
     file->hosts = g_array_new(FALSE, FALSE, sizeof(PlatformHost));
     g_array_set_clear_func(file->hosts, host_clear);
+    file->clusters = g_ptr_array_new_with_free_func(g_free);
     file->config = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     file->config_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     file->notes = g_ptr_array_new_with_free_func(g_free);
@@ -247,6 +278,7 @@ PlatformFile *platform_file_minimal(int hosts, GError **error)
 void platform_file_free(PlatformFile *file)
 {
     g_array_unref(file->hosts);
+    g_ptr_array_unref(file->clusters);
     g_hash_table_unref(file->config);
     g_hash_table_unref(file->config_lines);
     g_ptr_array_unref(file->notes);

@@ -15,9 +15,19 @@ typedef struct {
     double copy, reduce; /* bytes a second; 0 where the file gives none */
 } HostRates;
 
+/* A <cluster> with a topology. */
+typedef struct {
+    const char *topology; /* interned */
+    int hosts;
+    int n_parameters;
+    int parameters[]; /* the numbers of its topo_parameters */
+} PlatformCluster;
+
 typedef struct {
     char *name;
     HostRates rates;
+    const PlatformCluster *cluster; /* or NULL */
+    int position;                   /* in that */
 } PlatformHost;
 
 typedef struct {
@@ -27,6 +37,9 @@ typedef struct {
     GPtrArray *notes;         /* on what the file says in vain */
     char *digest;             /* of the file and the profiles it names */
     char *text;               /* what SimGrid should load */
+    GPtrArray *clusters;
+    gboolean has_coordinates;
+    gboolean has_profiles; /* or anything else that changes a link in the course of a run */
     gboolean loopback_added;
 } PlatformFile;
 

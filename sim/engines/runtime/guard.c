@@ -27,7 +27,13 @@ static struct {
     struct sigaction earlier[G_N_ELEMENTS(fatal_signals)];
     int patience, idle_seconds;
     guint64 last_progress;
+    const char *abort_means;
 } guard;
+
+void runtime_explain_abort(const char *what)
+{
+    guard.abort_means = what;
+}
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
 {
@@ -40,6 +46,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context G_GNUC_UN
         return;
     }
     exhaustion_check_crash();
+    if (guard.abort_means)
+        runtime_stop(RUN_BAD_ARGUMENT, "%s", g_steal_pointer(&guard.abort_means));
     const void *address = number == SIGSEGV || number == SIGBUS ? info->si_addr : NULL;
     if (address && fiber_guard_holds(address)) {
         char what[64];

@@ -137,6 +137,9 @@ void runtime_resume(int rank);
 /* Ends the run at once. In a rank, the message gets "rank N " in front. */
 G_NORETURN void runtime_stop(RunEnd end, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* What an abort() means until the next call, as when a library gives up. NULL blames the rank. */
+void runtime_explain_abort(const char *what);
+
 /* Whether `address` is on the stack that the ranks share. */
 gboolean runtime_on_stack(const void *address);
 

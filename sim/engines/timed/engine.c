@@ -1,5 +1,6 @@
 #include "sim/engines/timed/engine.h"
 
+#include "sim/engines/timed/cores.h"
 #include "sim/engines/timed/effects.h"
 #include "sim/engines/timed/processors.h"
 #include "sim/engines/timed/uncontended.h"
@@ -31,10 +32,59 @@ static Observer make_observer(const TimedRun *run, SyncMode sync)
     return observer;
 }
 
+static SyncMode fastest_sync(const TimedRun *run, const MachineTraits *machine)
+{
+    if (machine->effects.serial_exchange > 0)
+        return SYNC_LOCKSTEP;
+    return protocol_card_gap(run, machine) > 0 ? SYNC_RUN_AHEAD : machine->fastest_sync;
+}
+
+/* Each rank enters at an evenly drawn time within the skew, and the first at 0. Returns their mean.
+ */
+static double enter_skewed(int ranks, double skew, GRand *random)
+{
+    g_autofree double *shares = g_new(double, ranks);
+    double first = 1, sum = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        shares[rank] = g_rand_double(random);
+        first = MIN(first, shares[rank]);
+    }
+    for (int rank = 0; rank < ranks; rank++) {
+        processors.clocks[rank] = ticks_from_seconds(skew * (shares[rank] - first));
+        if (processors.timeline)
+            timeline_add_span(processors.timeline, rank, SPAN_WAIT, processors.clocks[rank], 0,
+                              TIMELINE_NONE);
+        sum += (double)processors.clocks[rank];
+    }
+    return sum / ranks;
+}
+
+static void simulate(const TimedRun *run, SyncMode sync, RunOutcome *outcome)
+{
+    const MachineTraits *machine = &processors.machine;
+    Observer observer = make_observer(run, sync);
+    current = run;
+    events_open(sync);
+    message_costs_open(run, machine);
+    protocol_open(run, machine, processors.noise);
+    effects_open(run, &machine->effects);
+    run->network->open(run);
+    hosts_open(run, machine);
+    if (node_is_described(&machine->effects.node) && timed_run_shares_nodes(run))
+        cores_open(run->ranks);
+    runtime_run(&observer, run->ranks, outcome);
+    cores_close();
+    hosts_close();
+    run->network->close();
+    effects_close();
+    protocol_close();
+    events_close();
+}
+
 TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
 {
     MachineTraits machine = run->network->traits(run);
-    sync = machine.effects.serial_exchange > 0 ? SYNC_LOCKSTEP : MAX(sync, machine.fastest_sync);
+    sync = MAX(sync, fastest_sync(run, &machine));
     g_autoptr(TimedResult) result = g_new0(TimedResult, 1);
     result->sync = sync;
     result->meter = meter_new(run->ranks, run->traffic);
@@ -45,32 +95,23 @@ TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
     g_autofree Ticks *clocks = g_new0(Ticks, run->ranks);
     g_autofree UncontendedRank *links =
         sync == SYNC_UNCONTENDED ? g_new0(UncontendedRank, run->ranks) : NULL;
-    current = run;
-    processors =
-        (Processors){machine,
-                     clocks,
-                     payload,
-                     result->meter,
-                     result->timeline,
-                     1 / memory_speedup(&machine.effects.memory, (gint64)payload->buffer_bytes)};
+    g_autoptr(GRand) random =
+        machine.skew > 0 || machine.noise > 0
+            ? g_rand_new_with_seed_array((guint32[]){machine.seed, run->sample}, 2)
+            : NULL;
+    processors = (Processors){machine,       clocks,           payload,
+                              result->meter, result->timeline, {machine.noise, random}};
     uncontended = (Uncontended){.ranks = links, .must_yield = -1};
-
-    Observer observer = make_observer(run, sync);
-    events_open(sync);
-    gboolean intra_node = machine.has_intra_node_costs && timed_run_shares_nodes(run);
-    message_costs_open(run->network, intra_node ? run->node_map->node_of : NULL);
-    protocol_open(run->network);
-    effects_open(run, &machine.effects);
-    run->network->open(run);
-    runtime_run(&observer, run->ranks, &result->outcome);
-    run->network->close();
-    effects_close();
-    events_close();
+    double mean_entry = machine.skew > 0 ? enter_skewed(run->ranks, machine.skew, random) : 0;
+    simulate(run, sync, &result->outcome);
     if (uncontended.unchecked > 0 && result->outcome.end == RUN_FINISHED)
         result->outcome.end = RUN_STOPPED;
 
-    for (int rank = 0; rank < run->ranks; rank++)
+    for (int rank = 0; rank < run->ranks; rank++) {
         result->time = MAX(result->time, clocks[rank]);
+        result->mean_time += (double)clocks[rank];
+    }
+    result->mean_time = result->mean_time / run->ranks - mean_entry;
     result->caveat = payload_caveat(payload);
     return g_steal_pointer(&result);
 }

@@ -19,6 +19,7 @@ typedef struct {
     gboolean loaded;     /* as payload_new() takes it */
     gint64 buffer_bytes; /* likewise */
     gboolean traffic, timeline;
+    int sample; /* each draws other noise, skew and hosts from the same seed */
 } TimedRun;
 
 static inline gboolean timed_run_shares_nodes(const TimedRun *run)
@@ -29,7 +30,8 @@ static inline gboolean timed_run_shares_nodes(const TimedRun *run)
 typedef struct {
     RunOutcome outcome; /* the rest means something only if the run finished */
     Ticks time;
-    SyncMode sync; /* at least the one asked for */
+    double mean_time; /* of the ranks, each from its own entry */
+    SyncMode sync;    /* at least the one asked for */
     Meter *meter;
     Timeline *timeline; /* if it was asked for */
     const char *caveat; /* or NULL */

@@ -16,6 +16,9 @@ enum { EVENT_KIND_SHIFT = 60, MAX_EVENT_KINDS = 16 };
 typedef enum {
     EVENT_WAKE,
     EVENT_COMPLETE,
+    EVENT_CARD,
+    EVENT_CORE,
+    EVENT_MEMORY,
     FIRST_NETWORK_EVENT /* a network numbers its own from here */
 } EventKind;
 

@@ -1,16 +1,16 @@
 #include "sim/engines/timed/fair_share.h"
 
-static gboolean precedes(const Flow *a, const Flow *b)
+static gboolean precedes(const FairShareEntry *a, const FairShareEntry *b)
 {
     return a->done_at < b->done_at || (a->done_at == b->done_at && a->order < b->order);
 }
 
-#define HEAP_ENTRY Flow
+#define HEAP_ENTRY FairShareEntry
 #include "sim/engines/timed/heap.h"
 
-static Flow *flows(const FairShare *link)
+static FairShareEntry *flows(const FairShare *link)
 {
-    return link->capacity > 0 ? link->heap : (Flow *)&link->only;
+    return link->capacity > 0 ? link->heap : (FairShareEntry *)&link->only;
 }
 
 /* Time that does not divide among the flows is kept for the next call, so none is lost. */
@@ -24,7 +24,8 @@ static void serve_until(FairShare *link, Ticks now)
 static void grow(FairShare *link)
 {
     int capacity = 4 * link->length;
-    Flow *heap = memcpy(g_new(Flow, capacity), flows(link), sizeof(Flow) * link->length);
+    FairShareEntry *heap =
+        memcpy(g_new(FairShareEntry, capacity), flows(link), sizeof(FairShareEntry) * link->length);
     fair_share_clear(link);
     link->heap = heap;
     link->capacity = capacity;
@@ -40,7 +41,7 @@ void fair_share_join(FairShare *link, Ticks now, Ticks work, guint64 order, void
         if (link->length >= link->capacity)
             grow(link);
     }
-    heap_push(flows(link), link->length++, (Flow){link->served + work, order, owner});
+    heap_push(flows(link), link->length++, (FairShareEntry){link->served + work, order, owner});
 }
 
 Ticks fair_share_next_finish(const FairShare *link)

@@ -8,15 +8,15 @@ typedef struct {
     Ticks done_at; /* in served work */
     guint64 order;
     void *owner;
-} Flow;
+} FairShareEntry;
 
 /* Starts as all zeros. */
 typedef struct {
     Ticks updated, served;
     int length, capacity;
     union {
-        Flow only;  /* while there is no capacity */
-        Flow *heap; /* the first to finish is first */
+        FairShareEntry only;  /* while there is no capacity */
+        FairShareEntry *heap; /* the first to finish is first */
     };
 } FairShare;
 

@@ -1,6 +1,7 @@
 #include "sim/engines/timed/job.h"
 
-#include "sim/engines/invocation/time_job.h"
+#include <math.h>
+
 #include "sim/worker/serve.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     SyncMode sync;
     gboolean stopped; /* the reply is void, and `sync` is the mode to try next */
     TimedRun run;
+    const TimedEngine *engine;
 } Attempt;
 
 static const Codec attempt_codec =
@@ -33,9 +35,12 @@ static gboolean simulate(TimedCall *call, gpointer data, GError **error)
     call->meter = g_steal_pointer(&result->meter);
     call->timeline = g_steal_pointer(&result->timeline);
     call->time_us = (double)result->time / TICKS_PER_MICROSECOND;
+    call->mean_time_us = round(result->mean_time) / TICKS_PER_MICROSECOND;
     call->caveat = result->caveat;
     call->failure = end == RUN_FINISHED ? NULL : g_strdup(result->outcome.message);
     call->aborted = end != RUN_FINISHED && end != RUN_DEADLOCK && end != RUN_LEFTOVER;
+    if (end == RUN_FINISHED && attempt->engine->add_results)
+        attempt->engine->add_results(call);
     return TRUE;
 }
 
@@ -47,15 +52,20 @@ static gboolean make_attempt(const Setup *setup, gconstpointer request, gpointer
 
 /* A user's function may change its globals or damage the heap, and no later case or attempt should
  * see that. So each of its attempts has a process of its own. */
-gboolean timed_job_run(const Network *network, const void *model, const Setup *setup,
-                       const TimeRequest *request, TimeReply *reply, GError **error)
+gboolean timed_job_run(const TimedEngine *engine, const Setup *setup, const TimeRequest *request,
+                       TimeReply *reply, GError **error)
 {
-    TimedRun run = {network, model, request->call.ranks, .run_rank = timed_call_run_rank,
-                    .loaded = request->call.loaded};
+    TimedRun run = {engine->network,
+                    engine->model,
+                    request->call.ranks,
+                    .run_rank = timed_call_run_rank,
+                    .loaded = request->call.loaded,
+                    .sample = request->sample};
     Attempt attempt = {.sync = SYNC_UNCONTENDED};
     gboolean ran;
     do {
-        attempt = (Attempt){.reply.head.codec = &attempt_codec, .sync = attempt.sync, .run = run};
+        attempt = (Attempt){
+            .reply.head.codec = &attempt_codec, .sync = attempt.sync, .run = run, .engine = engine};
         ran = run.loaded ? worker_isolate(make_attempt, setup, request, &attempt, error)
                          : make_attempt(setup, request, &attempt, error);
     } while (ran && attempt.stopped);

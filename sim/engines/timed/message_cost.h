@@ -7,14 +7,15 @@ enum { RECENT_COST_BITS = 5 };
 
 typedef struct {
     const Network *network;
-    const int *node_of;
-    MessageCost recent[2][1 << RECENT_COST_BITS]; /* between nodes and within them, by hash */
+    const int *node_of; /* NULL if all messages cost as between nodes */
+    NodeModel node;
+    gboolean varies[2]; /* with the ranks, between nodes and within them */
+    MessageCost recent[2][1 << RECENT_COST_BITS]; /* likewise, by hash of the size */
 } MessageCosts;
 
 extern MessageCosts message_costs;
 
-/* `node_of` is NULL if all messages cost as between nodes. */
-void message_costs_open(const Network *network, const int *node_of);
+void message_costs_open(const TimedRun *run, const MachineTraits *machine);
 
 static inline gboolean message_is_within_node(const Request *send)
 {
@@ -22,14 +23,24 @@ static inline gboolean message_is_within_node(const Request *send)
     return node_of && node_of[send->owner] == node_of[send->peer];
 }
 
-/* Valid until the next call. */
-static inline const MessageCost *message_cost(const Request *send)
+/* Whole as to the overheads and the protocol, but perhaps not as to the way between. Each of these
+ * results is valid until the next call. */
+static inline const MessageCost *message_cost_by_size(const Request *send, gboolean within_node)
 {
-    gboolean within_node = message_is_within_node(send);
     gint64 bytes = request_bytes(send);
     guint32 slot = ((guint32)bytes * 2654435769u) >> (32 - RECENT_COST_BITS);
     MessageCost *cost = &message_costs.recent[within_node][slot];
     if (G_UNLIKELY(cost->bytes != bytes))
         *cost = message_costs.network->cost(within_node, bytes);
     return cost;
+}
+
+const MessageCost *message_cost_between(const Request *send, const MessageCost *by_size,
+                                        gboolean within_node);
+
+static inline const MessageCost *message_cost(const Request *send)
+{
+    gboolean within_node = message_is_within_node(send);
+    const MessageCost *cost = message_cost_by_size(send, within_node);
+    return message_costs.varies[within_node] ? message_cost_between(send, cost, within_node) : cost;
 }

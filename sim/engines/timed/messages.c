@@ -34,6 +34,14 @@ static void record_match(const TimedRequest *send, const TimedRequest *receive)
                                   0, TICKS_LIMIT);
 }
 
+static Ticks on_host_of(int rank, Ticks overhead)
+{
+    return G_UNLIKELY(processors.machine.host_of_node)
+               ? ticks_from_seconds((double)overhead * host_of(rank)->costs.slowdown /
+                                    TICKS_PER_SECOND)
+               : overhead;
+}
+
 static void post_send(TimedRequest *send)
 {
     const Request *request = &send->request;
@@ -44,8 +52,12 @@ static void post_send(TimedRequest *send)
         payload_send(processors.payload, rank, request->buffer, cost->bytes))
         send->real_bytes = sparse_pack(request->buffer, bytes_in_memory(request));
 
-    Ticks overhead = request->is_blocking ? cost->send : cost->isend;
-    send->rendezvous = cost->rendezvous || request->kind == REQUEST_SYNCHRONOUS_SEND;
+    gboolean synchronous = request->kind == REQUEST_SYNCHRONOUS_SEND;
+    Ticks blocking_overhead = synchronous ? cost->ssend : cost->send;
+    Ticks other_overhead = synchronous ? cost->issend : cost->isend;
+    Ticks overhead = on_host_of(rank, request->is_blocking ? blocking_overhead : other_overhead);
+    send->rendezvous = cost->rendezvous || synchronous;
+    send->buffered = cost->buffered && !synchronous;
     if (G_UNLIKELY(processors.machine.effects.send_queue) && !cost->rendezvous) {
         Ticks now = processors.clocks[rank];
         processors_spend(rank, SPAN_WAIT, effects_queue_send(request, cost, now, overhead) - now,
@@ -132,10 +144,13 @@ static inline void retire_one(Request *request)
         timeline_message(processors.timeline, send->message)->arrived = send->arrival;
     if (!receives)
         return;
-    const MessageCost *cost = message_cost(&send->request);
+    const MessageCost *cost =
+        message_cost_by_size(&send->request, message_is_within_node(&send->request));
     if (events.sync == SYNC_UNCONTENDED)
         uncontended_receive(send, cost);
-    processors_spend(rank, SPAN_RECEIVE, cost->receive, bytes, send->message);
+    Ticks overhead =
+        send->request.kind == REQUEST_SYNCHRONOUS_SEND ? cost->synchronous_receive : cost->receive;
+    processors_spend(rank, SPAN_RECEIVE, on_host_of(rank, overhead), bytes, send->message);
     if (G_UNLIKELY(send->real_bytes) && !payload_is_unbacked(processors.payload, request->buffer))
         sparse_unpack(request->buffer, send->real_bytes,
                       MIN(bytes_in_memory(&send->request), bytes_in_memory(request)));

@@ -10,7 +10,7 @@ typedef struct {
     Ticks arrival;    /* a send's, or NOT_YET */
     void *real_bytes; /* a send of bookkeeping: what it carries */
     int message;      /* a send's index in the timeline */
-    guint8 rendezvous;
+    guint8 rendezvous, buffered;
     guint8 links_left; /* the network's */
 } TimedRequest;
 
@@ -24,21 +24,36 @@ static inline TimedRequest *timed(Request *request)
 /* One message alone on the network. */
 typedef struct {
     gint64 bytes;
-    Ticks send, isend, receive;
+    Ticks send, isend, ssend, issend; /* as MPI calls them; MPI_Sendrecv counts as MPI_Isend */
+    Ticks receive, synchronous_receive;
     Ticks latency, transfer;
     Ticks occupancy; /* of each link: g + transfer */
     Ticks handshake;
-    LoggpSharing sharing;
-    gboolean rendezvous; /* even for a standard send */
+    double per_byte;                   /* seconds, within a node */
+    double latency_factor, wire_bytes; /* for `follow_route` */
+    guint8 sharing;                    /* a LoggpSharing */
+    guint8 rendezvous;                 /* even for a standard send */
+    guint8
+        buffered; /* a standard send is complete at once, though its data waits for the receive */
+    guint8 is_copied; /* by the receiver's core, so the network never sees it */
 } MessageCost;
+
+typedef struct {
+    double copy_per_byte, reduce_per_byte;
+    double slowdown; /* of its cores and its memory; 1 for a sound host */
+} HostCosts;
 
 /* What the runtime must know of the machine, besides its messages. */
 typedef struct {
     gint64 eager_limit; /* the largest message to oneself that need not wait for its receive */
-    double reduce_per_byte, copy_per_byte;
+    double least_send_overhead;
+    HostCosts host;
+    HostCosts (*host_of_node)(int node); /* NULL if `host` stands for all */
     LoggpEffects effects;
     gboolean has_intra_node_costs;
     SyncMode fastest_sync;
+    double skew, noise; /* as in Conditions */
+    guint32 seed;
 } MachineTraits;
 
 struct Network {
@@ -47,7 +62,9 @@ struct Network {
     void (*open)(const TimedRun *run);
     void (*close)(void);
     MessageCost (*cost)(gboolean within_node, gint64 bytes);
-    /* A send is posted. Its data may not leave before the coming call of `depart`. */
+    /* Optional. Completes a cost with what depends on the two ranks. */
+    void (*follow_route)(const Request *send, MessageCost *cost);
+    /* Optional. A send is posted. Its data may not leave before the coming call of `depart`. */
     void (*announce)(const TimedRequest *send, const MessageCost *cost);
     /* The data is ready at `time`. The network then calls protocol_left() and protocol_arrive(). */
     void (*depart)(TimedRequest *send, const MessageCost *cost, Ticks time);

@@ -2,6 +2,7 @@
 #include "sim/engines/timed/processors.h"
 
 #include "sim/engines/timed/arithmetic.h"
+#include "sim/engines/timed/cores.h"
 
 enum { MAX_TIMELINE_SPANS = 1 << 26 };
 
@@ -16,9 +17,21 @@ void processors_record(int rank, SpanKind kind, gint64 bytes, int message)
     timeline_add_span(processors.timeline, rank, kind, processors.clocks[rank], bytes, message);
 }
 
-static Ticks local_work(double seconds_per_byte, gint64 bytes)
+static void work(int rank, SpanKind kind, gint64 bytes)
 {
-    return ticks_from_seconds(processors.local_scale * seconds_per_byte * (double)bytes);
+    const Host *host = host_of(rank);
+    double per_byte = host_per_byte(host, kind == SPAN_COPY ? host->costs.copy_per_byte
+                                                            : host->costs.reduce_per_byte);
+    Ticks start = processors.clocks[rank], alone = ticks_from_seconds(per_byte * (double)bytes);
+    if (G_UNLIKELY(host->ranks > 1) && bytes > 0 &&
+        node_is_described(&processors.machine.effects.node)) {
+        Ticks taken = cores_work(start, bytes, per_byte) - start;
+        alone = MIN(alone, taken);
+        processors_spend(rank, SPAN_WAIT, taken - alone, bytes, TIMELINE_NONE);
+    }
+    processors_spend(rank, kind, alone, bytes, TIMELINE_NONE);
+    if (G_UNLIKELY(processors.noise.mean > 0))
+        processors_spend(rank, SPAN_WAIT, noise_delay(&processors.noise, alone), 0, TIMELINE_NONE);
 }
 
 void processors_copy(void *to, const void *from, size_t size, gboolean may_overlap G_GNUC_UNUSED)
@@ -27,8 +40,7 @@ void processors_copy(void *to, const void *from, size_t size, gboolean may_overl
     if (!payload_copy(processors.payload, rank, to, from, size))
         return;
     processors.meter->bytes_copied += (gint64)size;
-    processors_spend(rank, SPAN_COPY, local_work(processors.machine.copy_per_byte, (gint64)size),
-                     (gint64)size, TIMELINE_NONE);
+    work(rank, SPAN_COPY, (gint64)size);
 }
 
 static void reduce(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
@@ -42,8 +54,7 @@ static void reduce(const void *in, void *inout, int count, MPI_Datatype type, MP
                      type->name, op->name);
     gint64 bytes = (gint64)count * type->size;
     processors.meter->bytes_reduced += bytes;
-    processors_spend(rank, SPAN_REDUCE, local_work(processors.machine.reduce_per_byte, bytes),
-                     bytes, TIMELINE_NONE);
+    work(rank, SPAN_REDUCE, bytes);
 }
 
 /* A timeline shows the clearing of fresh pages as a copy of no bytes. */

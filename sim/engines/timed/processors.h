@@ -1,7 +1,8 @@
 /* The ranks' clocks during one attempt at a run, and the observer's hooks that advance them. */
 #pragma once
 
-#include "sim/engines/timed/network.h"
+#include "sim/engines/timed/hosts.h"
+#include "sim/engines/timed/noise.h"
 
 typedef struct {
     MachineTraits machine;
@@ -9,7 +10,7 @@ typedef struct {
     Payload *payload;
     Meter *meter;
     Timeline *timeline; /* or NULL */
-    double local_scale; /* on the time of copies and reductions */
+    Noise noise;
 } Processors;
 
 extern Processors processors;

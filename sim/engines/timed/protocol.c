@@ -1,18 +1,23 @@
 #include "sim/engines/timed/protocol.h"
 
+#include "sim/engines/timed/cores.h"
 #include "sim/engines/timed/effects.h"
 
-static const Network *network;
+static struct {
+    const Network *network;
+    Noise noise;
+    const int *node_of; /* NULL if each rank has a node of its own */
+    Ticks card_gap, *card_free_at;
+} protocol;
+
+static int node_of(int rank)
+{
+    return protocol.node_of ? protocol.node_of[rank] : rank;
+}
 
 static void on_complete(void *request)
 {
     runtime_complete(request);
-}
-
-void protocol_open(const Network *chosen)
-{
-    network = chosen;
-    events.handlers[EVENT_COMPLETE] = on_complete;
 }
 
 void protocol_complete(TimedRequest *request, Ticks time)
@@ -24,11 +29,47 @@ void protocol_complete(TimedRequest *request, Ticks time)
         runtime_complete(&request->request);
 }
 
+static void launch(TimedRequest *send, const MessageCost *cost, Ticks time)
+{
+    MessageCost disturbed;
+    if (G_UNLIKELY(protocol.noise.mean > 0)) {
+        disturbed = *cost;
+        disturbed.latency += noise_delay(&protocol.noise, cost->latency + cost->transfer);
+        cost = &disturbed;
+    }
+    if (cost->is_copied) {
+        protocol_left(send, time);
+        cores_copy_message(send, cost, time + cost->latency);
+    } else {
+        protocol.network->depart(send, cost, time);
+    }
+}
+
+static void on_card(void *subject)
+{
+    TimedRequest *send = subject;
+    Ticks *free_at = &protocol.card_free_at[node_of(send->request.owner)];
+    Ticks turn = MAX(*free_at, events.now);
+    *free_at = ticks_checked(turn + protocol.card_gap);
+    launch(send, message_cost(&send->request), turn);
+}
+
+static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
+{
+    if (protocol.card_gap > 0 && node_of(send->request.owner) != node_of(send->request.peer))
+        events_schedule(time, EVENT_CARD, send);
+    else
+        launch(send, cost, time);
+}
+
 void protocol_send(TimedRequest *send, const MessageCost *cost)
 {
-    network->announce(send, cost);
+    if (!cost->is_copied && protocol.network->announce)
+        protocol.network->announce(send, cost);
     if (!send->rendezvous)
-        network->depart(send, cost, send->time);
+        depart(send, cost, send->time);
+    else if (G_UNLIKELY(send->buffered))
+        protocol_complete(send, send->time);
 }
 
 void protocol_match(TimedRequest *send, TimedRequest *receive)
@@ -36,8 +77,33 @@ void protocol_match(TimedRequest *send, TimedRequest *receive)
     if (send->rendezvous) {
         const MessageCost *cost = message_cost(&send->request);
         Ticks ready = rendezvous_departure(send, receive, cost);
-        network->depart(send, cost, effects_take_turn(&send->request, cost, ready));
+        depart(send, cost, effects_take_turn(&send->request, cost, ready));
     } else if (send->arrival != NOT_YET) {
         protocol_complete(receive, send->arrival);
     }
+}
+
+/* A rank that has the card to itself is held back by its own overhead first. */
+Ticks protocol_card_gap(const TimedRun *run, const MachineTraits *machine)
+{
+    double gap = 1 / node_get(&machine->effects.node, NODE_MESSAGE_RATE, INFINITY);
+    gboolean matters = timed_run_shares_nodes(run) || gap > machine->least_send_overhead;
+    return matters ? (Ticks)(gap * TICKS_PER_SECOND + 0.5) : 0;
+}
+
+void protocol_open(const TimedRun *run, const MachineTraits *machine, Noise noise)
+{
+    protocol.network = run->network;
+    protocol.noise = noise;
+    protocol.node_of = timed_run_shares_nodes(run) ? run->node_map->node_of : NULL;
+    protocol.card_gap = protocol_card_gap(run, machine);
+    if (protocol.card_gap > 0)
+        protocol.card_free_at = g_new0(Ticks, protocol.node_of ? run->node_map->nodes : run->ranks);
+    events.handlers[EVENT_COMPLETE] = on_complete;
+    events.handlers[EVENT_CARD] = on_card;
+}
+
+void protocol_close(void)
+{
+    g_clear_pointer(&protocol.card_free_at, g_free);
 }

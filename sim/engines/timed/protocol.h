@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/engines/timed/message_cost.h"
+#include "sim/engines/timed/noise.h"
 
 /* The sender asks, the receiver answers once it has posted, and then the data leaves. */
 static inline Ticks rendezvous_departure(const TimedRequest *send, const TimedRequest *receive,
@@ -10,7 +11,11 @@ static inline Ticks rendezvous_departure(const TimedRequest *send, const TimedRe
     return MAX(send->time + cost->handshake, receive->time) + cost->handshake;
 }
 
-void protocol_open(const Network *network);
+/* The least time between two messages that leave a node; 0 if that cannot matter to the run. */
+Ticks protocol_card_gap(const TimedRun *run, const MachineTraits *machine);
+
+void protocol_open(const TimedRun *run, const MachineTraits *machine, Noise noise);
+void protocol_close(void);
 
 /* Call these when a send is posted and when it is matched. Both requests then complete in time. */
 void protocol_send(TimedRequest *send, const MessageCost *cost);
@@ -31,6 +36,6 @@ static inline void protocol_arrive(TimedRequest *send, Ticks time)
     send->arrival = time;
     if (send->request.partner)
         protocol_complete(timed(send->request.partner), time);
-    if (send->rendezvous)
+    if (send->rendezvous && !send->buffered)
         protocol_complete(send, time);
 }
