@@ -12,6 +12,7 @@ const CaseTypeInfo case_types[CASE_N_TYPES] = {
     [CASE_TYPE_PADDED] = {"padded", 12, 16, 0}, [CASE_TYPE_SHIFTED] = {"shifted", 12, 24, 8},
 };
 
+const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};
 const char *const case_op_names[CASE_N_OPS + 1] = {"sum", "noncommutative"};
 const char *const case_blocks_names[CASE_N_BLOCKS + 1] = {"equal", "uneven", "sparse"};
 
@@ -41,10 +42,11 @@ CollShape case_shape(const Case *call)
                        .equal_blocks = call->blocks == CASE_BLOCKS_EQUAL};
 }
 
-const Codec case_codec =
-    CODEC(Case, FIELD(Case, collective), FIELD(Case, algorithm), FIELD(Case, loaded),
-          FIELD(Case, ranks), FIELD(Case, count), FIELD(Case, type), FIELD(Case, root),
-          FIELD(Case, in_place), FIELD(Case, op), FIELD(Case, blocks));
+const Codec mapping_codec = CODEC(Mapping, FIELD(Mapping, ppn), FIELD(Mapping, placement));
+const Codec case_codec = CODEC(
+    Case, FIELD(Case, collective), FIELD(Case, algorithm), FIELD(Case, loaded), FIELD(Case, ranks),
+    FIELD(Case, count), FIELD(Case, type), FIELD(Case, root), FIELD(Case, in_place),
+    FIELD(Case, op), FIELD(Case, blocks), FIELD_AS(FIELD_STRUCT, Case, mapping, &mapping_codec));
 
 /* Other names, folded, each between blanks. */
 static const char *const collective_synonyms[COLL_N_COLLECTIVES] = {

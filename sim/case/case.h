@@ -40,6 +40,17 @@ typedef enum {
 extern const char *const case_op_names[CASE_N_OPS + 1];
 extern const char *const case_blocks_names[CASE_N_BLOCKS + 1];
 
+typedef enum { PLACEMENT_BLOCK, PLACEMENT_CYCLIC, N_PLACEMENTS } Placement;
+extern const char *const placement_names[N_PLACEMENTS + 1];
+
+/* How ranks lie on nodes. Where the setup has a hostfile, its slots take the place of `ppn`. */
+typedef struct {
+    int ppn; /* ranks per node; 0 stands for 1 */
+    Placement placement;
+} Mapping;
+
+extern const Codec mapping_codec;
+
 /* A plain value: copy it freely. */
 typedef struct {
     CollCollective collective;
@@ -52,6 +63,7 @@ typedef struct {
     gboolean in_place;
     CaseOp op;
     CaseBlocks blocks;
+    Mapping mapping;
 } Case;
 
 /* The --size of the case. */

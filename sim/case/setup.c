@@ -5,18 +5,17 @@
 #include "models/support/error.h"
 
 const char *const engine_names[N_ENGINES + 1] = {"smpi", "loggp", "symbolic", "flow"};
-const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};
 
 const Codec setup_codec =
     CODEC(Setup, FIELD(Setup, engine), FIELD_AS(FIELD_PATH, Setup, platform, NULL),
-          FIELD(Setup, nodes), FIELD(Setup, model), FIELD(Setup, ppn), FIELD(Setup, placement),
-          FIELD(Setup, hosts), FIELD(Setup, settings), FIELD_AS(FIELD_PATH, Setup, module, NULL));
+          FIELD(Setup, nodes), FIELD(Setup, model), FIELD(Setup, shares_nodes), FIELD(Setup, hosts),
+          FIELD(Setup, settings), FIELD_AS(FIELD_PATH, Setup, module, NULL));
 
 Setup *setup_new(Engine engine)
 {
     Setup *setup = g_new0(Setup, 1);
     setup->engine = engine;
-    setup->nodes = setup->ppn = 1;
+    setup->nodes = 1;
     return setup;
 }
 
@@ -61,34 +60,27 @@ const char *setup_get(const Setup *setup, const char *key)
     return NULL;
 }
 
-gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, GError **error)
+gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, Mapping mapping,
+                           GError **error)
 {
     if (setup->hosts)
         return (guint)ranks <= g_strv_length(setup->hosts) ||
                fail_input(error, "too few hosts: %d ranks, but the hostfile has %u slots", ranks,
                           g_strv_length(setup->hosts));
-    int needed = (ranks - 1) / setup->ppn + 1;
+    int ppn = MAX(mapping.ppn, 1), needed = (ranks - 1) / ppn + 1;
     return platform_hosts == 0 || needed <= platform_hosts ||
            fail_input(error,
                       "too few hosts: %d ranks at %d a node need %d, but %s has %d; raise --ppn or "
                       "use a larger platform",
-                      ranks, setup->ppn, needed, setup->platform, platform_hosts);
+                      ranks, ppn, needed, setup->platform, platform_hosts);
 }
 
-int setup_ranks_per_node(const Setup *setup)
+int setup_ranks_per_node(const Setup *setup, Mapping mapping)
 {
     int slots = 0;
     for (char **host = setup->hosts; host && *host; host++)
         slots += g_str_equal(*host, setup->hosts[0]);
-    return setup->hosts ? slots : setup->ppn;
-}
-
-void setup_record_placement(const Setup *setup, JsonObject *settings)
-{
-    json_object_set_int_member(settings, "ppn", setup_ranks_per_node(setup));
-    json_object_set_string_member(settings, "placement", placement_names[setup->placement]);
-    if (setup->hosts)
-        json_object_set_int_member(settings, "hostfile_slots", g_strv_length(setup->hosts));
+    return setup->hosts ? slots : MAX(mapping.ppn, 1);
 }
 
 typedef struct {
@@ -103,7 +95,7 @@ static int compare_rounds(gconstpointer a, gconstpointer b)
                                          : first->node - second->node;
 }
 
-static void label_by_hostfile(const Setup *setup, int ranks, int *labels)
+static void label_by_hostfile(const Setup *setup, int ranks, Placement placement, int *labels)
 {
     g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
@@ -114,21 +106,21 @@ static void label_by_hostfile(const Setup *setup, int ranks, int *labels)
         g_hash_table_insert(latest, *host, g_memdup2(&slot, sizeof slot));
         g_array_append_val(slots, slot);
     }
-    if (setup->placement == PLACEMENT_CYCLIC)
+    if (placement == PLACEMENT_CYCLIC)
         g_array_sort(slots, compare_rounds);
     g_assert((guint)ranks <= slots->len);
     for (int rank = 0; rank < ranks; rank++)
         labels[rank] = g_array_index(slots, Slot, rank).node;
 }
 
-CollNodeMap *setup_place(const Setup *setup, int ranks)
+CollNodeMap *setup_place_as(const Setup *setup, int ranks, Mapping mapping)
 {
     g_autofree int *labels = g_new(int, ranks);
-    int nodes = (ranks - 1) / setup->ppn + 1;
+    int ppn = MAX(mapping.ppn, 1), nodes = (ranks - 1) / ppn + 1;
     if (setup->hosts)
-        label_by_hostfile(setup, ranks, labels);
+        label_by_hostfile(setup, ranks, mapping.placement, labels);
     else
         for (int rank = 0; rank < ranks; rank++)
-            labels[rank] = setup->placement == PLACEMENT_CYCLIC ? rank % nodes : rank / setup->ppn;
+            labels[rank] = mapping.placement == PLACEMENT_CYCLIC ? rank % nodes : rank / ppn;
     return coll_node_map_new(ranks, labels);
 }

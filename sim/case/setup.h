@@ -2,26 +2,25 @@
 #pragma once
 
 #include "algorithms/patterns/node_map.h"
-#include "sim/support/codec.h"
+#include "sim/case/case.h"
 
 typedef enum { ENGINE_SMPI, ENGINE_LOGGP, ENGINE_SYMBOLIC, ENGINE_FLOW, N_ENGINES } Engine;
-typedef enum { PLACEMENT_BLOCK, PLACEMENT_CYCLIC, N_PLACEMENTS } Placement;
 
 extern const char *const engine_names[N_ENGINES + 1];
-extern const char *const placement_names[N_PLACEMENTS + 1];
 
 typedef struct {
     Engine engine;
     char *platform;    /* path of a SimGrid XML file, or NULL */
     int nodes;         /* smpi without a platform: how many nodes to make up */
     JsonObject *model; /* loggp: the model's document */
-    int ppn;           /* ranks per node */
-    Placement placement;
-    GStrv hosts; /* from a hostfile: one entry for each slot, so a name may repeat; or NULL */
+    gboolean
+        shares_nodes; /* some case has a ppn above 1, so the machine needs links within nodes */
+    GStrv hosts;      /* from a hostfile: one entry for each slot, so a name may repeat; or NULL */
     /* "key:value" for SimGrid's settings and for collsim/copy-rate and collsim/reduce-rate. They
      * beat the platform file. */
     GStrv settings;
-    char *module; /* the shared object built from --load for this engine, or NULL */
+    char *module;    /* the shared object built from --load for this engine, or NULL */
+    Mapping mapping; /* only in the copy that an SMPI simulation gets: that of its case */
 } Setup;
 
 Setup *setup_new(Engine engine);
@@ -38,14 +37,13 @@ extern const Codec setup_codec;
 const char *setup_get(const Setup *setup, const char *key);
 
 /* Fails if the hostfile, or else `platform_hosts` hosts, cannot hold the ranks. 0 sets no limit. */
-gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, GError **error);
+gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, Mapping mapping,
+                           GError **error);
 
-/* --ppn, or the slots of the hostfile's first host. */
-int setup_ranks_per_node(const Setup *setup);
-
-/* Adds ppn, placement and any hostfile to the "settings" of a worker's description. */
-void setup_record_placement(const Setup *setup, JsonObject *settings);
+/* The ppn, or the slots of the hostfile's first host. */
+int setup_ranks_per_node(const Setup *setup, Mapping mapping);
 
 /* Places the ranks. With a hostfile, node n is its n-th distinct host. */
-CollNodeMap *setup_place(const Setup *setup, int ranks);
+CollNodeMap *setup_place_as(const Setup *setup, int ranks, Mapping mapping);
+#define setup_place(setup, ranks) setup_place_as(setup, ranks, (setup)->mapping)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CollNodeMap, coll_node_map_free)

@@ -1,23 +1,13 @@
-/* A trial is one case as `check` runs it: the call, and where the ranks live. */
+/* A trial is one case as `check` runs it. */
 #pragma once
 
-#include "sim/case/case.h"
 #include "sim/case/setup.h"
 #include "sim/findings/findings.h"
 
-typedef struct {
-    Case call;
-    int ppn;
-    Placement placement;
-} Trial;
-
-gboolean trial_equal(const Trial *a, const Trial *b);
+gboolean trial_equal(const Case *a, const Case *b);
 
 /* The bytes of all ranks' buffers together, at most. */
-double trial_payload_bytes(const Trial *trial);
-
-/* `setup` with the trial's placement. Borrows everything from `setup`. */
-Setup trial_setup(const Trial *trial, const Setup *setup);
+double trial_payload_bytes(const Case *trial);
 
 /* Trials travel packed, since one takes less time to run than to print. The reply is Findings. */
 typedef struct {
@@ -28,7 +18,7 @@ typedef struct {
 
 extern const JobType check_job;
 
-CheckRequest trial_pack(const Trial *trials, guint n_trials);
+CheckRequest trial_pack(const Case *trials, guint n_trials);
 void check_request_clear(gpointer request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckRequest, check_request_clear)
 

@@ -144,9 +144,23 @@ const SetupReply *pool_description(const Pool *pool)
     return &pool->description;
 }
 
-gboolean pool_check_ranks(const Pool *pool, int ranks, GError **error)
+JsonObject *pool_settings(const Pool *pool, Mapping mapping)
 {
-    return setup_check_ranks(pool->setup, pool->description.hosts, ranks, error);
+    JsonObject *settings = json_object_new(), *common = pool->description.settings;
+    g_autoptr(GList) keys = json_object_get_members(common);
+    for (const GList *key = keys; key; key = key->next)
+        if (mapping.ppn > 1 || pool->setup->hosts || !g_str_equal(key->data, ADDED_LOOPBACK_KEY))
+            json_object_set_member(settings, key->data, json_object_dup_member(common, key->data));
+    json_object_set_int_member(settings, "ppn", setup_ranks_per_node(pool->setup, mapping));
+    json_object_set_string_member(settings, "placement", placement_names[mapping.placement]);
+    if (pool->setup->hosts)
+        json_object_set_int_member(settings, "hostfile_slots", g_strv_length(pool->setup->hosts));
+    return settings;
+}
+
+gboolean pool_check_ranks(const Pool *pool, int ranks, Mapping mapping, GError **error)
+{
+    return setup_check_ranks(pool->setup, pool->description.hosts, ranks, mapping, error);
 }
 
 gint64 pool_memory_limit(const Pool *pool)

@@ -26,8 +26,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 const Setup *pool_setup(const Pool *pool);
 const SetupReply *pool_description(const Pool *pool);
 
+/* The "settings" of a result: a new object with the engine's, and how the ranks lay on nodes. */
+JsonObject *pool_settings(const Pool *pool, Mapping mapping);
+
 /* Fails if the machine cannot hold that many ranks. */
-gboolean pool_check_ranks(const Pool *pool, int ranks, GError **error);
+gboolean pool_check_ranks(const Pool *pool, int ranks, Mapping mapping, GError **error);
 
 /* The most memory that one job may need. */
 gint64 pool_memory_limit(const Pool *pool);

@@ -49,7 +49,7 @@ static gboolean refuse_for_memory(const TimingPlan *plan, const Case *call, gint
 static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing, GError **error)
 {
     g_autoptr(CollChoice) choice = NULL;
-    if (!pool_check_ranks(plan->pool, call->ranks, error) ||
+    if (!pool_check_ranks(plan->pool, call->ranks, call->mapping, error) ||
         (!call->loaded &&
          !(choice = case_parse_algorithm(call->collective, call->algorithm, error))))
         return FALSE;

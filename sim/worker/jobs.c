@@ -24,7 +24,9 @@ const JobType floor_job = {
                   FIELD_PACKING(TrafficPair, FloorRequest, traffic)),
     REPLY_CODEC(FloorReply, FIELD(FloorReply, floor_us), FIELD(FloorReply, eager_messages))};
 
-const JobType fit_job = {"fit", REQUEST_CODEC(FitRequest, FIELD(FitRequest, ranks)),
+const JobType fit_job = {"fit",
+                         REQUEST_CODEC(FitRequest, FIELD(FitRequest, ranks),
+                                       FIELD_AS(FIELD_STRUCT, FitRequest, mapping, &mapping_codec)),
                          REPLY_CODEC(FitReply, FIELD(FitReply, model), FIELD(FitReply, peer),
                                      FIELD(FitReply, nearest), FIELD(FitReply, farthest))};
 

@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     RequestHead head;
     int ranks;
+    Mapping mapping;
 } FitRequest;
 
 typedef struct {

@@ -38,6 +38,8 @@ JsonObject *reply_of_death(int wait_status, int log, gboolean killed);
 void reply_clear(gpointer reply);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReplyHead, reply_clear)
 
+#define ADDED_LOOPBACK_KEY "collsim/added-loopback"
+
 /* What the engine says it runs with. */
 typedef struct {
     ReplyHead head;

@@ -44,6 +44,18 @@ def test_validate_repeats_each_run_as_it_was_made(machine):
     assert len(rows("validate", *files, *machine, "--select", "placement=cyclic")) == 4
 
 
+@pytest.mark.parametrize("engine", ["smpi", "loggp"])
+def test_one_worker_serves_every_ppn_and_placement(engine):
+    """The loopback link that shared nodes are given must not change the other rows."""
+    machine = "--platform", write_cluster("bare.xml", 8), "--jobs", 1, "--engine", engine
+    jobs = [(), ("--ppn", 4), ("--ppn", 2, "--placement", "cyclic")]
+    files = [record(f"{number}.csv", machine, *job) for number, job in enumerate(jobs)]
+    counting = """sh -c 'echo >>starts; exec "$@"' sh"""
+    found = rows("validate", *files, *machine, "--launcher", counting)
+    assert [row["error_percent"] for row in found] == [0] * 12
+    assert Path("starts").read_text() == "\n"
+
+
 def test_an_option_that_contradicts_the_rows_is_warned_of(machine):
     result = collsim("validate", record("4.csv", machine, "--ppn", 4), *machine, "--ppn", 1)
     assert "4 of 4 rows were measured at another ppn" in result.stderr

@@ -4,7 +4,8 @@
 
 static Invocation *invoke(Case call, int ppn, Placement placement)
 {
-    Setup setup = {.engine = ENGINE_SYMBOLIC, .ppn = ppn, .placement = placement};
+    Setup setup = {.engine = ENGINE_SYMBOLIC};
+    call.mapping = (Mapping){ppn, placement};
     return invocation_new(&setup, &call, NULL);
 }
 

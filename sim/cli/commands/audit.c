@@ -150,7 +150,7 @@ static gboolean start_pools(AuditOptions *request, GError **error)
     audit->deciding = start_pool(request, engine, error);
     if (!audit->deciding)
         return FALSE;
-    audit->job.ppn = setup_ranks_per_node(pool_setup(audit->deciding));
+    audit->job.ppn = setup_ranks_per_node(pool_setup(audit->deciding), request->machine.mapping);
     if (request->rules)
         request->rules->ppn = audit->job.ppn;
     if (engine == ENGINE_LOGGP || request->exhaustive)
@@ -172,7 +172,10 @@ static gboolean audit_collective(AuditOptions *request, CollCollective collectiv
     for (guint i = request->ranks->len; i-- > 0;) {
         int ranks = (int)g_array_index(request->ranks, gint64, i);
         int from_ranks = i ? (int)g_array_index(request->ranks, gint64, i - 1) : ranks - 1;
-        Case row = {.collective = collective, .ranks = ranks, .type = request->type};
+        Case row = {.collective = collective,
+                    .ranks = ranks,
+                    .type = request->type,
+                    .mapping = request->machine.mapping};
         g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(AuditCell));
         if (!audit_row(&request->audit, row, counts, cells, error) ||
             !audit_cliffs(&request->audit, MAX(from_ranks, 2), (AuditCell *)cells->data, cells->len,
@@ -220,7 +223,7 @@ static gboolean print_cells(const AuditOptions *request, GError **error)
     if (request->machine.model)
         json_object_set_string_member(common, "model", request->machine.model);
     json_object_set_object_member(common, "settings",
-                                  json_object_ref(pool_description(pool)->settings));
+                                  pool_settings(pool, request->machine.mapping));
     g_autoptr(JsonArray) rows = audit_rows(request->cells, common);
     return output_format() == FORMAT_TABLE ? print_summary(request, rows, error)
                                            : output_rows(rows, (const char *const[]){NULL}, error);

@@ -197,8 +197,7 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
         json_object_set_string_member(source, "platform", tuning->machine.platform);
     if (tuning->machine.model)
         json_object_set_string_member(source, "model", tuning->machine.model);
-    json_object_set_object_member(source, "settings",
-                                  json_object_ref(pool_description(pool)->settings));
+    json_object_set_object_member(source, "settings", pool_settings(pool, tuning->machine.mapping));
     json_object_set_string_member(source, "search",
                                   tuning->options.exhaustive ? "exhaustive" : "guided");
     json_object_set_int_member(source, "max_segments", tuning->options.max_segments);
@@ -222,9 +221,11 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
     if (!pool)
         return NULL;
     Engines *engines = &tuning->options.engines;
+    engines->mapping = tuning->machine.mapping;
     *(engine == ENGINE_SMPI ? &engines->smpi : &engines->loggp) = pool;
     const GArray *ranks = g_array_index(subjects, TuneSubject, 0).ranks;
-    if (!pool_check_ranks(pool, (int)g_array_index(ranks, gint64, ranks->len - 1), error) ||
+    if (!pool_check_ranks(pool, (int)g_array_index(ranks, gint64, ranks->len - 1), engines->mapping,
+                          error) ||
         !(engine == ENGINE_SMPI ? start_steering(tuning, error)
                                 : start_model(tuning, setup, error)))
         return NULL;

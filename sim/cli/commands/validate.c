@@ -7,54 +7,38 @@
 #include "sim/sweep/timing.h"
 #include "sim/tools/calibrate/comparison.h"
 
-typedef struct {
-    const MachineOptions *options;
-    Engine engine;
-} EngineTimer;
-
-static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
+/* The machine must be ready for the fullest nodes of any row. */
+static GArray *time_cases(MachineOptions machine, Engine engine, const GArray *measured,
+                          GError **error)
 {
-    const EngineTimer *machine = data;
-    const MeasuredCase *entries = (const MeasuredCase *)alike->data;
-    g_autofree char *ppn = g_strdup_printf("%d", entries->ppn);
-    MachineOptions options = *machine->options;
-    options.ppn = options.hostfile ? options.ppn : ppn;
-    options.placement = (char *)placement_names[entries->placement];
-    g_autoptr(Setup) setup = machine_options_setup(&options, machine->engine, error);
-    g_autoptr(Pool) pool = setup ? machine_options_pool(&options, setup, error) : NULL;
-    g_autoptr(GArray) cases = measured_cases_calls(alike);
-    g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
-    g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; timings && i < timings->len; i++) {
-        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
-        if (timing->status == TIMING_FAILED) {
-            fail_simulation(error, "%s:%d: %s", entries[i].measured->path,
-                            entries[i].measured->line, timing->note);
-            return NULL;
-        }
-        double time = timing->status == TIMING_OK ? timing->time_us * 1e-6 : -1;
-        g_array_append_val(seconds, time);
-    }
-    return timings ? g_steal_pointer(&seconds) : NULL;
+    g_autofree char *ppn = g_strdup_printf("%d", measured_cases_largest_ppn(measured));
+    machine.ppn = machine.hostfile ? machine.ppn : ppn;
+    g_autoptr(Setup) setup = machine_options_setup(&machine, engine, error);
+    g_autoptr(Pool) pool = setup ? machine_options_pool(&machine, setup, error) : NULL;
+    g_autoptr(GArray) cases = measured_cases_calls(measured);
+    return pool ? timing_run(pool, cases, 0, error) : NULL;
 }
 
-static gboolean compare(const EngineTimer *machine, const GArray *measured, JsonArray *rows,
+static gboolean compare(const GArray *measured, const GArray *timings, JsonArray *rows,
                         GError **error)
 {
-    g_autoptr(GArray) times = measured_cases_time(measured, time_alike, machine, error);
-    for (guint i = 0; times && i < times->len; i++) {
+    for (guint i = 0, next = 0; i < measured->len; i++) {
         const MeasuredCase *entry = &g_array_index(measured, MeasuredCase, i);
-        double time = g_array_index(times, double, i);
-        JsonObject *row = comparison_add_case(rows, entry, time);
-        json_object_set_string_member(
-            row, "status", timing_status_names[time < 0 ? TIMING_NOT_APPLICABLE : TIMING_OK]);
+        TimeReply timing = entry->call.algorithm ? g_array_index(timings, TimeReply, next++)
+                                                 : (TimeReply){.status = TIMING_NOT_APPLICABLE};
+        if (timing.status == TIMING_FAILED)
+            return fail_simulation(error, "%s:%d: %s", entry->measured->path, entry->measured->line,
+                                   timing.note);
+        JsonObject *row = comparison_add_case(
+            rows, entry, timing.status == TIMING_OK ? timing.time_us * 1e-6 : -1);
+        json_object_set_string_member(row, "status", timing_status_names[timing.status]);
         comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
     }
-    return times != NULL;
+    return TRUE;
 }
 
 /* --ppn, --hostfile and --placement beat what the rows say. */
-static gboolean impose_nodes(const MachineOptions *machine, GArray *calls, GError **error)
+static gboolean impose_nodes(MachineOptions *machine, GArray *calls, GError **error)
 {
     /* Only the placement is wanted, and the setup of this engine needs no fit. */
     g_autoptr(Setup) setup = machine_options_setup(machine, ENGINE_SMPI, error);
@@ -62,9 +46,9 @@ static gboolean impose_nodes(const MachineOptions *machine, GArray *calls, GErro
     for (guint i = 0; setup && i < calls->len; i++) {
         MeasuredCall *call = &g_array_index(calls, MeasuredCall, i), said = *call;
         if (machine->ppn || machine->hostfile)
-            call->ranks_per_node = setup_ranks_per_node(setup);
+            call->ranks_per_node = setup_ranks_per_node(setup, machine->mapping);
         if (machine->placement)
-            call->placement = placement_names[setup->placement];
+            call->placement = placement_names[machine->mapping.placement];
         overruled += (said.ranks_per_node && MIN(said.ranks_per_node, said.ranks) !=
                                                  MIN(call->ranks_per_node, said.ranks)) ||
                      (said.placement && !g_str_equal(said.placement, call->placement));
@@ -103,7 +87,8 @@ static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
         return FALSE;
     measured_options_show_warnings(measurements);
     g_autoptr(JsonArray) rows = json_array_new();
-    return compare(&(EngineTimer){&machine, engine}, measured, rows, error) &&
+    g_autoptr(GArray) timings = time_cases(machine, engine, measured, error);
+    return timings && compare(measured, timings, rows, error) &&
            measured_options_print(rows, error);
 }
 

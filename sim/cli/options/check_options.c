@@ -75,9 +75,10 @@ gboolean check_options_plan(const CheckOptions *options, const Setup *setup, Pla
             return FALSE;
     }
     plan->type = sweep.type || sweep.size ? (int)type : PLAN_ANY;
-    plan->ppn = options->machine.ppn || setup->hosts ? setup->ppn : PLAN_ANY;
-    plan->placement = options->machine.placement || (setup->hosts && setup->ppn == 1)
-                          ? (int)setup->placement
+    Mapping given = options->machine.mapping;
+    plan->ppn = options->machine.ppn || setup->hosts ? given.ppn : PLAN_ANY;
+    plan->placement = options->machine.placement || (setup->hosts && given.ppn == 1)
+                          ? (int)given.placement
                           : PLAN_ANY;
     plan->has_hostfile = setup->hosts != NULL;
     plan->default_parameters = options->default_parameters;

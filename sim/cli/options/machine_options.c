@@ -99,17 +99,19 @@ static GStrv read_hosts(const char *value, int ppn, GError **error)
     return hostfile_parse(value, "--hostfile", ppn, error);
 }
 
-static gboolean read_placement(const MachineOptions *options, Setup *setup, GError **error)
+static gboolean read_placement(MachineOptions *options, Setup *setup, GError **error)
 {
-    if (!command_number("--ppn", options->ppn, 1, CASE_MAX_RANKS, &setup->ppn, error))
+    options->mapping.ppn = 1;
+    if (!command_number("--ppn", options->ppn, 1, CASE_MAX_RANKS, &options->mapping.ppn, error))
         return FALSE;
     int placement = options->placement
                         ? names_find("placement", options->placement, placement_names, error)
                         : PLACEMENT_BLOCK;
-    setup->placement = MAX(placement, 0);
+    setup->shares_nodes = options->mapping.ppn > 1;
+    options->mapping.placement = MAX(placement, 0);
     if (placement < 0 || !options->hostfile)
         return placement >= 0;
-    setup->hosts = read_hosts(options->hostfile, options->ppn ? setup->ppn : 0, error);
+    setup->hosts = read_hosts(options->hostfile, options->ppn ? options->mapping.ppn : 0, error);
     return setup->hosts != NULL;
 }
 
@@ -219,7 +221,7 @@ static gboolean find_model(const MachineOptions *options, Setup *setup, GError *
     return setup->model != NULL;
 }
 
-Setup *machine_options_setup(const MachineOptions *options, Engine engine, GError **error)
+Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **error)
 {
     g_autoptr(Setup) setup = setup_new(engine);
     if (!read_placement(options, setup, error) || !read_settings(options, setup, error))

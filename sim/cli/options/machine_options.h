@@ -10,6 +10,7 @@ typedef struct {
     GStrv settings;
     char *jobs, *launcher;
     gboolean no_cache;
+    Mapping mapping; /* --ppn and --placement, once a setup was made */
 } MachineOptions;
 
 void machine_options_add(MachineOptions *options, GOptionContext *context);
@@ -27,7 +28,7 @@ gboolean machine_options_check_timed(const MachineOptions *options, Engine engin
 gboolean machine_options_check_untimed(const MachineOptions *options, GError **error);
 
 /* The setup for `engine`. For loggp that reads --model, or fits one to --platform. */
-Setup *machine_options_setup(const MachineOptions *options, Engine engine, GError **error);
+Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **error);
 
 /* --jobs, --no-cache and --launcher. */
 gboolean machine_options_workers(const MachineOptions *options, PoolOptions *workers,

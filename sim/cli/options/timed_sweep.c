@@ -44,6 +44,7 @@ static gboolean add_cases(TimedSweep *sweep, Case point, GError **error)
     if (sweep->in_place && !info->has_in_place)
         return fail_input(error, "--in-place: %s has no such form", info->name);
     point.root = info->rooted ? point.root : 0;
+    point.mapping = sweep->machine.mapping;
     point.in_place = sweep->in_place;
     for (guint i = 0; i < sweep->selections->len; i++) {
         Case call = point;
@@ -108,8 +109,9 @@ gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective_name, const 
     sweep->selections = select_algorithms(sweep, collective, algorithms, error);
     if (!sweep->selections)
         return FALSE;
+    int ppn = setup_ranks_per_node(sweep->setup, sweep->machine.mapping);
     for (guint i = 0; i < sweep->selections->len; i++)
-        ((Selection *)sweep->selections->pdata[i])->job.ppn = setup_ranks_per_node(sweep->setup);
+        ((Selection *)sweep->selections->pdata[i])->job.ppn = ppn;
     if (!sweep_check_size((gint64)points->len * sweep->selections->len, error))
         return FALSE;
     sweep->cases = g_array_new(FALSE, FALSE, sizeof(Case));
@@ -119,9 +121,8 @@ gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective_name, const 
     for (guint i = 0; i < sweep->selections->len; i++) {
         const Selection *selection = sweep->selections->pdata[i];
         if (selection->table)
-            lookup_warn(selection->table, selection->label, points,
-                        setup_ranks_per_node(sweep->setup),
-                        placement_names[sweep->setup->placement]);
+            lookup_warn(selection->table, selection->label, points, ppn,
+                        placement_names[sweep->machine.mapping.placement]);
     }
     return TRUE;
 }
@@ -157,17 +158,19 @@ static void append_setting(G_GNUC_UNUSED JsonObject *settings, const char *key, 
 
 static void record_settings(const TimedSweep *sweep, JsonArray *rows)
 {
-    JsonObject *settings = pool_description(sweep->pool)->settings;
     for (guint i = 0; i < json_array_get_length(rows); i++) {
         JsonObject *row = json_array_get_object_element(rows, i);
+        const Case *call = &g_array_index(
+            sweep->cases, Case, (gsize)i * sweep->cases->len / json_array_get_length(rows));
         if (sweep->in_place)
             json_object_set_boolean_member(row, "in_place", TRUE);
         json_object_set_string_member(row, "platform", sweep->machine.platform);
         if (sweep->machine.model)
             json_object_set_string_member(row, "model", sweep->machine.model);
-        json_object_set_object_member(row, "settings", json_object_ref(settings));
+        json_object_set_object_member(row, "settings", pool_settings(sweep->pool, call->mapping));
     }
     if (output_format() == FORMAT_TABLE) {
+        g_autoptr(JsonObject) settings = pool_settings(sweep->pool, sweep->machine.mapping);
         g_autoptr(GString) line = g_string_new("settings:");
         json_object_foreach_member(settings, append_setting, line);
         note("%s", line->str);

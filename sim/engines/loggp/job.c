@@ -13,7 +13,7 @@ static void set_rate(JsonObject *settings, const char *key, double seconds_per_b
     json_object_set_string_member(settings, key, seconds_per_byte > 0 ? text : "free");
 }
 
-static JsonObject *describe_settings(const Setup *setup)
+static JsonObject *describe_settings(void)
 {
     JsonObject *settings = json_object_new();
     json_object_set_string_member(settings, "loggp/link",
@@ -23,7 +23,6 @@ static JsonObject *describe_settings(const Setup *setup)
         json_object_set_int_member(settings, "loggp/largest-eager-message", model.eager_limit);
     set_rate(settings, "collsim/copy-rate", model.copy_per_byte);
     set_rate(settings, "collsim/reduce-rate", model.reduce_per_byte);
-    setup_record_placement(setup, settings);
     return settings;
 }
 
@@ -34,7 +33,7 @@ gboolean loggp_prepare(const Setup *setup, SetupReply *reply, GError **error)
     if (!loggp_model_from_json(setup->model, &model, error))
         return FALSE;
     g_autoptr(JsonArray) warnings = loggp_document_warnings(setup->model);
-    reply->settings = describe_settings(setup);
+    reply->settings = describe_settings();
     reply->notes = json_array_to_strv(warnings);
     return TRUE;
 }

@@ -21,7 +21,7 @@ gboolean machine_floor_job(const Setup *setup, gconstpointer request, gpointer r
 {
     const FloorRequest *asked = request;
     FloorReply *found = reply;
-    g_autoptr(CollNodeMap) nodes = setup_place(setup, asked->call.ranks);
+    g_autoptr(CollNodeMap) nodes = setup_place_as(setup, asked->call.ranks, asked->call.mapping);
     LinkLoads *loads = link_loads_new();
     for (guint i = 0; asked->traffic && i < asked->traffic->len; i++) {
         TrafficPair pair = g_array_index(asked->traffic, TrafficPair, i);

@@ -67,7 +67,8 @@ const char *machine_setting(const char *key)
 
 gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error)
 {
-    return setup_check_ranks(setup, setup->platform ? (int)node_hosts->len : 0, ranks, error);
+    return setup_check_ranks(setup, setup->platform ? (int)node_hosts->len : 0, ranks,
+                             setup->mapping, error);
 }
 
 static gboolean shares_nodes(const Setup *setup)
@@ -76,7 +77,7 @@ static gboolean shares_nodes(const Setup *setup)
     for (char **host = setup->hosts; host && *host; host++)
         if (!g_hash_table_add(seen, *host))
             return TRUE;
-    return setup->ppn > 1;
+    return setup->shares_nodes;
 }
 
 static gboolean choose_hosts(const Setup *setup, GError **error)
@@ -185,16 +186,15 @@ static gboolean load_guarded(const Setup *setup, void (*start_engine)(void), GEr
                       setup->settings ? " or a setting" : "", cause);
 }
 
-static void record_placement(const Setup *setup, JsonArray *notes)
+static void record_loopback(JsonArray *notes)
 {
     if (platform->loopback_added) {
         json_array_add_string_element(
             notes, "a cluster has no loopback_bw, so ranks on one node talk at "
                    "the default " DEFAULT_LOOPBACK_BANDWIDTH " and " DEFAULT_LOOPBACK_LATENCY);
-        json_object_set_string_member(settings, "collsim/added-loopback",
+        json_object_set_string_member(settings, ADDED_LOOPBACK_KEY,
                                       DEFAULT_LOOPBACK_BANDWIDTH " " DEFAULT_LOOPBACK_LATENCY);
     }
-    setup_record_placement(setup, settings);
 }
 
 gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupReply *reply,
@@ -215,7 +215,7 @@ gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupRe
         settings_locate(setup, platform, error);
         return FALSE;
     }
-    record_placement(setup, notes);
+    record_loopback(notes);
     reply->settings = json_object_ref(settings);
     reply->notes = json_array_to_strv(notes);
     reply->hosts = setup->platform ? (int)node_hosts->len : 0;

@@ -18,7 +18,7 @@ enum { MOST_LATE_RANKS = 8, LATE_SECONDS = 1000, BLOCKED_RANKS_SHOWN = 6 };
 
 /* One per process, which ends with the trial. */
 static struct {
-    const Trial *trial;
+    const Case *trial;
     Invocation *invocation;
     Simulation simulation;
     CheckBuffers *buffers;
@@ -33,9 +33,9 @@ static struct {
 
 static void apply_user_op(void *in, void *inout, int *count, MPI_Datatype *type G_GNUC_UNUSED)
 {
-    const CaseTypeInfo *info = &case_types[check.trial->call.type];
+    const CaseTypeInfo *info = &case_types[check.trial->type];
     for (gint64 i = 0, at = info->offset; i < *count; i++, at += info->extent)
-        value_apply(check.trial->call.op, info->size, (guint8 *)in + at, (guint8 *)inout + at);
+        value_apply(check.trial->op, info->size, (guint8 *)in + at, (guint8 *)inout + at);
 }
 
 static void make_handles(const Case *call)
@@ -54,16 +54,16 @@ static void make_handles(const Case *call)
 }
 
 /* Some ten times what a quadratic algorithm takes. */
-static int cpu_seconds_for(const Trial *trial)
+static int cpu_seconds_for(const Case *trial)
 {
-    double ranks = trial->call.ranks;
-    double rounds = trial->call.collective == COLL_BARRIER ? MOST_LATE_RANKS : 1;
+    double ranks = trial->ranks;
+    double rounds = trial->collective == COLL_BARRIER ? MOST_LATE_RANKS : 1;
     return (int)MIN(10 + 2e-3 * rounds * ranks * ranks + 1e-5 * trial_payload_bytes(trial), 1e8);
 }
 
 static void begin_round(int round, int rounds_per_mode)
 {
-    const Case *call = &check.trial->call;
+    const Case *call = check.trial;
     if (round == 0) {
         make_handles(call);
         check_guard_start(cpu_seconds_for(check.trial));
@@ -77,7 +77,7 @@ static void begin_round(int round, int rounds_per_mode)
 
 static void call_algorithm(int rank)
 {
-    gboolean is_barrier = check.trial->call.collective == COLL_BARRIER;
+    gboolean is_barrier = check.trial->collective == COLL_BARRIER;
     if (is_barrier && rank == check.late_rank) {
         sg_actor_sleep_for(LATE_SECONDS);
         check.late_rank_entered = TRUE;
@@ -106,7 +106,7 @@ static void look_for_leftovers(void)
 
 static void end_round(void)
 {
-    const Case *call = &check.trial->call;
+    const Case *call = check.trial;
     look_for_leftovers();
     /* Any message would have taken time. */
     check.declined = call->loaded && check.refusals == call->ranks && check.longest == 0 &&
@@ -119,7 +119,7 @@ static void end_round(void)
 
 static void run_rank(int rank, void *data G_GNUC_UNUSED)
 {
-    const Case *call = &check.trial->call;
+    const Case *call = check.trial;
     int rounds_per_mode = call->collective == COLL_BARRIER ? MIN(call->ranks, MOST_LATE_RANKS) : 1;
     for (int round = 0; round < 2 * rounds_per_mode && !check.over; round++) {
         if (rank == 0)
@@ -154,13 +154,14 @@ static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer fi
 {
     check.trial = trial;
     check.findings = findings;
-    Setup placed = trial_setup(check.trial, setup);
-    check.invocation = invocation_new(&placed, &check.trial->call, error);
+    check.invocation = invocation_new(setup, check.trial, error);
     if (!check.invocation)
         return FALSE;
     check.buffers = check_buffers_new(check.invocation);
     Simulation *simulation = &check.simulation;
-    *simulation = (Simulation){.ranks = check.trial->call.ranks, .rank_main = run_rank};
+    *simulation = (Simulation){.ranks = check.trial->ranks, .rank_main = run_rank};
+    Setup placed = *setup;
+    placed.mapping = check.trial->mapping;
     if (!simulation_run(simulation, &placed, error))
         return FALSE;
 
@@ -185,7 +186,7 @@ gboolean smpi_check_job(const Setup *setup, gconstpointer request, gpointer repl
     for (guint i = 0; i < trials->len && !findings_stopped(all); i++) {
         const char *last_words = check_guard_prepare();
         g_auto(Findings) findings = {.head.codec = &check_job.reply};
-        if (!worker_isolate(check_trial, setup, &g_array_index(trials, Trial, i), &findings, error))
+        if (!worker_isolate(check_trial, setup, &g_array_index(trials, Case, i), &findings, error))
             return FALSE;
         char **died = &findings.head.died;
         if (findings.head.killed) {

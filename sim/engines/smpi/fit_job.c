@@ -175,7 +175,8 @@ static void describe(Bench *bench, FitReply *reply)
 
 gboolean smpi_fit_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
 {
-    int ranks = ((const FitRequest *)request)->ranks;
+    const FitRequest *asked = request;
+    int ranks = asked->ranks;
     g_autoptr(Meter) meter = meter_new(ranks, FALSE);
     g_autoptr(Payload) payload = payload_new(meter, FALSE, LOGGP_FIT_MAX_BYTES, error);
     if (!payload)
@@ -190,7 +191,9 @@ gboolean smpi_fit_job(const Setup *setup, gconstpointer request, gpointer reply,
                    .samples = samples};
     Simulation simulation = {
         .ranks = ranks, .rank_main = run_rank, .data = &bench, .payload = payload};
-    if (!simulation_run(&simulation, setup, error))
+    Setup placed = *setup;
+    placed.mapping = asked->mapping;
+    if (!simulation_run(&simulation, &placed, error))
         return FALSE;
     if (simulation.failure)
         return fail_simulation(error, "the micro-benchmarks failed: %s", simulation.failure);

@@ -58,7 +58,9 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
                              .payload = payload};
     if (timed->wants_timeline)
         simulation.recorder = recorder_new(timed->invocation->node_map, call->ranks);
-    if (!simulation_run(&simulation, setup, error))
+    Setup placed = *(Setup *)setup;
+    placed.mapping = call->mapping;
+    if (!simulation_run(&simulation, &placed, error))
         return FALSE;
     double seconds = simulation.end - simulation.start;
     timed->time_us = round(seconds * 1e12) / 1e6;

@@ -72,9 +72,8 @@ static gboolean check_batch(const Setup *setup, gconstpointer request, gpointer 
 {
     const GArray *trials = trial_unpack(request);
     for (guint i = 0; i < trials->len; i++) {
-        const Trial *trial = &g_array_index(trials, Trial, i);
-        Setup placed = trial_setup(trial, setup);
-        g_autoptr(Invocation) invocation = invocation_new(&placed, &trial->call, error);
+        const Case *trial = &g_array_index(trials, Case, i);
+        g_autoptr(Invocation) invocation = invocation_new(setup, trial, error);
         if (!invocation)
             return FALSE;
         if (!findings_end_trial(findings, symbolic_check_trial(invocation, findings)))

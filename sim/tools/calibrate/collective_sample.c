@@ -64,22 +64,9 @@ GArray *collective_fit_sample(const GArray *all, GError **error)
     return g_steal_pointer(&sample);
 }
 
-typedef struct {
-    const Platform *platform;
-    const PoolOptions *workers;
-} PlatformTimer;
-
-static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
-{
-    const PlatformTimer *machine = data;
-    const MeasuredCase *first = &g_array_index(alike, MeasuredCase, 0);
-    g_autoptr(GArray) calls = measured_cases_calls(alike);
-    return trial_times(machine->platform, first->ppn, first->placement, calls, machine->workers,
-                       error);
-}
-
 GArray *collective_fit_times(const GArray *sample, const Platform *platform,
                              const PoolOptions *workers, GError **error)
 {
-    return measured_cases_time(sample, time_alike, &(PlatformTimer){platform, workers}, error);
+    g_autoptr(GArray) calls = measured_cases_calls(sample);
+    return trial_times(platform, calls, workers, error);
 }

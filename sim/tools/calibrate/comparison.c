@@ -45,9 +45,10 @@ JsonObject *comparison_add_case(JsonArray *rows, const MeasuredCase *entry, doub
 
 void comparison_add_conditions(JsonObject *row, const MeasuredCase *entry, gboolean briefly)
 {
-    if (!briefly || entry->ppn > 1) {
-        json_object_set_int_member(row, "ppn", entry->ppn);
-        json_object_set_string_member(row, "placement", placement_names[entry->placement]);
+    if (!briefly || entry->call.mapping.ppn > 1) {
+        json_object_set_int_member(row, "ppn", entry->call.mapping.ppn);
+        json_object_set_string_member(row, "placement",
+                                      placement_names[entry->call.mapping.placement]);
     }
     if (!briefly || entry->call.in_place)
         json_object_set_boolean_member(row, "in_place", entry->call.in_place);
@@ -66,13 +67,13 @@ static gboolean add_pingpong(JsonArray *rows, const GArray *measured, Series ser
                      .algorithm = g_intern_static_string("basic_linear"),
                      .ranks = 2,
                      .count = MAX((gint64)g_array_index(samples, Sample, i).bytes, 1),
-                     .type = CASE_TYPE_CHAR};
+                     .type = CASE_TYPE_CHAR,
+                     .mapping.ppn = series == SERIES_WITHIN ? 2 : 1};
         g_array_append_val(cases, call);
     }
     if (cases->len == 0)
         return TRUE;
-    g_autoptr(GArray) times = trial_times(platform, series == SERIES_WITHIN ? 2 : 1,
-                                          PLACEMENT_BLOCK, cases, workers, error);
+    g_autoptr(GArray) times = trial_times(platform, cases, workers, error);
     for (guint i = 0; times && i < times->len; i++) {
         Sample sample = g_array_index(samples, Sample, i);
         set_times(add_row(rows, "pingpong", PINGPONG_NAMES[series], 2, (gint64)sample.bytes),

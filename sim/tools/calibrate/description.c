@@ -84,8 +84,7 @@ JsonObject *description_new(Pool *pool, GError **error)
     if (document)
         find_clusters(xmlDocGetRootElement(document), clusters);
     json_object_set_array_member(description, "clusters", clusters);
-    json_object_set_object_member(description, "settings",
-                                  json_object_ref(pool_description(pool)->settings));
+    json_object_set_object_member(description, "settings", pool_settings(pool, (Mapping){0}));
     return description;
 }
 

@@ -46,8 +46,7 @@ static void place(MeasuredCase *entry, GError **doubt)
     int found = measured->placement
                     ? names_find("placement", measured->placement, placement_names, NULL)
                     : PLACEMENT_BLOCK;
-    entry->ppn = MAX(measured->ranks_per_node, 1);
-    entry->placement = MAX(found, 0);
+    entry->call.mapping = (Mapping){MAX(measured->ranks_per_node, 1), MAX(found, 0)};
     if (found < 0)
         fail_input(doubt, "the placement '%s' is simulated as block", measured->placement);
     else if (!measured->ranks_per_node && g_str_equal(measured->engine, "native"))
@@ -85,48 +84,15 @@ GArray *measured_cases_calls(const GArray *cases)
 {
     GArray *calls = g_array_new(FALSE, FALSE, sizeof(Case));
     for (guint i = 0; i < cases->len; i++)
-        g_array_append_val(calls, g_array_index(cases, MeasuredCase, i).call);
+        if (g_array_index(cases, MeasuredCase, i).call.algorithm)
+            g_array_append_val(calls, g_array_index(cases, MeasuredCase, i).call);
     return calls;
-}
-
-static gboolean is_simulated_with(const MeasuredCase *entry, const MeasuredCase *first)
-{
-    return entry->call.algorithm && entry->ppn == first->ppn &&
-           entry->placement == first->placement;
-}
-
-GArray *measured_cases_time(const GArray *cases, MeasuredTimer timer, gconstpointer data,
-                            GError **error)
-{
-    const MeasuredCase *all = (const MeasuredCase *)cases->data;
-    g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autofree gboolean *done = g_new0(gboolean, cases->len);
-    for (guint i = 0; i < cases->len; i++)
-        g_array_append_vals(seconds, &(double){-1}, 1);
-    for (guint first = 0; first < cases->len; first++) {
-        if (done[first] || !all[first].call.algorithm)
-            continue;
-        g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(MeasuredCase));
-        for (guint i = first; i < cases->len; i++)
-            if (is_simulated_with(&all[i], &all[first]))
-                g_array_append_val(alike, all[i]);
-        g_autoptr(GArray) times = timer(alike, data, error);
-        if (!times)
-            return NULL;
-        for (guint i = first, next = 0; i < cases->len; i++) {
-            if (is_simulated_with(&all[i], &all[first])) {
-                g_array_index(seconds, double, i) = g_array_index(times, double, next++);
-                done[i] = TRUE;
-            }
-        }
-    }
-    return g_steal_pointer(&seconds);
 }
 
 int measured_cases_largest_ppn(const GArray *cases)
 {
     int ppn = 1;
     for (guint i = 0; i < cases->len; i++)
-        ppn = MAX(ppn, g_array_index(cases, MeasuredCase, i).ppn);
+        ppn = MAX(ppn, g_array_index(cases, MeasuredCase, i).call.mapping.ppn);
     return ppn;
 }

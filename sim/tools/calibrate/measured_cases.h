@@ -4,13 +4,10 @@
 #include "models/calibration/measurements.h"
 #include "models/library/facts/library.h"
 #include "sim/case/case.h"
-#include "sim/case/setup.h"
 
 typedef struct {
     const MeasuredCall *measured;
     Case call; /* its algorithm is NULL where collsim cannot tell or simulate what ran */
-    int ppn;
-    Placement placement;
 } MeasuredCase;
 
 /* A MeasuredCase for each of the measured calls, which it borrows. They must come from one system.
@@ -18,14 +15,7 @@ typedef struct {
  * library really runs when asked for the algorithm, and "default" is its own choice. */
 GArray *measured_cases_new(Measurements *measurements, const Library *library, GError **error);
 
-/* The Case of each MeasuredCase. */
+/* The Case of each MeasuredCase that has an algorithm. */
 GArray *measured_cases_calls(const GArray *cases);
-
-/* The seconds of each MeasuredCase in `alike`, which all have one ppn and placement. */
-typedef GArray *(*MeasuredTimer)(const GArray *alike, gconstpointer data, GError **error);
-
-/* The seconds of each MeasuredCase at its own ppn and placement; -1 where it has no algorithm. */
-GArray *measured_cases_time(const GArray *cases, MeasuredTimer timer, gconstpointer data,
-                            GError **error);
 
 int measured_cases_largest_ppn(const GArray *cases);

@@ -29,27 +29,10 @@ static int usual_links(const Topology *topology, const GArray *sample)
 {
     for (guint i = 0; topology->kind != TOPOLOGY_CROSSBAR && i < sample->len; i++) {
         const MeasuredCase *entry = &g_array_index(sample, MeasuredCase, i);
-        if (entry->call.ranks > (gint64)topology->hosts_per_switch * entry->ppn)
+        if (entry->call.ranks > (gint64)topology->hosts_per_switch * entry->call.mapping.ppn)
             return 3;
     }
     return 2;
-}
-
-typedef struct {
-    const LoggpModel *model;
-    int jobs;
-} ModelTimer;
-
-static GArray *time_alike(const GArray *alike, gconstpointer data, GError **error)
-{
-    const ModelTimer *machine = data;
-    g_autoptr(Setup) setup = setup_new(ENGINE_LOGGP);
-    g_autoptr(GArray) calls = measured_cases_calls(alike);
-    setup->model = loggp_model_to_json(machine->model);
-    setup->ppn = g_array_index(alike, MeasuredCase, 0).ppn;
-    setup->placement = g_array_index(alike, MeasuredCase, 0).placement;
-    /* Nobody will ask for these again. */
-    return trial_run(setup, calls, &(PoolOptions){.jobs = machine->jobs, .caching = FALSE}, error);
 }
 
 static GArray *time_sample(const CostProblem *problem, Platform platform, const Costs *costs,
@@ -71,8 +54,11 @@ static GArray *time_sample(const CostProblem *problem, Platform platform, const 
                                            : MAX(platform.serial_exchange, 1),
                     .memory = platform.memory},
     };
-    return measured_cases_time(problem->sample, time_alike,
-                               &(ModelTimer){&model, problem->workers->jobs}, error);
+    g_autoptr(Setup) setup = setup_new(ENGINE_LOGGP);
+    g_autoptr(GArray) calls = measured_cases_calls(problem->sample);
+    setup->model = loggp_model_to_json(&model);
+    /* Nobody will ask for these again, so they are not cached. */
+    return trial_run(setup, calls, &(PoolOptions){.jobs = problem->workers->jobs}, error);
 }
 
 gboolean slopes_simulate(const CostProblem *problem, const Platform *platform, const Costs *costs,

@@ -27,23 +27,20 @@ GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *wo
     return timings ? g_steal_pointer(&times) : NULL;
 }
 
-/* Loading the hosts that no case uses would take longer than the cases. */
-static char *trimmed_xml(Platform platform, int ranks_per_node, const GArray *cases)
+GArray *trial_times(const Platform *platform, const GArray *cases, const PoolOptions *workers,
+                    GError **error)
 {
-    int ranks = 2;
-    for (guint i = 0; i < cases->len; i++)
-        ranks = MAX(ranks, g_array_index(cases, Case, i).ranks);
-    platform.topology = topology_trim(&platform.topology, (ranks - 1) / ranks_per_node + 1);
-    return platform_to_xml(&platform, NULL);
-}
-
-GArray *trial_times(const Platform *platform, int ranks_per_node, Placement placement,
-                    const GArray *cases, const PoolOptions *workers, GError **error)
-{
-    g_autofree char *xml = trimmed_xml(*platform, ranks_per_node, cases);
     g_autoptr(Setup) setup = setup_new(ENGINE_SMPI);
-    setup->ppn = ranks_per_node;
-    setup->placement = placement;
+    int nodes = 1;
+    for (guint i = 0; i < cases->len; i++) {
+        const Case *call = &g_array_index(cases, Case, i);
+        nodes = MAX(nodes, (MAX(call->ranks, 2) - 1) / call->mapping.ppn + 1);
+        setup->shares_nodes |= call->mapping.ppn > 1;
+    }
+    /* Loading the hosts that no case uses would take longer than the cases. */
+    Platform trimmed = *platform;
+    trimmed.topology = topology_trim(&platform->topology, nodes);
+    g_autofree char *xml = platform_to_xml(&trimmed, NULL);
     /* A file without a name leaves nothing behind, however collsim ends. */
     int file = memfd_create("platform", MFD_CLOEXEC);
     GArray *times = NULL;

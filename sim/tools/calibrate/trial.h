@@ -9,5 +9,5 @@ GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *wo
                   GError **error);
 
 /* The same on SMPI. */
-GArray *trial_times(const Platform *platform, int ranks_per_node, Placement placement,
-                    const GArray *cases, const PoolOptions *workers, GError **error);
+GArray *trial_times(const Platform *platform, const GArray *cases, const PoolOptions *workers,
+                    GError **error);

@@ -19,7 +19,7 @@ typedef struct {
 
 TrialList trial_list_new(void)
 {
-    return (TrialList){.trials = g_array_new(FALSE, FALSE, sizeof(Trial))};
+    return (TrialList){.trials = g_array_new(FALSE, FALSE, sizeof(Case))};
 }
 
 void trial_list_clear(TrialList *list)
@@ -33,22 +33,22 @@ static gboolean has_real_data(const Pool *pool)
     return pool_setup(pool)->engine == ENGINE_SMPI;
 }
 
-gboolean batches_check_size(const Pool *pool, const Trial *trial, GError **error)
+gboolean batches_check_size(const Pool *pool, const Case *trial, GError **error)
 {
     if (has_real_data(pool) && trial_payload_bytes(trial) > SMPI_MOST_PAYLOAD)
         return fail_input(error,
                           "%" G_GINT64_FORMAT " elements on %d ranks are more than the 2 GiB of "
                           "real data that --engine smpi holds; --engine symbolic needs none",
-                          trial->call.count, trial->call.ranks);
-    return pool_check_ranks(pool, trial->call.ranks, error);
+                          trial->count, trial->ranks);
+    return TRUE;
 }
 
 static CheckRequest request_for(const Pool *pool, const TrialBatch *batch)
 {
-    const Trial *trials = &g_array_index(batch->list->trials, Trial, batch->start);
+    const Case *trials = &g_array_index(batch->list->trials, Case, batch->start);
     double memory = 0;
-    for (const Trial *trial = trials; trial < trials + batch->length; trial++) {
-        double ranks = trial->call.ranks;
+    for (const Case *trial = trials; trial < trials + batch->length; trial++) {
+        double ranks = trial->ranks;
         memory = MAX(memory, has_real_data(pool) ? ranks * SMPI_RANK_BYTES +
                                                        PAYLOAD_COPIES * trial_payload_bytes(trial)
                                                  : ranks * SYMBOLIC_RANK_BYTES);
@@ -63,7 +63,7 @@ static void cut_into_batches(const Pool *pool, TrialList *list, GArray *batches)
     double weight = 0, most = has_real_data(pool) ? SMPI_BATCH : SYMBOLIC_BATCH;
     TrialBatch batch = {.list = list};
     for (guint i = 0; i < list->trials->len; i++) {
-        double ranks = g_array_index(list->trials, Trial, i).call.ranks;
+        double ranks = g_array_index(list->trials, Case, i).ranks;
         weight += TRIAL_OVERHEAD + ranks * ranks;
         batch.length++;
         if (weight >= most || i + 1 == list->trials->len) {
@@ -81,8 +81,7 @@ static gboolean take_reply(Pool *pool, const TrialBatch *batch, Findings *reply,
     const char *died = reply->head.died;
     if (died && reply->head.killed)
         return fail_simulation(error, "a check on %d ranks could not finish: %s",
-                               g_array_index(batch->list->trials, Trial, batch->start).call.ranks,
-                               died);
+                               g_array_index(batch->list->trials, Case, batch->start).ranks, died);
     if (!died || batch->length == 1) {
         findings_accept_death(reply);
         findings_merge(total, reply, batch->start);

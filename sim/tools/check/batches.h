@@ -19,4 +19,4 @@ gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *ac
                      GError **error);
 
 /* Fails if the pool's engine could not hold the trial. */
-gboolean batches_check_size(const Pool *pool, const Trial *trial, GError **error);
+gboolean batches_check_size(const Pool *pool, const Case *trial, GError **error);

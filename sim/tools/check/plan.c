@@ -76,13 +76,12 @@ GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks)
     return counts;
 }
 
-gboolean plan_applies(const Trial *trial)
+gboolean plan_applies(const Case *trial)
 {
-    if (trial->call.loaded)
+    if (trial->loaded)
         return TRUE;
-    g_autoptr(CollChoice) choice =
-        case_parse_algorithm(trial->call.collective, trial->call.algorithm, NULL);
-    CollShape shape = case_shape(&trial->call);
+    g_autoptr(CollChoice) choice = case_parse_algorithm(trial->collective, trial->algorithm, NULL);
+    CollShape shape = case_shape(trial);
     return choice && !coll_choice_unmet(choice, &shape);
 }
 
@@ -129,7 +128,7 @@ static int fixed_or(int fixed, guint swept)
     return fixed == PLAN_ANY ? (int)swept : fixed;
 }
 
-static Trial trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIMENSIONS])
+static Case trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIMENSIONS])
 {
     const Plan *plan = space->plan;
     const Subject *subject = space->subject;
@@ -154,11 +153,10 @@ static Trial trial_at(const TrialSpace *space, gint64 count, const guint at[N_DI
             parameters_append(space->text, space->varied->params[i], at[FIRST_PARAM + i], &call);
         call.algorithm = g_intern_string(space->text->str);
     }
-    Trial trial = {call, fixed_or(plan->ppn, swept_ppn[at[NODES] % space->ppn_values]),
-                   fixed_or(plan->placement, at[NODES] / space->ppn_values)};
-    if (trial.ppn == 1 && !plan->has_hostfile)
-        trial.placement = PLACEMENT_BLOCK;
-    return trial;
+    call.mapping.ppn = fixed_or(plan->ppn, swept_ppn[at[NODES] % space->ppn_values]);
+    if (call.mapping.ppn > 1 || plan->has_hostfile)
+        call.mapping.placement = fixed_or(plan->placement, at[NODES] / space->ppn_values);
+    return call;
 }
 
 static guint sample_size(const TrialSpace *space, gint64 count, guint n_counts)
@@ -202,10 +200,10 @@ static guint value_at_huge(const TrialSpace *space, Dimension dimension, guint i
     return index % 2 * (size - 1);
 }
 
-static gboolean is_new(const GArray *trials, guint from, const Trial *trial)
+static gboolean is_new(const GArray *trials, guint from, const Case *trial)
 {
     for (guint i = from; i < trials->len; i++)
-        if (trial_equal(&g_array_index(trials, Trial, i), trial))
+        if (trial_equal(&g_array_index(trials, Case, i), trial))
             return FALSE;
     return TRUE;
 }
@@ -219,7 +217,7 @@ static guint sample_point(const TrialSpace *space, gint64 count, guint size, GAr
         for (Dimension d = 0; (int)d < N_DIMENSIONS; d++)
             at[d] = space->ranks > HUGE_RANKS ? value_at_huge(space, d, index)
                                               : value_at(point, d, space->sizes[d], index);
-        Trial trial = trial_at(space, count, at);
+        Case trial = trial_at(space, count, at);
         if (!plan_applies(&trial)) {
             /* Spend the trial on what the algorithm does take. */
             ruled_out++;

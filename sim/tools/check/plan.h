@@ -34,4 +34,4 @@ guint plan_trials(const Plan *plan, const Subject *subject, int ranks, GArray *t
 GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks);
 
 /* Whether the declared restrictions allow the trial. */
-gboolean plan_applies(const Trial *trial);
+gboolean plan_applies(const Case *trial);

@@ -30,10 +30,9 @@ static void take_string(JsonObject *object, const char *key, char *text)
 }
 
 /* Sets the members that describe the trial, and the command that runs it alone. */
-static void describe_trial(JsonObject *entry, const Subject *subject, const Trial *trial,
+static void describe_trial(JsonObject *entry, const Subject *subject, const Case *call,
                            const ReportContext *context)
 {
-    const Case *call = &trial->call;
     const CollCollectiveInfo *info = &coll_collectives[call->collective];
     GString *command = start_command(subject, call->algorithm, context);
     json_object_set_string_member(entry, "algorithm", call->algorithm);
@@ -61,14 +60,17 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Tria
         json_object_set_string_member(entry, "blocks", case_blocks_names[call->blocks]);
         g_string_append_printf(command, " --blocks %s", case_blocks_names[call->blocks]);
     }
-    if ((!call->loaded && !context->plan->has_hostfile) || trial->ppn > 1)
-        g_string_append_printf(command, " --ppn %d", trial->ppn);
-    if (context->plan->has_hostfile && trial->ppn == 1 && trial->placement != PLACEMENT_BLOCK)
-        g_string_append_printf(command, " --placement %s", placement_names[trial->placement]);
-    if (trial->ppn > 1) {
-        json_object_set_int_member(entry, "ppn", trial->ppn);
-        json_object_set_string_member(entry, "placement", placement_names[trial->placement]);
-        g_string_append_printf(command, " --placement %s", placement_names[trial->placement]);
+    if ((!call->loaded && !context->plan->has_hostfile) || call->mapping.ppn > 1)
+        g_string_append_printf(command, " --ppn %d", call->mapping.ppn);
+    if (context->plan->has_hostfile && call->mapping.ppn == 1 &&
+        call->mapping.placement != PLACEMENT_BLOCK)
+        g_string_append_printf(command, " --placement %s",
+                               placement_names[call->mapping.placement]);
+    if (call->mapping.ppn > 1) {
+        json_object_set_int_member(entry, "ppn", call->mapping.ppn);
+        json_object_set_string_member(entry, "placement", placement_names[call->mapping.placement]);
+        g_string_append_printf(command, " --placement %s",
+                               placement_names[call->mapping.placement]);
     }
     if (!call->loaded && !strchr(call->algorithm, ':'))
         g_string_append(command, " --default-parameters");
@@ -109,7 +111,7 @@ static JsonArray *list_faults(const Verdict *verdict, const ReportContext *conte
     for (int shrunk = TRUE; shrunk >= FALSE; shrunk--) {
         for (FindingKind kind = 0; kind < N_FAULTS; kind++) {
             const Counterexample *smallest = &verdict->smallest[kind];
-            const Case *call = &smallest->trial.call;
+            const Case *call = &smallest->trial;
             gboolean was_asked_for = smallest->message &&
                                      is_listed(context->plan->ranks, call->ranks) &&
                                      is_listed(context->plan->counts, call->count);
@@ -126,10 +128,9 @@ static JsonArray *list_faults(const Verdict *verdict, const ReportContext *conte
 
 static char *explain_exhaustion(const Counterexample *counterexample)
 {
-    return g_strdup_printf("the check stopped at %d ranks and count %" G_GINT64_FORMAT
-                           ", where collsim %s",
-                           counterexample->trial.call.ranks, counterexample->trial.call.count,
-                           counterexample->message);
+    return g_strdup_printf(
+        "the check stopped at %d ranks and count %" G_GINT64_FORMAT ", where collsim %s",
+        counterexample->trial.ranks, counterexample->trial.count, counterexample->message);
 }
 
 static char *explain_undecided(const Verdict *verdict, const ReportContext *context)

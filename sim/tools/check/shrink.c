@@ -30,48 +30,48 @@ static gboolean adopt_first(Shrinker *search, TrialList *list)
     if (adopted) {
         g_free(search->best->message);
         *search->best = (Counterexample){g_strdup(found->message),
-                                         g_array_index(list->trials, Trial, found->trial)};
+                                         g_array_index(list->trials, Case, found->trial)};
     }
     trial_list_clear(list);
     return adopted;
 }
 
-static void propose(const Shrinker *search, TrialList *list, Trial trial)
+static void propose(const Shrinker *search, TrialList *list, Case trial)
 {
     if (!trial_equal(&trial, &search->best->trial) && plan_applies(&trial))
         g_array_append_val(list->trials, trial);
 }
 
-static gboolean try_one(Shrinker *search, Trial trial)
+static gboolean try_one(Shrinker *search, Case trial)
 {
     TrialList list = trial_list_new();
     propose(search, &list, trial);
     return adopt_first(search, &list);
 }
 
-static Trial resized(const Shrinker *search, int ranks, gint64 count)
+static Case resized(const Shrinker *search, int ranks, gint64 count)
 {
-    Trial trial = search->best->trial;
-    trial.call.ranks = ranks;
-    trial.call.count = count;
-    trial.call.root = MIN(trial.call.root, ranks - 1);
+    Case trial = search->best->trial;
+    trial.ranks = ranks;
+    trial.count = count;
+    trial.root = MIN(trial.root, ranks - 1);
     return trial;
 }
 
-static void propose_roots(const Shrinker *search, TrialList *list, Trial trial)
+static void propose_roots(const Shrinker *search, TrialList *list, Case trial)
 {
     propose(search, list, trial);
-    if (!coll_collectives[trial.call.collective].rooted || search->plan->roots)
+    if (!coll_collectives[trial.collective].rooted || search->plan->roots)
         return;
-    int kept = trial.call.root;
-    for (trial.call.root = 0; trial.call.root < MIN(trial.call.ranks, 2); trial.call.root++)
-        if (trial.call.root != kept)
+    int kept = trial.root;
+    for (trial.root = 0; trial.root < MIN(trial.ranks, 2); trial.root++)
+        if (trial.root != kept)
             propose(search, list, trial);
 }
 
 static gboolean try_rank_count(Shrinker *search, int ranks)
 {
-    Case found = search->best->trial.call;
+    Case found = search->best->trial;
     gint64 per_rank = ranks <= search->effort.dense_ranks ? search->effort.counts_per_rank : 0;
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_array_append_vals(counts, (gint64[]){found.count, ranks + 1}, 2);
@@ -91,7 +91,7 @@ static gboolean try_rank_count(Shrinker *search, int ranks)
 
 static void shrink_size(Shrinker *search)
 {
-    const Case *best = &search->best->trial.call;
+    const Case *best = &search->best->trial;
     int ranks = 1;
     while (ranks <= MIN(best->ranks, search->effort.every_ranks) && !try_rank_count(search, ranks))
         ranks++;
@@ -112,19 +112,19 @@ static void simplify(Shrinker *search)
 {
     const Plan *plan = search->plan;
     for (int step = 0; step < 6; step++) {
-        Trial trial = search->best->trial;
+        Case trial = search->best->trial;
         if (step == 0 && plan->type == PLAN_ANY)
-            trial.call.type = CASE_TYPE_DOUBLE;
+            trial.type = CASE_TYPE_DOUBLE;
         else if (step == 1 && plan->op == PLAN_ANY)
-            trial.call.op = CASE_OP_SUM;
+            trial.op = CASE_OP_SUM;
         else if (step == 2 && plan->in_place == PLAN_ANY)
-            trial.call.in_place = FALSE;
+            trial.in_place = FALSE;
         else if (step == 3 && !plan->roots)
-            trial.call.root = 0;
+            trial.root = 0;
         else if (step == 4 && plan->blocks == PLAN_ANY)
-            trial.call.blocks = CASE_BLOCKS_EQUAL;
+            trial.blocks = CASE_BLOCKS_EQUAL;
         else if (step == 5 && plan->ppn == PLAN_ANY)
-            trial = (Trial){trial.call, 1, PLACEMENT_BLOCK};
+            trial.mapping = (Mapping){1, PLACEMENT_BLOCK};
         try_one(search, trial);
     }
 }
@@ -136,9 +136,9 @@ gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Counterexa
     Shrinker search = {pool, plan,     plan->dense ? (Effort){24, 4, 65} : (Effort){8, 2, 16},
                        kind, smallest, NULL};
     shrink_size(&search);
-    Trial before = smallest->trial;
+    Case before = smallest->trial;
     simplify(&search);
-    if (!trial_equal(&before, &smallest->trial) && before.call.ranks <= search.effort.dense_ranks)
+    if (!trial_equal(&before, &smallest->trial) && before.ranks <= search.effort.dense_ranks)
         shrink_size(&search);
     if (interrupt_is_pending())
         g_clear_pointer(&smallest->message, g_free);

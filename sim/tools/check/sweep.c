@@ -58,11 +58,13 @@ static gboolean check_largest(const Pool *pool, const Plan *plan, const Subject 
                               GError **error)
 {
     g_auto(TrialList) list = trial_list_new();
-    plan_trials(plan, subject, ranks_at(plan, plan->ranks->len - 1), list.trials);
+    int ranks = ranks_at(plan, plan->ranks->len - 1);
+    plan_trials(plan, subject, ranks, list.trials);
     for (guint i = 0; i < list.trials->len; i++)
-        if (!batches_check_size(pool, &g_array_index(list.trials, Trial, i), error))
+        if (!batches_check_size(pool, &g_array_index(list.trials, Case, i), error))
             return FALSE;
-    return TRUE;
+    return list.trials->len == 0 ||
+           pool_check_ranks(pool, ranks, (Mapping){.ppn = MAX(plan->ppn, 1)}, error);
 }
 
 gboolean check_sweep(Pool *pool, const Plan *plan, GArray *verdicts, GError **error)

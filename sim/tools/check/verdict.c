@@ -20,13 +20,12 @@ void verdict_clear(Verdict *verdict)
 }
 
 /* The most ranks that shared a node, which may be fewer than there was room for. */
-static int fullest_node(const Trial *trial, const Setup *setup)
+static int fullest_node(const Case *trial, const Setup *setup)
 {
-    int ranks = trial->call.ranks, most = 0;
-    if (trial->ppn == 1 && !setup->hosts)
+    int ranks = trial->ranks, most = 0;
+    if (trial->mapping.ppn == 1 && !setup->hosts)
         return 1;
-    Setup placed = trial_setup(trial, setup);
-    g_autoptr(CollNodeMap) nodes = setup_place(&placed, ranks);
+    g_autoptr(CollNodeMap) nodes = setup_place_as(setup, ranks, trial->mapping);
     g_autofree int *on_node = g_new0(int, ranks);
     for (int rank = 0; rank < ranks; rank++) {
         int count = ++on_node[nodes->node_of[rank]];
@@ -35,9 +34,8 @@ static int fullest_node(const Trial *trial, const Setup *setup)
     return most;
 }
 
-static void cover(Coverage *coverage, const Setup *setup, const Trial *trial)
+static void cover(Coverage *coverage, const Setup *setup, const Case *call)
 {
-    const Case *call = &trial->call;
     if (coverage->n_ranks == 0)
         coverage->least_ranks = call->ranks;
     coverage->n_ranks += call->ranks != coverage->most_ranks;
@@ -50,9 +48,10 @@ static void cover(Coverage *coverage, const Setup *setup, const Trial *trial)
     coverage->blocks |= 1U << call->blocks;
     coverage->least_root = MIN(coverage->least_root, call->root);
     coverage->most_root = MAX(coverage->most_root, call->root);
-    unsigned placement = 1U << trial->placement;
-    if (setup->hosts || trial->ppn > coverage->most_ppn || !(coverage->placements & placement)) {
-        int ppn = fullest_node(trial, setup);
+    unsigned placement = 1U << call->mapping.placement;
+    if (setup->hosts || call->mapping.ppn > coverage->most_ppn ||
+        !(coverage->placements & placement)) {
+        int ppn = fullest_node(call, setup);
         coverage->placements |= ppn > 1 ? placement : 0;
         coverage->most_ppn = MAX(coverage->most_ppn, ppn);
     }
@@ -72,22 +71,22 @@ void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
 {
     verdict->failed += findings->failed;
     for (guint i = 0; i < trials->len; i++) {
-        const Trial *trial = &g_array_index(trials, Trial, i);
+        const Case *trial = &g_array_index(trials, Case, i);
         TrialOutcome outcome = findings_outcome(findings, i);
         if (outcome == TRIAL_JUDGED) {
             verdict->cases++;
-            verdict->deepest_judged = MAX(verdict->deepest_judged, depth_of(&trial->call));
+            verdict->deepest_judged = MAX(verdict->deepest_judged, depth_of(trial));
             cover(&verdict->coverage, setup, trial);
         } else if (outcome == TRIAL_DECLINED) {
             verdict->declined++;
-            verdict->deepest_declined = MAX(verdict->deepest_declined, depth_of(&trial->call));
+            verdict->deepest_declined = MAX(verdict->deepest_declined, depth_of(trial));
         }
     }
     for (int kind = 0; kind < N_FINDINGS; kind++) {
         const Finding *found = &findings->first[kind];
         if (found->message && !verdict->first[kind].message)
             verdict->first[kind] = (Counterexample){g_strdup(found->message),
-                                                    g_array_index(trials, Trial, found->trial)};
+                                                    g_array_index(trials, Case, found->trial)};
     }
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *message; /* NULL if there is none */
-    Trial trial;
+    Case trial;
 } Counterexample;
 
 /* What the judged trials had in them. Sets have a bit for each value. */

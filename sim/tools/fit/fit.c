@@ -36,7 +36,7 @@ static Setup *benchmark_setup(const Setup *setup, int ppn)
     benchmark->platform = g_strdup(setup->platform);
     benchmark->settings = g_strdupv(setup->settings);
     benchmark->hosts = setup->hosts ? distinct_hosts(setup->hosts, ppn) : NULL;
-    benchmark->ppn = ppn;
+    benchmark->shares_nodes = ppn > 1;
     return benchmark;
 }
 
@@ -52,25 +52,27 @@ static int hosts_of(const Pool *pool)
 }
 
 /* Fills in `model`, with the link that the first `ranks` ranks meet as its inter_node. */
-static gboolean benchmark(Pool *pool, int ranks, LoggpModel *model, FitReply *reply, GError **error)
+static gboolean benchmark(Pool *pool, int ranks, int ppn, LoggpModel *model, FitReply *reply,
+                          GError **error)
 {
-    if (!pool_ask(pool, &fit_job, &(FitRequest){.ranks = ranks}, reply, error))
+    if (!pool_ask(pool, &fit_job, &(FitRequest){.ranks = ranks, .mapping.ppn = ppn}, reply, error))
         return FALSE;
     return reply->head.died ? fail_simulation(error, "the micro-benchmarks %s", reply->head.died)
                             : loggp_model_from_json(reply->model, model, error);
 }
 
-static gboolean test_model(Fit *fit, Pool *pool, int ranks, GError **error)
+static gboolean test_model(Fit *fit, Pool *pool, int nodes, int ppn, GError **error)
 {
     g_autoptr(JsonObject) document = loggp_model_to_json(&fit->model);
-    return residuals_measure(pool, document, ranks, fit->thorough, fit->residuals, error);
+    return residuals_measure(pool, document, nodes * ppn, ppn, fit->thorough, fit->residuals,
+                             error);
 }
 
 static gboolean fit_between_nodes(Fit *fit, Pool *pool, GError **error)
 {
     int ranks = MIN(hosts_of(pool), MAX_HOSTS_PROBED);
     g_auto(FitReply) reply = {0};
-    if (!benchmark(pool, ranks, &fit->model, &reply, error))
+    if (!benchmark(pool, ranks, 1, &fit->model, &reply, error))
         return FALSE;
     if (reply.farthest > UNEVEN_LATENCY_RATIO * reply.nearest) {
         g_autofree char *text = g_strdup_printf(
@@ -79,14 +81,14 @@ static gboolean fit_between_nodes(Fit *fit, Pool *pool, GError **error)
             reply.nearest * 1e6, reply.farthest * 1e6, reply.peer);
         json_array_add_string_element(fit->warnings, text);
     }
-    return test_model(fit, pool, ranks, error);
+    return test_model(fit, pool, ranks, 1, error);
 }
 
 static gboolean fit_within_nodes(Fit *fit, Pool *pool, GError **error)
 {
     LoggpModel one_node;
     g_auto(FitReply) reply = {0};
-    if (!benchmark(pool, 2, &one_node, &reply, error))
+    if (!benchmark(pool, 2, RANKS_PER_SHARED_NODE, &one_node, &reply, error))
         return FALSE;
     if (hosts_of(pool) == 1) {
         fit->model = one_node;
@@ -95,7 +97,7 @@ static gboolean fit_within_nodes(Fit *fit, Pool *pool, GError **error)
                            "one within it");
     }
     fit->model.intra_node = one_node.inter_node;
-    return test_model(fit, pool, RANKS_PER_SHARED_NODE * MIN(hosts_of(pool), SHARED_NODES_PROBED),
+    return test_model(fit, pool, MIN(hosts_of(pool), SHARED_NODES_PROBED), RANKS_PER_SHARED_NODE,
                       error);
 }
 
@@ -104,8 +106,7 @@ static void record_source(JsonObject *report, const Pool *pool)
     g_autofree char *name = g_path_get_basename(pool_setup(pool)->platform);
     json_object_set_string_member(report, "platform", name);
     json_object_set_int_member(report, "hosts", hosts_of(pool));
-    json_object_set_object_member(report, "settings",
-                                  json_object_ref(pool_description(pool)->settings));
+    json_object_set_object_member(report, "settings", pool_settings(pool, (Mapping){0}));
 }
 
 JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean thorough,
@@ -148,7 +149,7 @@ static Cache *open_cache(const Setup *setup)
 
 JsonObject *fit_model_remembered(const Setup *setup, const PoolOptions *options, GError **error)
 {
-    gboolean within_nodes = setup->ppn > 1 || setup->hosts;
+    gboolean within_nodes = setup->shares_nodes || setup->hosts;
     g_autoptr(Setup) inputs = benchmark_setup(setup, within_nodes ? RANKS_PER_SHARED_NODE : 1);
     g_autofree char *key = codec_to_text(&setup_codec, inputs);
 

@@ -19,24 +19,25 @@ static const TestAlgorithm local_patterns[] = {
     {COLL_BCAST, "basic_linear"}, {COLL_GATHER, "basic_linear"}, {COLL_ALLGATHER, "ring"}};
 static const TestAlgorithm every_distance = {COLL_ALLREDUCE, "recursive_doubling"};
 
-static void add_cases(GArray *cases, TestAlgorithm pattern, int ranks)
+static void add_cases(GArray *cases, TestAlgorithm pattern, int ranks, int ppn)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         Case call = {.collective = pattern.collective,
                      .algorithm = g_intern_static_string(pattern.algorithm),
                      .ranks = ranks,
                      .count = sizes[i],
-                     .type = CASE_TYPE_CHAR};
+                     .type = CASE_TYPE_CHAR,
+                     .mapping.ppn = ppn};
         g_array_append_val(cases, call);
     }
 }
 
-static GArray *plan_cases(int ranks, gboolean thorough)
+static GArray *plan_cases(int ranks, int ppn, gboolean thorough)
 {
     GArray *cases = g_array_new(FALSE, FALSE, sizeof(Case));
     for (size_t i = 0; thorough && i < G_N_ELEMENTS(local_patterns); i++)
-        add_cases(cases, local_patterns[i], MIN(ranks, FEW_RANKS));
-    add_cases(cases, every_distance, ranks);
+        add_cases(cases, local_patterns[i], MIN(ranks, FEW_RANKS), ppn);
+    add_cases(cases, every_distance, ranks, ppn);
     return cases;
 }
 
@@ -53,13 +54,13 @@ static GArray *time_all(Pool *pool, const GArray *cases, GError **error)
     return g_steal_pointer(&timings);
 }
 
-static JsonObject *residual_row(const Case *call, int ppn, double smpi_us, double loggp_us)
+static JsonObject *residual_row(const Case *call, double smpi_us, double loggp_us)
 {
     JsonObject *row = json_object_new();
     json_object_set_string_member(row, "collective", coll_collectives[call->collective].name);
     json_object_set_string_member(row, "algorithm", call->algorithm);
     json_object_set_int_member(row, "ranks", call->ranks);
-    json_object_set_int_member(row, "ppn", ppn);
+    json_object_set_int_member(row, "ppn", call->mapping.ppn);
     json_object_set_int_member(row, "bytes", case_bytes(call));
     json_object_set_double_member(row, "smpi_us", smpi_us);
     json_object_set_double_member(row, "loggp_us", loggp_us);
@@ -69,10 +70,10 @@ static JsonObject *residual_row(const Case *call, int ppn, double smpi_us, doubl
     return row;
 }
 
-gboolean residuals_measure(Pool *smpi, JsonObject *model, int ranks, gboolean thorough,
+gboolean residuals_measure(Pool *smpi, JsonObject *model, int ranks, int ppn, gboolean thorough,
                            JsonArray *residuals, GError **error)
 {
-    g_autoptr(GArray) cases = plan_cases(ranks, thorough);
+    g_autoptr(GArray) cases = plan_cases(ranks, ppn, thorough);
     g_autoptr(GArray) reference = time_all(smpi, cases, error);
     if (!reference)
         return FALSE;
@@ -83,7 +84,7 @@ gboolean residuals_measure(Pool *smpi, JsonObject *model, int ranks, gboolean th
     g_autoptr(GArray) modelled = time_all(loggp, cases, error);
     for (guint i = 0; modelled && i < cases->len; i++)
         json_array_add_object_element(residuals,
-                                      residual_row(&g_array_index(cases, Case, i), setup->ppn,
+                                      residual_row(&g_array_index(cases, Case, i),
                                                    g_array_index(reference, TimeReply, i).time_us,
                                                    g_array_index(modelled, TimeReply, i).time_us));
     return modelled != NULL;

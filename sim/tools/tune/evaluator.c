@@ -94,6 +94,7 @@ static TuneTrial *add_trial(Evaluator *evaluator, const Case *call)
     TuneTrial *trial = g_new(TuneTrial, 1);
     *trial =
         (TuneTrial){.call = *call, .us = {NAN, NAN, NAN}, .messages = INFINITY, .floor_us = NAN};
+    trial->call.mapping = evaluator->engines.mapping;
     forecaster_enrol(evaluator->forecaster, trial);
     g_hash_table_replace(evaluator->trials, &trial->call, trial);
     return trial;

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     const CollMachine *machine;
     Pool *loggp;
-    Pool *smpi; /* if not NULL, it decides */
+    Pool *smpi;      /* if not NULL, it decides */
+    Mapping mapping; /* of every case */
 } Engines;
 
 typedef struct {

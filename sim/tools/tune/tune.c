@@ -119,9 +119,9 @@ static gboolean search_spans(Tuner *tuner, Search *search, const GArray *spans, 
     return write_rows(tuner->table, grids, error);
 }
 
-static gboolean one_rank_a_node(const Pool *pool)
+static gboolean one_rank_a_node(const Engines *engines)
 {
-    return pool && pool_setup(pool)->ppn == 1 && !pool_setup(pool)->hosts;
+    return engines->loggp && engines->mapping.ppn == 1 && !pool_setup(engines->loggp)->hosts;
 }
 
 static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **error)
@@ -145,7 +145,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
                   .loaded = subject->loaded,
                   .machine = options->engines.machine,
                   .max_segments = options->max_segments,
-                  .one_rank_a_node = one_rank_a_node(options->engines.loggp),
+                  .one_rank_a_node = one_rank_a_node(&options->engines),
                   .pinned = tuner->pinned},
         .type = subject->type,
         .evaluator = evaluator,
