@@ -32,8 +32,6 @@ typedef struct {
 
 static void request_clear(AuditOptions *request)
 {
-    sweep_options_clear(&request->sweep);
-    machine_options_clear(&request->machine);
     g_clear_pointer(&request->rules, rules_free);
     g_clear_pointer(&request->audit.deciding, pool_free);
     g_clear_pointer(&request->audit.steering, pool_free);

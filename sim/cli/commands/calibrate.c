@@ -27,7 +27,6 @@ typedef struct {
 
 static void options_clear(Options *options)
 {
-    machine_options_clear(&options->machine);
     pool_options_clear(&options->workers);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

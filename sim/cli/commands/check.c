@@ -155,7 +155,7 @@ static gboolean report(const CheckOptions *options, const Plan *plan, const Setu
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(CheckOptions) options = {0};
+    CheckOptions options = {0};
     check_options_add(&options, context);
     output_add_option(context);
     Engine engine;

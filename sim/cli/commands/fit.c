@@ -52,7 +52,7 @@ static gboolean check_options(const MachineOptions *machine, const char *output,
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(MachineOptions) machine = {0};
+    MachineOptions machine = {0};
     g_autofree char *output = NULL;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to write the model", "JSON"},

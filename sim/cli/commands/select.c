@@ -56,7 +56,7 @@ static gboolean print_choices(const Table *table, GArray *cases, CaseOp op, GErr
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(SweepOptions) sweep = {0};
+    SweepOptions sweep = {0};
     g_autofree char *op_name = NULL, *ppn_text = NULL;
     int ppn = 0;
     const GOptionEntry entries[] = {

@@ -33,9 +33,6 @@ static void tuning_clear(Tuning *tuning)
     g_strfreev(tuning->measured);
     g_strfreev(tuning->scope.algorithms);
     g_strfreev(tuning->scope.loaded);
-    sweep_options_clear(&tuning->scope.sweep);
-    machine_options_clear(&tuning->machine);
-    load_options_clear(&tuning->load);
     g_clear_pointer(&tuning->options.engines.loggp, pool_free);
     g_clear_pointer(&tuning->options.engines.smpi, pool_free);
 }

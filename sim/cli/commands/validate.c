@@ -62,7 +62,7 @@ static gboolean impose_nodes(MachineOptions *machine, GArray *calls, GError **er
 
 static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(MachineOptions) machine = {0};
+    MachineOptions machine = {0};
     MeasuredOptions options = {0};
     g_autoptr(Measurements) measurements = measurements_new();
     Engine engine;

@@ -1,6 +1,7 @@
 #include "sim/cli/common/sweep_options.h"
 
 #include "models/support/error.h"
+#include "sim/cli/common/command.h"
 #include "sim/support/note.h"
 
 enum { ROUNDINGS_SHOWN = 6 };
@@ -18,15 +19,7 @@ void sweep_options_add(SweepOptions *options, GOptionContext *context)
          "char, short, int, long, float, double (the default) or an MPI name",
          options->takes_types ? "LIST" : "TYPE"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
-}
-
-void sweep_options_clear(SweepOptions *options)
-{
-    g_free(options->ranks);
-    g_free(options->size);
-    g_free(options->count);
-    g_free(options->type);
+    command_add_options(context, entries);
 }
 
 static GArray *parse_list(const char *option, const char *text, ListSteps steps, gint64 min,

@@ -12,8 +12,6 @@ typedef struct {
 } SweepOptions;
 
 void sweep_options_add(SweepOptions *options, GOptionContext *context);
-void sweep_options_clear(SweepOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SweepOptions, sweep_options_clear)
 
 /* --ranks, as gint64. */
 GArray *sweep_options_ranks(const SweepOptions *options, ListSteps steps, GError **error);

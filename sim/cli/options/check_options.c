@@ -34,13 +34,6 @@ void check_options_add(CheckOptions *options, GOptionContext *context)
     machine_options_add(&options->machine, context);
 }
 
-void check_options_clear(CheckOptions *options)
-{
-    sweep_options_clear(&options->sweep);
-    load_options_clear(&options->load);
-    machine_options_clear(&options->machine);
-}
-
 static gboolean read_word(const char *what, const char *typed, const char *const *names, int *value,
                           GError **error)
 {

@@ -15,8 +15,6 @@ typedef struct {
 } CheckOptions;
 
 void check_options_add(CheckOptions *options, GOptionContext *context);
-void check_options_clear(CheckOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckOptions, check_options_clear)
 
 gboolean check_options_plan(const CheckOptions *options, const Setup *setup, Plan *plan,
                             GError **error);

@@ -1,5 +1,7 @@
 #include "sim/cli/options/load_options.h"
 
+#include "sim/cli/common/command.h"
+
 void load_options_add(LoadOptions *options, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
@@ -8,11 +10,5 @@ void load_options_add(LoadOptions *options, GOptionContext *context)
         {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->cflags,
          "Compiler flags for --load, such as '-Iinclude -DRADIX=4'; may repeat", "FLAGS"},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
-}
-
-void load_options_clear(LoadOptions *options)
-{
-    g_strfreev(options->files);
-    g_strfreev(options->cflags);
+    command_add_options(context, entries);
 }

@@ -4,4 +4,3 @@
 #include "sim/tools/load/load.h"
 
 void load_options_add(LoadOptions *options, GOptionContext *context);
-void load_options_clear(LoadOptions *options);

@@ -47,19 +47,7 @@ void machine_options_add(MachineOptions *options, GOptionContext *context)
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Neither reuse nor keep results",
          NULL},
         G_OPTION_ENTRY_NULL};
-    g_option_context_add_main_entries(context, entries, NULL);
-}
-
-void machine_options_clear(MachineOptions *options)
-{
-    char *texts[] = {options->engine,        options->platform,      options->model,
-                     options->ppn,           options->placement,     options->hostfile,
-                     options->network_model, options->send_overhead, options->receive_overhead,
-                     options->eager_limit,   options->copy_rate,     options->reduce_rate,
-                     options->jobs,          options->launcher};
-    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-    g_strfreev(options->settings);
+    command_add_options(context, entries);
 }
 
 gboolean machine_options_engine(const MachineOptions *options, const char *const *allowed,

@@ -14,8 +14,6 @@ typedef struct {
 } MachineOptions;
 
 void machine_options_add(MachineOptions *options, GOptionContext *context);
-void machine_options_clear(MachineOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MachineOptions, machine_options_clear)
 
 /* --engine, one of the NULL-terminated `allowed`; the first of them if none was given. */
 gboolean machine_options_engine(const MachineOptions *options, const char *const *allowed,

@@ -15,7 +15,7 @@ void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
         {"in-place", 0, 0, G_OPTION_ARG_NONE, &sweep->in_place, "Pass MPI_IN_PLACE", NULL},
         G_OPTION_ENTRY_NULL};
     sweep_options_add(&sweep->sweep, context);
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
     load_options_add(&sweep->load, context);
     machine_options_add(&sweep->machine, context);
     output_add_option(context);
@@ -23,11 +23,7 @@ void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
 
 void timed_sweep_clear(TimedSweep *sweep)
 {
-    sweep_options_clear(&sweep->sweep);
-    machine_options_clear(&sweep->machine);
-    load_options_clear(&sweep->load);
     g_clear_pointer(&sweep->setup, setup_free);
-    g_free(sweep->root);
     g_clear_pointer(&sweep->selections, g_ptr_array_unref);
     g_clear_pointer(&sweep->pool, pool_free);
     g_clear_pointer(&sweep->cases, g_array_unref);

@@ -19,7 +19,7 @@ static const SweepOptions probe_presets[PROBE_NONE] = {
 
 gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
 {
-    g_autofree char *root = NULL, *repetitions = NULL;
+    char *root = NULL, *repetitions = NULL;
     const GOptionEntry entries[] = {
         {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &options->algorithms,
          "Such as ring,sra_knomial:radix=4; default, the library's own; all (default,all)", "LIST"},
@@ -35,7 +35,7 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
     g_option_context_set_description(
         context, "Example:\n  mpirun -n 8 collsim-bench allreduce --algorithm default,ring "
                  "--size 8..1M > times.csv\n");
-    g_option_context_add_main_entries(context, entries, NULL);
+    command_add_options(context, entries);
     sweep_options_add(&options->sweep, context);
     output_add_entries(context, FORMAT_CSV);
     options->subjects = g_strdupv(argv);
@@ -48,8 +48,6 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
 void bench_options_clear(BenchOptions *options)
 {
     g_strfreev(options->subjects);
-    g_free(options->algorithms);
-    sweep_options_clear(&options->sweep);
 }
 
 static void add_once(GPtrArray *names, const char *name)
