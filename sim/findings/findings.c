@@ -1,5 +1,6 @@
 #include "sim/findings/findings.h"
 
+#include "sim/findings/trial.h"
 #include "sim/support/exhaustion.h"
 
 const char *const finding_names[N_FINDINGS] = {
@@ -26,10 +27,7 @@ const char *const finding_names[N_FINDINGS] = {
 
 void findings_clear(Findings *findings)
 {
-    for (int kind = 0; kind < N_FINDINGS; kind++)
-        g_free(findings->first[kind].message);
-    g_clear_pointer(&findings->outcomes, g_array_unref);
-    codec_clear(&reply_head_codec, &findings->head);
+    codec_clear(&check_job.reply, findings);
     *findings = (Findings){0};
 }
 

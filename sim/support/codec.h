@@ -37,7 +37,7 @@ struct Codec {
 #define CODEC(Type, ...) {sizeof(Type), (const Field[]){__VA_ARGS__, {0}}}
 #define FIELD(Type, member)                                                                        \
     {#member, offsetof(Type, member),                                                              \
-     _Generic(((Type *)0)->member, int: FIELD_INT, unsigned: FIELD_INT, gint64: FIELD_INT64,          \
+     _Generic(((Type *)0)->member, int: FIELD_INT, unsigned: FIELD_INT, gint64: FIELD_INT64,       \
               double: FIELD_DOUBLE, const char *: FIELD_INTERNED, char *: FIELD_STRING,            \
               GStrv: FIELD_STRV, JsonObject *: FIELD_OBJECT), G_SIZEOF_MEMBER(Type, member), NULL}
 #define FIELD_AS(kind, Type, member, codec)                                                        \

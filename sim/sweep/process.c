@@ -65,14 +65,6 @@ void process_send(Process *process, const char *line)
     dprintf(process->input, "%s\n", line);
 }
 
-static JsonObject *obituary(Process *process)
-{
-    int status = reap(process);
-    return reply_of_death(status, process->log,
-                          WIFSIGNALED(status) &&
-                              (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM));
-}
-
 /* Lines that are no JSON object come from a launcher, and are passed on. */
 static JsonObject *take_reply(GString *text, gsize searched)
 {
@@ -95,8 +87,10 @@ JsonObject *process_receive(Process *process)
     gssize length = read(process->output, chunk, sizeof chunk);
     if (length < 0 && errno == EINTR)
         return NULL;
-    if (length <= 0)
-        return obituary(process);
+    if (length <= 0) {
+        int status = reap(process), cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        return reply_of_death(status, process->log, cause == SIGKILL || cause == SIGTERM);
+    }
     gsize searched = process->partial_line->len;
     g_string_append_len(process->partial_line, chunk, length);
     JsonObject *reply = take_reply(process->partial_line, searched);

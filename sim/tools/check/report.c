@@ -60,17 +60,14 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Case
         json_object_set_string_member(entry, "blocks", case_blocks_names[call->blocks]);
         g_string_append_printf(command, " --blocks %s", case_blocks_names[call->blocks]);
     }
-    if ((!call->loaded && !context->plan->has_hostfile) || call->mapping.ppn > 1)
-        g_string_append_printf(command, " --ppn %d", call->mapping.ppn);
-    if (context->plan->has_hostfile && call->mapping.ppn == 1 &&
-        call->mapping.placement != PLACEMENT_BLOCK)
-        g_string_append_printf(command, " --placement %s",
-                               placement_names[call->mapping.placement]);
-    if (call->mapping.ppn > 1) {
-        json_object_set_int_member(entry, "ppn", call->mapping.ppn);
-        json_object_set_string_member(entry, "placement", placement_names[call->mapping.placement]);
-        g_string_append_printf(command, " --placement %s",
-                               placement_names[call->mapping.placement]);
+    Mapping mapping = call->mapping;
+    if ((!call->loaded && !context->plan->has_hostfile) || mapping.ppn > 1)
+        g_string_append_printf(command, " --ppn %d", mapping.ppn);
+    if (mapping.ppn > 1 || mapping.placement != PLACEMENT_BLOCK)
+        g_string_append_printf(command, " --placement %s", placement_names[mapping.placement]);
+    if (mapping.ppn > 1) {
+        json_object_set_int_member(entry, "ppn", mapping.ppn);
+        json_object_set_string_member(entry, "placement", placement_names[mapping.placement]);
     }
     if (!call->loaded && !strchr(call->algorithm, ':'))
         g_string_append(command, " --default-parameters");

@@ -26,11 +26,8 @@ static int fullest_node(const Case *trial, const Setup *setup)
     if (trial->mapping.ppn == 1 && !setup->hosts)
         return 1;
     g_autoptr(CollNodeMap) nodes = setup_place_as(setup, ranks, trial->mapping);
-    g_autofree int *on_node = g_new0(int, ranks);
-    for (int rank = 0; rank < ranks; rank++) {
-        int count = ++on_node[nodes->node_of[rank]];
-        most = MAX(most, count);
-    }
+    for (int rank = 0; rank < ranks; rank++)
+        most = MAX(most, nodes->local_index[rank] + 1);
     return most;
 }
 
