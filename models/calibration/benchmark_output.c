@@ -121,7 +121,13 @@ gboolean benchmark_output_read(Measurements *measurements, char **lines, const c
             read_heading(lines[i], &section);
         } else if (section.series != UNUSED_SERIES &&
                    read_row(measurements, &section, lines[i], place, &sample)) {
-            measurements_add(measurements, section.series, options->within_node, sample);
+            PairKind kind = section.series == SERIES_BETWEEN  ? PAIR_PINGPONG
+                            : section.series == SERIES_STREAM ? PAIR_STREAM
+                                                              : PAIR_EXCHANGE;
+            measurements_add_pair(
+                measurements,
+                (MeasuredPair){kind, options->within_node ? LEVEL_SOCKET : LEVEL_NETWORK, 1,
+                               kind == PAIR_STREAM ? OSU_WINDOW : 1, sample.bytes, sample.time});
             found = TRUE;
         }
     }

@@ -117,6 +117,7 @@ static void warn_of_conflicts(Measurements *measurements, const Curve *between, 
 gboolean link_fit(Measurements *measurements, const Figures *given, Transport transport,
                   Platform *platform, GError **error)
 {
+    measurements_warn_beyond_series(measurements);
     Throughput stream = summarise_stream(measurements);
     g_autoptr(Curve) within = NULL;
     g_autoptr(Curve) between =

@@ -234,6 +234,24 @@ static gboolean is_selected(const Delimited *table, guint row, GStrv selections,
     return TRUE;
 }
 
+/* Leaves `index` as it is if there is no such column, or the cell is empty. */
+static gboolean read_choice(const Delimited *table, guint row, const char *column,
+                            const char *const *names, int *index, GError **error)
+{
+    const char *word = word_in(table, row, column, NULL);
+    for (int i = 0; word && names[i]; i++) {
+        if (g_str_equal(word, names[i])) {
+            *index = i;
+            return TRUE;
+        }
+    }
+    if (!word)
+        return TRUE;
+    g_autofree char *known = g_strjoinv(", ", (char **)names);
+    fail_input(error, "the %s '%s' is not one of %s", column, word, known);
+    return delimited_locate(table, row, error);
+}
+
 static const char *read_conditions(const Delimited *table, guint row, const MeasuredCall *call)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -250,7 +268,7 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
 {
     const Delimited *table = layout->table;
     gboolean sized = layout->size.index >= 0;
-    int count = -1;
+    int count = -1, method = METHOD_NONE;
     MeasuredCall call = {
         .path = g_intern_string(table->path),
         .line = ((DelimitedRow *)table->rows->pdata[row])->line,
@@ -266,8 +284,10 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
     };
     if (!read_job(table, row, &call, error) ||
         !read_optional(table, row, "root", 0, &call.root, error) ||
-        !read_optional(table, row, "count", 0, &count, error))
+        !read_optional(table, row, "count", 0, &count, error) ||
+        !read_choice(table, row, "method", timing_method_names, &method, error))
         return FALSE;
+    call.method = method;
     call.count = count;
     call.conditions = read_conditions(table, row, &call);
     if (!*call.collective || !call.algorithm || call.ranks == 0 || (!sized && count < 0)) {
@@ -278,42 +298,66 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
     return TRUE;
 }
 
-/* N_SERIES for a collective. */
-static Series series_of(const CurveColumns *layout, guint row)
+/* The place of `word` among `names`, or -1. */
+static int index_of(const char *word, const char *const *names)
 {
-    static const char *const names[N_SERIES] = {[SERIES_BETWEEN] = "pingpong",
-                                                [SERIES_STREAM] = "stream",
-                                                [SERIES_EXCHANGE] = "exchange",
-                                                [SERIES_COPY] = "copy",
-                                                [SERIES_REDUCE] = "reduce_local"};
-    if (delimited_column(layout->table, "collective", NULL) < 0)
-        return layout->value_is_bandwidth ? SERIES_STREAM : SERIES_BETWEEN;
-    Series series = 0;
-    while (series < N_SERIES &&
-           g_strcmp0(names[series], word_in(layout->table, row, "collective", "")) != 0)
-        series++;
-    return series;
+    for (int i = 0; names[i]; i++)
+        if (g_str_equal(word, names[i]))
+            return i;
+    return -1;
+}
+
+static gboolean add_pair(Measurements *measurements, const Delimited *table, guint row, int kind,
+                         Sample sample, const MeasurementOptions *options, GError **error)
+{
+    gboolean within = g_str_has_prefix(word_in(table, row, "algorithm", ""), "within");
+    int level = within || options->within_node ? LEVEL_SOCKET : LEVEL_NETWORK;
+    if (!read_choice(table, row, "kind", pair_kind_names, &kind, error) ||
+        !read_choice(table, row, "level", pair_level_names, &level, error))
+        return FALSE;
+    MeasuredPair pair = {kind,         level,      1, kind == PAIR_STREAM ? OSU_WINDOW : 1,
+                         sample.bytes, sample.time};
+    if (!read_optional(table, row, "pairs", 1, &pair.pairs, error) ||
+        !read_optional(table, row, "window", 1, &pair.window, error))
+        return FALSE;
+    if (sample.time >= MEASUREMENTS_LEAST_TIME)
+        measurements_add_pair(measurements, pair);
+    else
+        measurements_warn_no_time(measurements, table->path,
+                                  ((DelimitedRow *)table->rows->pdata[row])->line);
+    return TRUE;
+}
+
+static gboolean add_memory(Measurements *measurements, const Delimited *table, guint row,
+                           MemoryKind kind, Sample sample, GError **error)
+{
+    int cores = 1;
+    if (!read_optional(table, row, "cores", 1, &cores, error))
+        return FALSE;
+    if (sample.time >= MEASUREMENTS_LEAST_TIME && sample.bytes > 0)
+        measurements_add_memory(measurements, (MeasuredMemory){kind, cores, sample.bytes,
+                                                               cores * sample.bytes / sample.time});
+    return TRUE;
 }
 
 static gboolean add_row(Measurements *measurements, const CurveColumns *layout, guint row,
                         const MeasurementOptions *options, GError **error)
 {
     const Delimited *table = layout->table;
-    Series series = series_of(layout, row);
-    gboolean within = g_str_has_prefix(word_in(table, row, "algorithm", ""), "within");
+    const char *name = layout->value_is_bandwidth ? "stream" : "pingpong";
+    if (delimited_column(table, "collective", NULL) >= 0)
+        name = word_in(table, row, "collective", "");
+    int pair = index_of(name, pair_kind_names);
+    int memory = index_of(name, (const char *[]){"copy", "reduce_local", NULL});
     Sample sample;
     if (!read_sample(layout, row, &sample, error))
         return FALSE;
-    if (series == N_SERIES)
+    if (pair < 0 && memory < 0)
         return add_call(measurements, layout, row, sample, error);
     if (layout->size.index < 0)
         return fail_input(error, "%s has no column of sizes; name it bytes", table->path);
-    if (sample.time >= MEASUREMENTS_LEAST_TIME)
-        measurements_add(measurements, series, within || options->within_node, sample);
-    else if (series != SERIES_COPY && series != SERIES_REDUCE)
-        measurements_warn_no_time(measurements, table->path,
-                                  ((DelimitedRow *)table->rows->pdata[row])->line);
-    return TRUE;
+    return pair >= 0 ? add_pair(measurements, table, row, pair, sample, options, error)
+                     : add_memory(measurements, table, row, memory, sample, error);
 }
 
 gboolean measured_table_read(Measurements *measurements, const char *text, const char *path,

@@ -6,11 +6,17 @@ const char *const series_titles[] = {
     "ping-pong between nodes", "ping-pong within a node", "stream", "exchange", "copy", "reduce",
 };
 
+const char *const pair_kind_names[] = {"pingpong", "stream", "exchange", NULL};
+const char *const pair_level_names[] = {"socket", "node", "network", NULL};
+const char *const timing_method_names[] = {"none", "osu", "imb", "pico", NULL};
+
 Measurements *measurements_new(void)
 {
     Measurements *measurements = g_new(Measurements, 1);
     for (int series = 0; series < N_SERIES; series++)
         measurements->series[series] = g_array_new(FALSE, FALSE, sizeof(Sample));
+    measurements->pairs = g_array_new(FALSE, FALSE, sizeof(MeasuredPair));
+    measurements->memory = g_array_new(FALSE, FALSE, sizeof(MeasuredMemory));
     measurements->calls = g_array_new(FALSE, FALSE, sizeof(MeasuredCall));
     measurements->warnings = g_ptr_array_new_with_free_func(g_free);
     return measurements;
@@ -20,6 +26,8 @@ void measurements_free(Measurements *measurements)
 {
     for (int series = 0; series < N_SERIES; series++)
         g_array_unref(measurements->series[series]);
+    g_array_unref(measurements->pairs);
+    g_array_unref(measurements->memory);
     g_array_unref(measurements->calls);
     g_ptr_array_unref(measurements->warnings);
     g_free(measurements);
@@ -38,15 +46,47 @@ void measurements_warn_no_time(Measurements *measurements, const char *path, int
     measurements_warn(measurements, "%s:%d: left out, as it took no time", path, line);
 }
 
-void measurements_add(Measurements *measurements, Series series, gboolean within_node,
-                      Sample sample)
+/* N_SERIES if it is in none. */
+static Series series_of_pair(const MeasuredPair *pair)
 {
-    /* SimGrid's link within a node has no contention for these two to describe. */
-    if (within_node && (series == SERIES_STREAM || series == SERIES_EXCHANGE))
-        return;
-    if (within_node && series == SERIES_BETWEEN)
-        series = SERIES_WITHIN;
-    g_array_append_val(measurements->series[series], sample);
+    if (pair->pairs > 1 || pair->level == LEVEL_NODE)
+        return N_SERIES;
+    if (pair->kind == PAIR_PINGPONG)
+        return pair->level == LEVEL_NETWORK ? SERIES_BETWEEN : SERIES_WITHIN;
+    if (pair->level != LEVEL_NETWORK)
+        return N_SERIES;
+    if (pair->kind == PAIR_STREAM)
+        return SERIES_STREAM;
+    return pair->window == 1 ? SERIES_EXCHANGE : N_SERIES;
+}
+
+void measurements_add_pair(Measurements *measurements, MeasuredPair pair)
+{
+    Series series = series_of_pair(&pair);
+    g_array_append_val(measurements->pairs, pair);
+    if (series != N_SERIES)
+        g_array_append_vals(measurements->series[series], &(Sample){pair.bytes, pair.seconds}, 1);
+}
+
+void measurements_add_memory(Measurements *measurements, MeasuredMemory memory)
+{
+    Series series = memory.kind == MEMORY_COPY ? SERIES_COPY : SERIES_REDUCE;
+    g_array_append_val(measurements->memory, memory);
+    if (memory.cores == 1)
+        g_array_append_vals(measurements->series[series],
+                            &(Sample){memory.bytes, memory.bytes / memory.rate}, 1);
+}
+
+void measurements_warn_beyond_series(Measurements *measurements)
+{
+    guint beyond = measurements->pairs->len + measurements->memory->len;
+    for (int series = 0; series < N_SERIES; series++)
+        beyond -= measurements->series[series]->len;
+    if (beyond > 0)
+        measurements_warn(measurements,
+                          "%u rows are not used: those of several pairs or cores at once, across "
+                          "sockets, of two-way streams, and of streams within a node",
+                          beyond);
 }
 
 gboolean measurements_read(Measurements *measurements, const char *path,

@@ -3,6 +3,9 @@
 
 #include "models/calibration/measurements.h"
 
+/* Messages under way in the bandwidth tests of OSU, unless they are told otherwise. */
+enum { OSU_WINDOW = 64 };
+
 /* Whether the lines hold a result table of the OSU or Intel MPI benchmarks. */
 gboolean benchmark_output_detect(char *const *lines);
 
@@ -18,6 +21,5 @@ void line_prefix_remove(char **lines, const GRegex *heading);
 /* The same from the header of a table of measurements on. */
 void line_prefix_remove_from_table(char **lines);
 
-/* Files a sample under `series`, or where it belongs if it was taken within a node. */
-void measurements_add(Measurements *measurements, Series series, gboolean within_node,
-                      Sample sample);
+void measurements_add_pair(Measurements *measurements, MeasuredPair pair);
+void measurements_add_memory(Measurements *measurements, MeasuredMemory memory);
