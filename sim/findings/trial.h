@@ -7,7 +7,7 @@
 gboolean trial_equal(const Case *a, const Case *b);
 
 /* The bytes of all ranks' buffers together, at most. */
-double trial_payload_bytes(const Case *trial);
+double trial_payload_bytes(const Case *call);
 
 /* Trials travel packed, since one takes less time to run than to print. The reply is Findings. */
 typedef struct {

@@ -63,7 +63,7 @@ static void answer_job(const JobKind *kind, const Setup *setup, JsonObject *obje
     if (!kind->type) {
         fail_input(&error, "the %s engine cannot do a %s job", engine_names[setup->engine],
                    head.job);
-        write_reply(replies, NULL, error);
+        write_reply(replies, &(ReplyHead){.codec = &reply_head_codec}, error);
         return;
     }
     g_autofree void *request = g_malloc0(kind->type->request.size);
