@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(collsim VERSION 1.0.0 LANGUAGES C
+project(collsim VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Simulator, checker and cost modeler for MPI collective algorithms")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -8,12 +8,13 @@ endif()
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17) # for one file, which reaches SimGrid's C++ interface
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Fused multiply-add would make results depend on the processor.
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-                    -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)

@@ -18,7 +18,9 @@ add_folder(sim/engines/loggp USES sim/engines/timed)
 add_folder(sim/engines/machine USES sim/worker LINKS PkgConfig::SIMGRID PkgConfig::XML)
 add_folder(sim/engines/flow/sharing USES sim/engines/timed models/platform)
 add_folder(sim/engines/flow USES sim/engines/flow/sharing sim/engines/machine)
-add_folder(sim/engines/smpi/pmpi USES sim/engines/machine sim/engines/common sim/timeline)
+add_folder(sim/engines/smpi/resources USES models/loggp LINKS PkgConfig::SIMGRID)
+add_folder(sim/engines/smpi/pmpi
+           USES sim/engines/smpi/resources sim/engines/machine sim/engines/common sim/timeline)
 target_include_directories(sim_engines_smpi_pmpi SYSTEM PUBLIC ${SIMGRID_INCLUDE_DIR}/smpi)
 add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation sim/findings)
 
@@ -62,6 +64,8 @@ target_link_libraries(collsim-flow PRIVATE sim_engines_flow)
 set(whole sim_engines_runtime,sim_engines_symbolic,sim_engines_smpi,sim_engines_smpi_pmpi)
 set_target_properties(collsim collsim-smpi collsim-flow PROPERTIES ENABLE_EXPORTS ON
                       LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,${whole})
+# So that flags given for C alone, such as a sanitizer's, reach the linker.
+set_target_properties(collsim-smpi PROPERTIES LINKER_LANGUAGE C)
 add_dependencies(collsim collsim-smpi collsim-flow includes)
 
 # See support/paths.c.

@@ -59,6 +59,18 @@ def test_timing_runs_them_and_counts_their_traffic(samples: dict[str, Sample], e
         (program.messages, program.bytes_sent) for program in samples[kind].programs]
 
 
+@pytest.mark.parametrize("eager_limit", [0, 256])
+@pytest.mark.parametrize("kind", ["basic", "extended"])
+def test_smpi_runs_them_with_a_node(samples: dict[str, Sample], kind: str,
+                                    eager_limit: int) -> None:
+    found = samples[kind].results("run", "--size", 0, "--eager-limit", eager_limit, *two_nodes(),
+                                  "--cfg", "collsim/memory-bandwidth:8GBps",
+                                  "--cfg", "collsim/message-rate:1e6", "--explain")
+    assert [(row["algorithm"], row["note"]) for row in found if row["status"] != "ok"] == []
+    assert [(row["messages"], row["bytes_sent"]) for row in found] == [
+        (program.messages, program.bytes_sent) for program in samples[kind].programs]
+
+
 @pytest.mark.parametrize("engine, kind", [("symbolic", "basic"), ("smpi", "basic"),
                                           ("smpi", "extended")])
 def test_check_passes_them(samples: dict[str, Sample], engine: str, kind: str) -> None:

@@ -21,14 +21,40 @@ static const JobKind jobs[] = {
     {0},
 };
 
+/* Of the machine's conditions, which only the flow engine simulates. */
+static void say_what_is_left_out(SetupReply *reply)
+{
+    const Conditions *conditions = effects_conditions();
+    const gboolean is_set[N_CONDITIONS] = {[CONDITION_SKEW] = conditions->skew > 0,
+                                           [CONDITION_NOISE] = conditions->noise > 0,
+                                           [CONDITION_ALLOCATION] = conditions->scattered,
+                                           [CONDITION_ROUTING] = conditions->adaptive,
+                                           [CONDITION_DEGRADE] = conditions->degradations != NULL};
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (Condition condition = 0; condition < N_CONDITIONS; condition++)
+        if (is_set[condition])
+            g_string_append_printf(keys, "%scollsim/%s", keys->len ? ", " : "",
+                                   condition_names[condition]);
+    if (keys->len == 0)
+        return;
+    json_object_set_string_member(reply->settings, "collsim/left-out", keys->str);
+    guint count = reply->notes ? g_strv_length(reply->notes) : 0;
+    reply->notes = g_renew(char *, reply->notes, count + 2);
+    reply->notes[count] = g_strdup_printf(
+        "the smpi engine leaves out %s, which only --engine flow simulates", keys->str);
+    reply->notes[count + 1] = NULL;
+}
+
 static gboolean prepare(const Setup *setup, SetupReply *reply, GError **error)
 {
-    gboolean ready = machine_prepare(setup, SMPI_init, reply, error);
+    if (!machine_prepare(setup, SMPI_init, reply, error))
+        return FALSE;
+    say_what_is_left_out(reply);
     if (effects_enabled()->serial_exchange)
         exchange_enable(effects_enabled()->serial_exchange);
     if (effects_enabled()->send_queue)
         send_queue_enable(sg_cfg_get_int(EAGER_LIMIT_KEY));
-    return ready;
+    return TRUE;
 }
 
 int main(void)

@@ -5,6 +5,7 @@
 #include <xbt/config.h>
 
 #include "sim/engines/invocation/time_job.h"
+#include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/settings.h"
 #include "sim/engines/smpi/check_guard.h"
 #include "sim/engines/smpi/pmpi/leftovers.h"
@@ -13,7 +14,7 @@
 #include "sim/engines/smpi/sparse_copies.h"
 #include "sim/worker/serve.h"
 
-/* SimGrid scans all eager messages in flight whenever one arrives. */
+/* SimGrid scans all of SMPI's eager messages in flight whenever one arrives. */
 enum { MAX_EAGER_RANKS = 8192 };
 
 typedef struct {
@@ -41,6 +42,22 @@ static const char *limit_eager_sends(const Setup *setup, int ranks)
            "time for them; --eager-limit keeps them on";
 }
 
+static const char *join_caveats(const char *first, const char *second)
+{
+    if (!first || !second)
+        return first ? first : second;
+    g_autofree char *both = g_strjoin("; ", first, second, NULL);
+    return g_intern_string(both);
+}
+
+static double mean_seconds(const Simulation *simulation)
+{
+    double sum = 0;
+    for (int rank = 0; rank < simulation->ranks; rank++)
+        sum += simulation->of_rank[rank].end - simulation->start;
+    return sum / simulation->ranks;
+}
+
 static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
 {
     const Case *call = &timed->invocation->call;
@@ -51,11 +68,13 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
         return FALSE;
     if (call->loaded)
         sparse_copies_enable();
-    const char *caveat = limit_eager_sends(setup, call->ranks);
+    gboolean has_node = node_is_described(&effects_enabled()->node);
+    const char *caveat = has_node ? NULL : limit_eager_sends(setup, call->ranks);
     Simulation simulation = {.ranks = call->ranks,
                              .rank_main = run_rank,
                              .data = &(Ranks){timed, payload},
-                             .payload = payload};
+                             .payload = payload,
+                             .has_node = has_node};
     if (timed->wants_timeline)
         simulation.recorder = recorder_new(timed->invocation->node_map, call->ranks);
     Setup placed = *(Setup *)setup;
@@ -64,7 +83,11 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
         return FALSE;
     double seconds = simulation.end - simulation.start;
     timed->time_us = round(seconds * 1e12) / 1e6;
-    timed->caveat = caveat ? caveat : payload_caveat(payload);
+    timed->mean_time_us = round(mean_seconds(&simulation) * 1e12) / 1e6;
+    if (simulation.bypassed_node)
+        caveat = "the messages inside SMPI's own calls, such as its collectives, were timed "
+                 "without the node";
+    timed->caveat = join_caveats(caveat, payload_caveat(payload));
     timed->failure = simulation.failure ? simulation.failure : leftovers_describe(&simulation);
     timed->aborted = simulation.error_class != MPI_SUCCESS;
     if (simulation.recorder) {

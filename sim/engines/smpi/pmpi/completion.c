@@ -2,6 +2,7 @@
 
 #include <simgrid/actor.h>
 
+#include "sim/engines/smpi/pmpi/node_messages.h"
 #include "sim/engines/smpi/pmpi/own_messages.h"
 #include "sim/engines/smpi/pmpi/polling.h"
 #include "sim/engines/smpi/pmpi/status.h"
@@ -100,6 +101,10 @@ static void await(Operation *operation)
 {
     if (completes_at_once(operation))
         return;
+    if (node_messages_await_any(&operation, 1) != MPI_UNDEFINED) {
+        transport_finish(operation);
+        return;
+    }
     if (operation->smpi_request == MPI_REQUEST_NULL)
         wait_forever(operation->owner);
     MPI_Status seen = status_empty();
@@ -118,6 +123,11 @@ int completion_wait(Operation *operation, MPI_Status *status)
 
 static gboolean test(Operation *operation)
 {
+    if (!operation->is_complete && is_node_message(operation)) {
+        polling_pause(operation->owner, POLL_TEST);
+        if (polling_count(operation->owner, operation->is_ready))
+            transport_finish(operation);
+    }
     if (completes_at_once(operation) || operation->smpi_request == MPI_REQUEST_NULL)
         return operation->is_complete;
     polling_step(operation->owner);
@@ -149,9 +159,13 @@ static int await_any(const RequestSet *batch)
         batch->smpi_requests[i] = operation ? operation->smpi_request : MPI_REQUEST_NULL;
         has_smpi_requests |= batch->smpi_requests[i] != MPI_REQUEST_NULL;
     }
+    int index = node_messages_await_any(batch->operations, batch->count);
+    if (index != MPI_UNDEFINED) {
+        transport_finish(batch->operations[index]);
+        return index;
+    }
     if (!has_smpi_requests)
         wait_forever(batch->self);
-    int index = MPI_UNDEFINED;
     MPI_Status seen = status_empty();
     PMPI_Waitany(batch->count, batch->smpi_requests, &index, &seen);
     finish(batch->operations[index], &seen);

@@ -31,24 +31,34 @@ static SmpiConnection *connection_between(const SimulatedRank *self, int peer)
     return connection;
 }
 
+double exchange_turn(const SimulatedRank *sender, int peer, gint64 bytes, double seconds)
+{
+    double now = simgrid_get_clock();
+    if (bytes < least_bytes)
+        return now;
+    SmpiConnection *connection = connection_between(sender, peer);
+    double turn = MAX(connection->free_at, now);
+    gboolean waits = connection->last_sender != sender->rank;
+    connection->free_at = turn + seconds;
+    connection->last_sender = sender->rank;
+    return waits ? turn : now;
+}
+
 /* The transfer could start now. Its own time on an idle route is the least that it can take, so
  * the hold adds nothing where other traffic slows it as much. */
 void exchange_take_turn(Operation *send, Operation *receive)
 {
     const SimulatedRank *sender = send->owner, *receiver = receive->owner;
-    if (send->bytes < least_bytes || sender->host == receiver->host)
+    if (send->bytes < least_bytes || sender->host == receiver->host || sender->simulation->has_node)
         return;
     double bandwidth = sg_host_get_route_bandwidth(sender->host, receiver->host);
     if (bandwidth <= 0)
         return;
-    SmpiConnection *connection = connection_between(sender, receiver->rank);
-    double now = simgrid_get_clock();
-    gboolean waits = connection->free_at > now && connection->last_sender != sender->rank;
-    connection->free_at = MAX(connection->free_at, now) + (double)send->bytes / bandwidth;
-    connection->last_sender = sender->rank;
-    if (waits)
+    double seconds = (double)send->bytes / bandwidth;
+    double turn = exchange_turn(sender, receiver->rank, send->bytes, seconds);
+    if (turn > simgrid_get_clock())
         send->turn_ends = receive->turn_ends =
-            connection->free_at + sg_host_get_route_latency(sender->host, receiver->host);
+            turn + seconds + sg_host_get_route_latency(sender->host, receiver->host);
 }
 
 void exchange_await_turn(const Operation *operation)

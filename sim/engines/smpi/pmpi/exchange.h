@@ -8,6 +8,10 @@
 /* Messages of `bytes` or more take turns. Until this is called, none does. */
 void exchange_enable(gint64 bytes);
 
+/* When a message between hosts may start, which is ready now and takes `seconds` by itself. The
+ * node model needs no more than this. */
+double exchange_turn(const SimulatedRank *sender, int peer, gint64 bytes, double seconds);
+
 /* Call at each match. */
 void exchange_take_turn(Operation *send, Operation *receive);
 

@@ -3,6 +3,7 @@
 #include <simgrid/actor.h>
 
 #include "sim/engines/machine/effects.h"
+#include "sim/engines/smpi/pmpi/node_timeline.h"
 #include "sim/engines/smpi/pmpi/recorder.h"
 #include "sim/support/exhaustion.h"
 
@@ -17,10 +18,15 @@ static SimulatedRank *timed_self(void)
 }
 
 /* Sleeping, unlike smpi_execute(), does not depend on the host's speed or core count. */
-static void spend(const SimulatedRank *self, SpanKind kind, gint64 bytes, double rate)
+static void spend(SimulatedRank *self, SpanKind kind, gint64 bytes, double rate)
 {
     gint64 largest_buffer = self->simulation->payload->largest_buffer;
-    sg_actor_sleep_for((double)bytes / rate / memory_speedup(effects_memory(), largest_buffer));
+    if (!self->simulation->has_node) {
+        sg_actor_sleep_for((double)bytes / rate / memory_speedup(effects_memory(), largest_buffer));
+    } else if (bytes > 0) {
+        core_run(&self->core, bytes, rate);
+        node_timeline_wait_before(self, core_least_seconds(&self->core, bytes, rate));
+    }
     recorder_work(self, kind, bytes);
 }
 

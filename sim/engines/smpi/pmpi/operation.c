@@ -16,6 +16,16 @@ int envelope_check(OperationKind kind, int peer, int tag, const Communicator *co
     return tag >= 0 || (receives && tag == MPI_ANY_TAG) ? MPI_SUCCESS : MPI_ERR_TAG;
 }
 
+/* A derived type may also reach into memory that is real. */
+gboolean data_is_unbacked(const Payload *payload, Data data)
+{
+    if (!payload_is_unbacked(payload, data.address))
+        return FALSE;
+    gint64 offset, span = data_span(data, &offset);
+    const char *start = (const char *)data.address + offset;
+    return payload_is_unbacked(payload, start) && payload_is_unbacked(payload, start + span);
+}
+
 static Operation *allocate(SimulatedRank *self, OperationKind kind)
 {
     Operation *operation = g_rc_box_new0(Operation);

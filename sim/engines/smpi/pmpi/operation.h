@@ -39,6 +39,11 @@ struct Operation {
     int message;      /* see recorder.h */
     double posted_at; /* likewise */
     double turn_ends; /* see exchange.h */
+
+    /* See node_messages.h. */
+    struct NodeMessage *carried;
+    gboolean is_ready;
+    double ready_at;
 };
 
 static inline gboolean operation_sends(const Operation *operation)
@@ -76,3 +81,6 @@ Operation *operation_of(const SimulatedRank *self, MPI_Request request);
 
 /* Whether `peer` and `tag` are valid for this kind of operation, as an MPI error code. */
 int envelope_check(OperationKind kind, int peer, int tag, const Communicator *communicator);
+
+/* Whether all of it is payload that has no memory behind it. */
+gboolean data_is_unbacked(const Payload *payload, Data data);

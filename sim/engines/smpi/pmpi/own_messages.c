@@ -2,12 +2,13 @@
 
 #include <xbt/config.h>
 
+#include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/settings.h"
 #include "sim/engines/smpi/pmpi/local_work.h"
 #include "sim/engines/smpi/pmpi/matching.h"
 
 /* Between a rank and itself, SMPI's MPI_Sendrecv is a copy that takes no time. */
-static void convert(const SimulatedRank *self, Data to, Data from)
+void own_messages_convert(const SimulatedRank *self, Data to, Data from)
 {
     PMPI_Sendrecv(from.address, from.count, from.type, self->rank, 0, to.address, to.count, to.type,
                   self->rank, 0, self->world, MPI_STATUS_IGNORE);
@@ -23,7 +24,7 @@ static void copy(SimulatedRank *self, Data to, Data from, gint64 bytes)
     }
     /* Only SMPI knows a derived type's layout. The copy in place moves nothing, but is charged. */
     if (payload_send(payload, self->rank, from.address, bytes))
-        convert(self, to, from);
+        own_messages_convert(self, to, from);
     payload_receive(payload, self->rank, to.address, bytes);
     local_copy(self, to.address, to.address, bytes);
 }
@@ -39,8 +40,9 @@ void own_messages_deliver(Operation *send, Operation *receive)
 
 void own_messages_save(Operation *send)
 {
-    gboolean is_eager =
-        send->kind == OPERATION_SEND && send->bytes < sg_cfg_get_int(EAGER_LIMIT_KEY);
+    double limit =
+        node_get(&effects_enabled()->node, NODE_INTRA_EAGER_LIMIT, sg_cfg_get_int(EAGER_LIMIT_KEY));
+    gboolean is_eager = send->kind == OPERATION_SEND && (double)send->bytes < limit;
     if (!is_eager && send->kind != OPERATION_BUFFERED_SEND)
         return;
     send->is_complete = TRUE;
@@ -48,5 +50,6 @@ void own_messages_save(Operation *send)
         payload_is_unbacked(send->owner->simulation->payload, send->data.address))
         return;
     send->saved = g_malloc(send->bytes);
-    convert(send->owner, (Data){send->saved, (int)send->bytes, MPI_PACKED}, send->data);
+    own_messages_convert(send->owner, (Data){send->saved, (int)send->bytes, MPI_PACKED},
+                         send->data);
 }

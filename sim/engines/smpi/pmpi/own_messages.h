@@ -9,6 +9,9 @@ static inline gboolean is_own_message(const Operation *operation)
            operation->peer == operation->owner->rank;
 }
 
+/* Copies between two layouts, in no time. */
+void own_messages_convert(const SimulatedRank *self, Data to, Data from);
+
 /* Copies, and completes both halves. */
 void own_messages_deliver(Operation *send, Operation *receive);
 

@@ -2,6 +2,7 @@
 
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
+#include <xbt/config.h>
 
 enum { UNDISTURBED_POLLS = 100000, LOCAL_POLLS_PER_STEP = 64, ENDLESS_SECONDS = 1000000 };
 
@@ -34,4 +35,18 @@ void polling_step_locally(SimulatedRank *self)
 {
     if (++local_polls % LOCAL_POLLS_PER_STEP == 0)
         polling_step(self);
+}
+
+void polling_pause(SimulatedRank *self, PollKind kind)
+{
+    polling_step(self);
+    double seconds = sg_cfg_get_double(kind == POLL_TEST ? "smpi/test" : "smpi/iprobe");
+    sg_actor_sleep_for(seconds * (double)(self->failed_polls + 1));
+}
+
+gboolean polling_count(SimulatedRank *self, gboolean succeeded)
+{
+    gboolean grows = !succeeded && sg_cfg_get_boolean("smpi/grow-injected-times");
+    self->failed_polls = grows ? self->failed_polls + 1 : 0;
+    return succeeded;
 }

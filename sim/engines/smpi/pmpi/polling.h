@@ -13,3 +13,9 @@ void polling_step(SimulatedRank *self);
 
 /* Likewise, for one that is answered without SMPI and takes no time. */
 void polling_step_locally(SimulatedRank *self);
+
+/* With the node model SMPI sees no test or probe, so these two do what it would: the first is
+ * polling_step() and the call's time, and the second makes that longer after each failure. */
+typedef enum { POLL_TEST, POLL_PROBE } PollKind;
+void polling_pause(SimulatedRank *self, PollKind kind);
+gboolean polling_count(SimulatedRank *self, gboolean succeeded);

@@ -5,11 +5,17 @@
 #include "sim/engines/smpi/pmpi/status.h"
 
 /* SMPI's probe takes the time, and says whether the sender has got as far as sending. */
-static gboolean is_visible(SimulatedRank *self, const Operation *send, int source)
+static gboolean is_visible(SimulatedRank *self, const Communicator *communicator, int source,
+                           int tag)
 {
+    const Operation *send = matching_peek(self, communicator, source, tag);
     if (send && is_own_message(send)) {
         polling_step_locally(self);
         return TRUE;
+    }
+    if (self->simulation->has_node) {
+        polling_pause(self, POLL_PROBE);
+        return polling_count(self, matching_peek(self, communicator, source, tag) != NULL);
     }
     /* What is sent while it sleeps counts too, unless that cannot be told from other messages. */
     int wire_tag = send                                  ? send->wire_tag
@@ -29,7 +35,7 @@ static gboolean probe_once(SimulatedRank *self, const Communicator *communicator
         status_store(status, status_of_message(MPI_PROC_NULL, MPI_ANY_TAG, 0));
         return TRUE;
     }
-    if (!is_visible(self, matching_peek(self, communicator, source, tag), source))
+    if (!is_visible(self, communicator, source, tag))
         return FALSE;
     const Operation *send = matching_peek(self, communicator, source, tag);
     if (send)

@@ -28,14 +28,14 @@ Timeline *recorder_timeline(const Recorder *recorder)
     return recorder->timeline;
 }
 
-static gint64 picoseconds(double seconds)
+gint64 recorder_picoseconds(double seconds)
 {
     return llround(seconds * 1e12);
 }
 
 static gint64 now(const SimulatedRank *self)
 {
-    return picoseconds(simgrid_get_clock() - self->simulation->start);
+    return recorder_picoseconds(simgrid_get_clock() - self->simulation->start);
 }
 
 void recorder_work(const SimulatedRank *self, SpanKind kind, gint64 bytes)
@@ -43,6 +43,13 @@ void recorder_work(const SimulatedRank *self, SpanKind kind, gint64 bytes)
     const Recorder *recorder = self->simulation->recorder;
     if (recorder)
         timeline_add_span(recorder->timeline, self->rank, kind, now(self), bytes, TIMELINE_NONE);
+}
+
+void recorder_load_links(const Operation *send)
+{
+    const Simulation *simulation = send->owner->simulation;
+    link_loads_add(simulation->recorder->loads, send->owner->host,
+                   simulation->of_rank[send->peer].host, send->bytes);
 }
 
 static void follow_route(Recorder *recorder, TimelineMessage *message)
@@ -53,10 +60,10 @@ static void follow_route(Recorder *recorder, TimelineMessage *message)
     const char *latency_factors = machine_setting("smpi/lat-factor");
     const char *bandwidth_factors = machine_setting("smpi/bw-factor");
     gint64 size = message->bytes + SMPI_ENVELOPE_BYTES;
-    message->latency =
-        picoseconds(sg_host_get_route_latency(from, to) * factors_factor(latency_factors, size));
+    message->latency = recorder_picoseconds(sg_host_get_route_latency(from, to) *
+                                            factors_factor(latency_factors, size));
     message->transfer =
-        picoseconds((double)size / (bandwidth * factors_factor(bandwidth_factors, size)));
+        recorder_picoseconds((double)size / (bandwidth * factors_factor(bandwidth_factors, size)));
 }
 
 void recorder_before_send(Operation *send, gboolean synchronous)
@@ -107,10 +114,11 @@ static void complete_receive(const Operation *receive)
     Recorder *recorder = self->simulation->recorder;
     int index = receive->message;
     TimelineMessage *message = timeline_message(recorder->timeline, index);
-    message->expected = picoseconds(receive->posted_at - self->simulation->start);
+    message->expected = recorder_picoseconds(receive->posted_at - self->simulation->start);
     gint64 available = now(self);
     if (message->bytes < sg_cfg_get_int(EAGER_LIMIT_KEY))
-        available -= picoseconds(factors_overhead(machine_setting("smpi/or"), message->bytes));
+        available -=
+            recorder_picoseconds(factors_overhead(machine_setting("smpi/or"), message->bytes));
     add_wait(self, index, available);
     if (message->arrived == G_MAXINT64) {
         gint64 departure = MAX(message->sent, message->rendezvous ? message->expected : 0);

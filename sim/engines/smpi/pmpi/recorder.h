@@ -23,3 +23,7 @@ void recorder_after_send(const Operation *send, gboolean blocked);
 
 /* SMPI has completed the operation's request. */
 void recorder_complete(const Operation *operation);
+
+/* For node_timeline.h. */
+gint64 recorder_picoseconds(double seconds);
+void recorder_load_links(const Operation *send);

@@ -8,6 +8,7 @@
 
 #include "sim/engines/machine/machine.h"
 #include "sim/engines/machine/settings.h"
+#include "sim/engines/smpi/pmpi/node_resources.h"
 
 enum {
     /* A guard page takes two of a process's 65,530 mappings. */
@@ -80,11 +81,13 @@ static void run_rank(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
     simulation_gather();
 
     current->start = simgrid_get_clock();
+    if (current->has_node && rank == 0)
+        node_resources_watch();
     self->running = TRUE;
     current->rank_main(rank, current->data);
     self->running = FALSE;
     self->finished = TRUE;
-    current->end = simgrid_get_clock();
+    current->end = self->end = simgrid_get_clock();
     /* SMPI looks up the sender of an eager message on arrival, so no rank may end early. */
     simulation_gather();
 }
@@ -106,6 +109,8 @@ static void deploy(const Setup *setup)
                                name, rank);
     }
     g_string_append(text, "</platform>\n");
+    if (current->has_node)
+        node_resources_add(current, nodes);
     g_autofree char *path = machine_text_as_file(text->str);
     SMPI_app_instance_register("rank", run_rank, current->ranks);
     simgrid_load_deployment(path);
@@ -128,11 +133,17 @@ static char *describe_deadlock(void)
                  : NULL;
 }
 
+static gboolean has_guard_pages(const Simulation *simulation)
+{
+    /* The node model has a daemon for a rank's core, and at most one more for its card. */
+    return simulation->ranks <= MAX_GUARDED_RANKS / (simulation->has_node ? 2 : 1);
+}
+
 /* A stack without a guard page is cleared, and so takes its whole size. Users' code may keep whole
  * vectors on the stack; a built-in's frames are small. */
 static int stack_kib(const Simulation *simulation, const Setup *setup)
 {
-    if (setup->module && simulation->ranks <= MAX_GUARDED_RANKS)
+    if (setup->module && has_guard_pages(simulation))
         return simulation->ranks <= MAX_DEEP_RANKS ? 8192 : 256;
     return simulation->payload ? 32 : 96;
 }
@@ -144,7 +155,7 @@ gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **err
     current = simulation;
     simulation->of_rank = g_new(SimulatedRank, simulation->ranks);
     sg_cfg_set_int("contexts/stack-size", stack_kib(simulation, setup));
-    if (!setup->module || simulation->ranks > MAX_GUARDED_RANKS)
+    if (!setup->module || !has_guard_pages(simulation))
         sg_cfg_set_int("contexts/guard-size", 0);
     /* Where time does not count, nothing is gained by SMPI's second queue for early departure. */
     if (!simulation->payload)
@@ -156,6 +167,7 @@ gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **err
     simgrid_run();
     if (!simulation->failure)
         simulation->failure = describe_deadlock();
+    simulation->bypassed_node = simulation->has_node && node_resources_were_bypassed();
     current = NULL;
     return TRUE;
 }

@@ -7,6 +7,8 @@
 #include "sim/case/setup.h"
 #include "sim/engines/common/payload.h"
 #include "sim/engines/machine/platform_file.h"
+#include "sim/engines/smpi/resources/card.h"
+#include "sim/engines/smpi/resources/core.h"
 
 typedef struct Simulation Simulation;
 typedef struct Recorder Recorder;
@@ -27,7 +29,15 @@ typedef struct {
     int wire_tags;
     struct {
         double free_at, entered_at, overhead;
-    } queue; /* see send_queue.h */
+    } queue;    /* see send_queue.h */
+    double end; /* when it returned, in seconds */
+
+    /* Only with the node model. */
+    int socket;
+    Card *card;
+    Core core;
+    Signal progress; /* one of its operations has become ready */
+    gint64 failed_polls;
 } SimulatedRank;
 
 struct Simulation {
@@ -38,12 +48,14 @@ struct Simulation {
     Payload *payload;     /* NULL: all data is real, and local work is free */
     Recorder *recorder;   /* NULL unless a timeline is wanted */
     gboolean synchronous; /* no send completes before it is matched; may change between cases */
+    gboolean has_node;    /* time it as docs/node.md says; needs a payload */
 
     /* Results. */
     SimulatedRank *of_rank;
-    double start, end; /* in seconds: the common entry and the last return */
-    int error_class;   /* of the first point-to-point call that failed, or MPI_SUCCESS */
-    char *failure;     /* that failure in words, or else a deadlock; NULL if all went well */
+    double start, end;      /* in seconds: the common entry and the last return */
+    int error_class;        /* of the first point-to-point call that failed, or MPI_SUCCESS */
+    char *failure;          /* that failure in words, or else a deadlock; NULL if all went well */
+    gboolean bypassed_node; /* SMPI sent messages of its own, which know of no node */
 };
 
 /* Fails only for lack of hosts; see `failure` for the rest. */

@@ -4,21 +4,12 @@
 
 #include "sim/engines/smpi/pmpi/exchange.h"
 #include "sim/engines/smpi/pmpi/matching.h"
+#include "sim/engines/smpi/pmpi/node_messages.h"
 #include "sim/engines/smpi/pmpi/own_messages.h"
 #include "sim/engines/smpi/pmpi/polling.h"
 #include "sim/engines/smpi/pmpi/recorder.h"
 #include "sim/engines/smpi/pmpi/send_queue.h"
 #include "sim/engines/smpi/pmpi/status.h"
-
-/* A derived type may also reach into memory that is real. */
-static gboolean is_unbacked(const Payload *payload, Data data)
-{
-    if (!payload_is_unbacked(payload, data.address))
-        return FALSE;
-    gint64 offset, span = data_span(data, &offset);
-    const char *start = (const char *)data.address + offset;
-    return payload_is_unbacked(payload, start) && payload_is_unbacked(payload, start + span);
-}
 
 /* SMPI neither buffers nor delivers the contents of MPI_BOTTOM, unless it has a type to pack. */
 static Data data_to_send(const Operation *send)
@@ -29,7 +20,7 @@ static Data data_to_send(const Operation *send)
         return data;
     if (type_is_predefined(data.type))
         return (Data){MPI_BOTTOM, data.count, data.type};
-    if (!is_unbacked(payload, data))
+    if (!data_is_unbacked(payload, data))
         return data;
     if (send->bytes <= G_MAXINT)
         return (Data){MPI_BOTTOM, (int)send->bytes, MPI_BYTE};
@@ -45,7 +36,7 @@ static Data data_to_receive(const Operation *receive)
 {
     const Payload *payload = receive->owner->simulation->payload;
     Data data = receive->data;
-    if (payload && (receive->bytes == 0 || is_unbacked(payload, data)))
+    if (payload && (receive->bytes == 0 || data_is_unbacked(payload, data)))
         return (Data){MPI_BOTTOM, G_MAXINT, MPI_BYTE};
     if (!payload || receive->bytes <= G_MAXINT || !type_is_predefined(data.type))
         return data;
@@ -79,6 +70,8 @@ static int start_send(Operation *send, gboolean blocks)
         kind = OPERATION_SYNCHRONOUS_SEND;
     if (simulation->payload)
         meter_count_message(simulation->payload->meter, self->rank, send->peer, send->bytes);
+    if (simulation->has_node)
+        return node_messages_send(send, blocks);
     recorder_before_send(send, kind == OPERATION_SYNCHRONOUS_SEND);
     Operation *receive = matching_post(send);
     g_clear_pointer(&receive, operation_unref);
@@ -126,8 +119,10 @@ static int start_receive(Operation *receive)
         return MPI_SUCCESS;
     if (payload)
         payload_receive(payload, self->rank, receive->data.address, receive->bytes);
-    Data data = data_to_receive(receive);
     receive->posted_at = simgrid_get_clock();
+    if (self->simulation->has_node)
+        return node_messages_receive(receive, send);
+    Data data = data_to_receive(receive);
     return PMPI_Irecv(data.address, data.count, data.type, receive->peer, receive->wire_tag,
                       self->world, &receive->smpi_request);
 }
@@ -156,6 +151,10 @@ void transport_finish(Operation *operation)
     polling_note_progress();
     if (operation->kind == OPERATION_RECEIVE)
         matching_release(operation);
+    if (is_node_message(operation)) {
+        node_messages_finish(operation);
+        return;
+    }
     recorder_complete(operation);
     exchange_await_turn(operation);
     recorder_work(operation->owner, SPAN_WAIT, 0);

@@ -8,7 +8,7 @@
  * error code. */
 int transport_start(Operation *operation, gboolean blocks);
 
-/* Call when SMPI has completed its request. */
+/* Call when SMPI has completed its request, or the node model has it ready. */
 void transport_finish(Operation *operation);
 
 /* Completes a receive as cancelled, unless it has been matched. */

@@ -1,0 +1,11 @@
+/* Builds the platform's node in SimGrid: cores, memories, cards and the links of further ports. */
+#pragma once
+
+#include "sim/engines/smpi/pmpi/simulation.h"
+
+/* Call once, before the simulation runs. */
+void node_resources_add(Simulation *simulation, const CollNodeMap *nodes);
+
+/* Whether, since the one call of the first, the links have carried anything from no card. */
+void node_resources_watch(void);
+gboolean node_resources_were_bypassed(void);

@@ -1,0 +1,23 @@
+/* The little that collsim needs of S4U, SimGrid's C++ interface, which its C interface lacks. */
+#pragma once
+
+#include <glib.h>
+#include <simgrid/forward.h>
+
+G_BEGIN_DECLS
+
+/* A host of one core outside the platform. It has no route to any other. */
+sg_host_t s4u_add_host(const char *name, double speed);
+
+/* sg_mailbox_put_async() at no more than `rate`, unless that is negative. On arrival SimGrid's
+ * kernel, which may not block, calls `arrived` with `data`. */
+sg_comm_t s4u_put_async(sg_mailbox_t mailbox, gint64 bytes, double rate, void (*arrived)(void *),
+                        void *data);
+
+/* Its other half. SimGrid calls back only the half that came last, so both name the function. */
+sg_comm_t s4u_get_async(sg_mailbox_t mailbox, void (*arrived)(void *));
+
+/* From now on, adds one to `count` for each transfer that ends, whoever started it. */
+void s4u_count_transfers(gint64 *count);
+
+G_END_DECLS
