@@ -47,7 +47,7 @@ def deviations(options: argparse.Namespace, platform: str, ppn: str) -> list[Dev
         pairs = zip(rows(options, *sweep),
                     rows(options, *sweep, "--engine", options.engine, *sharing))
         found += [Deviation(abs(own["time_us"] / smpi["time_us"] - 1),
-                            "approximate" in (own["note"] or ""),
+                            "approximate" in own.get("note", ""),
                             f"{collective} {smpi['algorithm']}, {smpi['ranks']} ranks at {ppn} a "
                             f"node, {smpi['bytes']} B, {Path(platform).stem}: {own['time_us']} "
                             f"against {smpi['time_us']} us")
