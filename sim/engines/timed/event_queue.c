@@ -1,61 +1,66 @@
 #include "sim/engines/timed/event_queue.h"
 
-struct EventQueueEntry {
-    Ticks time;
-    guint64 order;
-    EventBatch *batch;
-};
-
-static gboolean precedes(const EventQueueEntry *a, const EventQueueEntry *b)
+void event_queue_extend(EventQueue *queue, EventBucket *bucket, Ticks time)
 {
-    return a->time < b->time || (a->time == b->time && a->order < b->order);
+    EventBatch *batch = queue->spare ? queue->spare : g_new(EventBatch, 1);
+    queue->spare = queue->spare ? batch->next : NULL;
+    batch->next = NULL;
+    batch->count = 0;
+    if (bucket->first)
+        bucket->last = bucket->last->next = batch;
+    else
+        *bucket = (EventBucket){batch, batch, time, time};
 }
 
-#define HEAP_ENTRY EventQueueEntry
-#include "sim/engines/timed/heap.h"
-
-EventBatch *event_queue_open_batch(EventQueue *queue, Ticks time)
+static void recycle(EventQueue *queue, EventBatch *batch)
 {
-    ticks_checked(time);
-    EventBatch *batch = queue->free_batches;
-    if (batch)
-        queue->free_batches = batch->next_free;
-    else
-        batch = g_new(EventBatch, 1);
-    batch->time = time;
-    batch->count = 0;
+    batch->next = queue->spare;
+    queue->spare = batch;
+}
 
-    if (queue->length == queue->capacity) {
-        queue->capacity = MAX(2 * queue->capacity, 64);
-        queue->heap = g_renew(EventQueueEntry, queue->heap, queue->capacity);
+/* Moves on to the earliest time in the queue. FALSE if it is empty. */
+static gboolean advance(EventQueue *queue)
+{
+    int digit = 0;
+    while (digit < TIME_DIGITS && !queue->occupied[digit])
+        digit++;
+    if (digit == TIME_DIGITS)
+        return FALSE;
+    EventBucket *next = &queue->later[digit][__builtin_ctzll(queue->occupied[digit])];
+    queue->occupied[digit] &= queue->occupied[digit] - 1;
+    queue->now = next->earliest;
+    if (next->latest == next->earliest) {
+        queue->due = *next;
+        next->first = NULL;
     }
-    heap_push(queue->heap, queue->length++, (EventQueueEntry){time, queue->batches_made++, batch});
-    return *event_queue_slot(queue, time) = batch;
+    while (next->first) {
+        EventBatch *batch = next->first;
+        next->first = batch->next;
+        for (int i = 0; i < batch->count; i++)
+            event_queue_add(queue, batch->entries[i].time, batch->entries[i].event);
+        recycle(queue, batch);
+    }
+    return TRUE;
 }
 
 const EventBatch *event_queue_take(EventQueue *queue)
 {
-    if (queue->taken) {
-        queue->taken->next_free = queue->free_batches;
-        queue->free_batches = g_steal_pointer(&queue->taken);
-    }
-    if (queue->length == 0)
+    if (queue->taken)
+        recycle(queue, g_steal_pointer(&queue->taken));
+    if (!queue->due.first && !advance(queue))
         return NULL;
-    EventBatch *batch = heap_pop(queue->heap, queue->length--).batch;
-    EventBatch **slot = event_queue_slot(queue, batch->time);
-    if (*slot == batch)
-        *slot = NULL;
-    return queue->taken = batch;
+    queue->taken = queue->due.first;
+    queue->due.first = queue->taken->next;
+    return queue->taken;
 }
 
 void event_queue_clear(EventQueue *queue)
 {
     while (event_queue_take(queue))
         continue;
-    while (queue->free_batches) {
-        g_autofree EventBatch *batch = queue->free_batches;
-        queue->free_batches = batch->next_free;
+    while (queue->spare) {
+        g_autofree EventBatch *batch = queue->spare;
+        queue->spare = batch->next;
     }
-    g_free(queue->heap);
-    *queue = (EventQueue){0};
+    queue->now = 0;
 }

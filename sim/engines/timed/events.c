@@ -9,7 +9,9 @@ static void wake(void *rank)
 
 void events_open(SyncMode sync)
 {
-    events = (Events){.sync = sync, .handlers[EVENT_WAKE] = wake};
+    events.sync = sync;
+    events.now = 0;
+    events.handlers[EVENT_WAKE] = wake;
 }
 
 void events_close(void)
@@ -30,9 +32,9 @@ gboolean events_advance(void)
     const EventBatch *batch = event_queue_take(&events.queue);
     if (!batch)
         return FALSE;
-    events.now = batch->time;
+    events.now = events.queue.now;
     for (int i = 0; i < batch->count; i++) {
-        Event event = batch->events[i], kind = event >> EVENT_KIND_SHIFT;
+        Event event = batch->entries[i].event, kind = event >> EVENT_KIND_SHIFT;
         events.handlers[kind](GSIZE_TO_POINTER(event ^ kind << EVENT_KIND_SHIFT));
     }
     return TRUE;

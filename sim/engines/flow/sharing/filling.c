@@ -86,9 +86,9 @@ static void reach(Ceiling ceiling, guint visit)
             close_route(link->uses[i].route, ceiling.level, visit);
 }
 
-guint64 filling_solve(GPtrArray *links, GPtrArray *routes, guint visit)
+gint64 filling_solve(GPtrArray *links, GPtrArray *routes, guint visit)
 {
-    guint64 hops = 0;
+    gint64 hops = 0;
     for (guint i = 0; i < links->len; i++) {
         const FlowLink *link = links->pdata[i];
         for (int use = 0; use < link->n_uses; use++) {

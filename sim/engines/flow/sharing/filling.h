@@ -7,4 +7,4 @@
  * Adds the contended links of these routes to `links`, and the routes to `routes`; brings their
  * flows up to the present first. The links must carry `visit`, which no route does yet. Returns the
  * hops that it went over. */
-guint64 filling_solve(GPtrArray *links, GPtrArray *routes, guint visit);
+gint64 filling_solve(GPtrArray *links, GPtrArray *routes, guint visit);

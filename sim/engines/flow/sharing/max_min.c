@@ -12,7 +12,6 @@ static struct {
     GPtrArray *changed; /* links, which carry `visit` */
     GPtrArray *solved;  /* routes */
     guint visit;
-    guint64 visits;
 } solver;
 
 static void note_contended_links(const FlowRoute *route)
@@ -114,18 +113,14 @@ static void on_alarm(void *unused G_GNUC_UNUSED)
     set_alarm();
 }
 
-void max_min_solve(void)
+gint64 max_min_solve(void)
 {
-    solver.visits += filling_solve(solver.changed, solver.solved, solver.visit++);
+    gint64 visits = filling_solve(solver.changed, solver.solved, solver.visit++);
     for (guint i = 0; i < solver.solved->len; i++)
         foresee_finish(solver.solved->pdata[i]);
     solver.changed->len = solver.solved->len = 0;
     set_alarm();
-}
-
-guint64 max_min_visits(void)
-{
-    return solver.visits;
+    return visits;
 }
 
 void max_min_hand_over(void (*take)(Flow *flow, double bytes))
@@ -149,7 +144,6 @@ void max_min_open(FlowFinished finished)
     solver.changed = g_ptr_array_new();
     solver.solved = g_ptr_array_new();
     solver.visit++;
-    solver.visits = 0;
     events.handlers[EVENT_ROUTE_ALARM] = on_alarm;
 }
 

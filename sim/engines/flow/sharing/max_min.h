@@ -10,10 +10,9 @@ void max_min_close(void);
 
 /* The links' demand must include the flow. Schedules EVENT_SOLVE if other rates may change. */
 void max_min_start(Flow *flow);
-void max_min_solve(void);
 
-/* The work so far, in hops. */
-guint64 max_min_visits(void);
+/* Returns how many hops it visited. */
+gint64 max_min_solve(void);
 
 /* Gives up every flow, with the bytes that are left of it. */
 void max_min_hand_over(void (*take)(Flow *flow, double bytes));

@@ -2,14 +2,15 @@
 
 #include "sim/engines/flow/sharing/max_min.h"
 
-/* The exact method may visit this many hops, and more for each flow. The first figure is worth
- * some ten milliseconds, and the second about what the runtime spends on a message anyway. */
-enum { FREE_VISITS = 1500000, VISITS_PER_FLOW = 24 };
+/* The exact method lives on a credit of hops to visit. A flow earns about what the runtime spends on
+ * its message anyway, and no more can be saved up than some hundredths of a second. */
+enum { MOST_CREDIT = 1000000, CREDIT_PER_FLOW = 12 };
 
 static struct {
     SharingMethod method;
     gboolean per_link;
-    guint64 flows;
+    gint64 credit;
+    guint64 flows; /* that were queued on their links */
     FlowFinished finished;
 } sharing;
 
@@ -48,12 +49,12 @@ static void on_solve(void *unused G_GNUC_UNUSED)
 {
     if (sharing.per_link)
         return;
-    if (sharing.method == SHARING_AUTO &&
-        max_min_visits() > FREE_VISITS + VISITS_PER_FLOW * sharing.flows) {
+    if (sharing.method == SHARING_AUTO && sharing.credit < 0) {
         sharing.per_link = TRUE;
         max_min_hand_over(queue_on_each_link);
     } else {
-        max_min_solve();
+        sharing.credit -= max_min_solve();
+        sharing.credit = MIN(sharing.credit, MOST_CREDIT);
     }
 }
 
@@ -63,7 +64,7 @@ void sharing_start(Flow *flow)
     if (sharing.per_link) {
         queue_on_each_link(flow, flow->bytes);
     } else {
-        sharing.flows++;
+        sharing.credit += CREDIT_PER_FLOW;
         max_min_start(flow);
     }
 }
@@ -72,7 +73,7 @@ void sharing_open(SharingMethod method, FlowFinished finished)
 {
     sharing.method = method;
     sharing.per_link = method == SHARING_PER_LINK;
-    sharing.flows = 0;
+    sharing.credit = MOST_CREDIT;
     sharing.finished = finished;
     max_min_open(finished);
     events.handlers[EVENT_SOLVE] = on_solve;
