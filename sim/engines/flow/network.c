@@ -52,6 +52,7 @@ static MachineTraits traits(const TimedRun *run G_GNUC_UNUSED)
                            .host_of_node = hosts_differ ? costs_of_node : NULL,
                            .effects = *effects,
                            .has_intra_node_costs = node_is_described(&effects->node),
+                           .overlaps_exchanges = !node_is_described(&effects->node),
                            .fastest_sync = SYNC_RUN_AHEAD,
                            .skew = conditions->skew,
                            .noise = conditions->noise,
@@ -113,7 +114,7 @@ static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
     FlowRoute *route =
         routes_find(host_of_rank(send->request.owner), host_of_rank(send->request.peer));
     if (route->n_hops == 0) {
-        protocol_arrive(send, time + cost->latency + cost->transfer);
+        protocol_arrive(send, time + MAX(cost->latency + cost->transfer, cost->least_duration));
         return;
     }
     Flow *flow = network.spare_flows;
@@ -121,7 +122,10 @@ static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
         network.spare_flows = flow->next_spare;
     else
         flow = arena_take(&network.arena, sizeof *flow);
-    *flow = (Flow){.message = send, .route = route, .bytes = cost->wire_bytes};
+    *flow = (Flow){.message = send,
+                   .route = route,
+                   .bytes = cost->wire_bytes,
+                   .not_before = time + cost->least_duration};
     events_schedule(time + cost->latency, EVENT_START, flow);
 }
 

@@ -9,15 +9,23 @@
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/machine.h"
 
-enum { ROUTES_KEPT_BETWEEN_RUNS = 1 << 18, STATIC_ROUTE = -1, HOST_BITS = 21 };
+enum { ROUTES_KEPT_BETWEEN_RUNS = 1 << 18, STATIC_ROUTE = -1, HOST_BITS = 21, RECENT_ROUTES = 3 };
 
 G_STATIC_ASSERT(PLATFORM_FILE_MAX_HOSTS <= 1 << HOST_BITS);
 
+typedef struct {
+    FlowRoute *route;
+    int to;
+} RecentRoute;
+
+typedef struct {
+    RecentRoute by_destination[RECENT_ROUTES];
+} RecentRoutes;
+
 static struct {
     GHashTable *by_key;
-    gsize last_key; /* a message asks several times, and a node's ranks often ask alike */
-    FlowRoute *last;
-    GHashTable *cards; /* a degraded sg_host_t to its two FlowLinks */
+    RecentRoutes *recent; /* by source: a message asks several times, and a node's ranks alike */
+    GHashTable *cards;    /* a degraded sg_host_t to its two FlowLinks */
 } routes;
 
 /* A degraded host can send, and receive, for only a part of the time. */
@@ -83,22 +91,20 @@ static guint hash_key(gconstpointer key)
 static FlowRoute *look_up(int from, int to, int detour)
 {
     gsize key = (((gsize)(detour + 2) << HOST_BITS | from) << HOST_BITS) | to;
-    if (key == routes.last_key)
-        return routes.last;
-    if (!routes.by_key)
-        routes.by_key = g_hash_table_new_full(hash_key, NULL, NULL, g_free);
     gpointer route;
     if (!g_hash_table_lookup_extended(routes.by_key, GSIZE_TO_POINTER(key), NULL, &route)) {
         route = make_route(machine_host(from), machine_host(to), detour);
         g_hash_table_insert(routes.by_key, GSIZE_TO_POINTER(key), route);
     }
-    routes.last_key = key;
-    return routes.last = route;
+    return route;
 }
 
 FlowRoute *routes_find(int from, int to)
 {
-    return look_up(from, to, STATIC_ROUTE);
+    RecentRoute *recent = &routes.recent[from].by_destination[(guint)to % RECENT_ROUTES];
+    if (!recent->route || recent->to != to)
+        *recent = (RecentRoute){look_up(from, to, STATIC_ROUTE), to};
+    return recent->route;
 }
 
 /* A route counts by its length, and by the square of each overload: that finds the narrowest link,
@@ -133,7 +139,10 @@ FlowRoute *routes_choose(int from, int to)
 void routes_reset(void)
 {
     link_table_reset();
-    routes.last_key = 0;
-    if (routes.by_key && g_hash_table_size(routes.by_key) > ROUTES_KEPT_BETWEEN_RUNS)
-        g_clear_pointer(&routes.by_key, g_hash_table_unref);
+    if (routes.by_key && g_hash_table_size(routes.by_key) <= ROUTES_KEPT_BETWEEN_RUNS)
+        return;
+    g_clear_pointer(&routes.by_key, g_hash_table_unref);
+    g_free(routes.recent);
+    routes.by_key = g_hash_table_new_full(hash_key, NULL, NULL, g_free);
+    routes.recent = g_new0(RecentRoutes, machine_host_count());
 }

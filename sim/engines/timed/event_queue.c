@@ -36,8 +36,12 @@ static gboolean advance(EventQueue *queue)
     while (next->first) {
         EventBatch *batch = next->first;
         next->first = batch->next;
-        for (int i = 0; i < batch->count; i++)
+        for (int i = 0; i < batch->count; i++) {
+            /* The last few are about to be handled, and most point at what they concern. */
+            if (!batch->next)
+                __builtin_prefetch(GSIZE_TO_POINTER(batch->entries[i].event & EVENT_ADDRESS_MASK));
             event_queue_add(queue, batch->entries[i].time, batch->entries[i].event);
+        }
         recycle(queue, batch);
     }
     return TRUE;

@@ -9,8 +9,11 @@ enum { EVENTS_PER_BATCH = 62, TIME_DIGIT_BITS = 6, TIME_DIGITS = 10 };
 
 G_STATIC_ASSERT(TICKS_LIMIT >> TIME_DIGIT_BITS * TIME_DIGITS == 0);
 
-/* The queue does not look inside. */
+/* A kind in the highest bits, and below that a number or an address. */
 typedef guintptr Event;
+
+enum { EVENT_KIND_SHIFT = 60, MAX_EVENT_KINDS = 16 };
+#define EVENT_ADDRESS_MASK (((Event)1 << EVENT_KIND_SHIFT) - 1)
 
 typedef struct EventBatch {
     struct EventBatch *next;

@@ -27,15 +27,22 @@ void events_sleep_until(Ticks time)
     runtime_suspend();
 }
 
+static void *subject_of(Event event)
+{
+    return GSIZE_TO_POINTER(event & EVENT_ADDRESS_MASK);
+}
+
 gboolean events_advance(void)
 {
     const EventBatch *batch = event_queue_take(&events.queue);
     if (!batch)
         return FALSE;
     events.now = events.queue.now;
+    for (int i = 1; i < batch->count; i++)
+        __builtin_prefetch(subject_of(batch->entries[i].event));
     for (int i = 0; i < batch->count; i++) {
-        Event event = batch->entries[i].event, kind = event >> EVENT_KIND_SHIFT;
-        events.handlers[kind](GSIZE_TO_POINTER(event ^ kind << EVENT_KIND_SHIFT));
+        Event event = batch->entries[i].event;
+        events.handlers[event >> EVENT_KIND_SHIFT](subject_of(event));
     }
     return TRUE;
 }

@@ -11,8 +11,6 @@ typedef enum {
     SYNC_LOCKSTEP     /* all in the order of time, as a choice among messages needs */
 } SyncMode;
 
-enum { EVENT_KIND_SHIFT = 60, MAX_EVENT_KINDS = 16 };
-
 typedef enum {
     EVENT_WAKE,
     EVENT_COMPLETE,

@@ -29,6 +29,7 @@ typedef struct {
     Ticks latency, transfer;
     Ticks occupancy; /* of each link: g + transfer */
     Ticks handshake;
+    Ticks least_duration;              /* from departure to arrival; see `overlaps_exchanges` */
     double per_byte;                   /* seconds, within a node */
     double latency_factor, wire_bytes; /* for `follow_route` */
     guint8 sharing;                    /* a LoggpSharing */
@@ -51,6 +52,8 @@ typedef struct {
     HostCosts (*host_of_node)(int node); /* NULL if `host` stands for all */
     LoggpEffects effects;
     gboolean has_intra_node_costs;
+    gboolean
+        overlaps_exchanges; /* a message leaves at once, and arrives as if it had waited its turn */
     SyncMode fastest_sync;
     double skew, noise; /* as in Conditions */
     guint32 seed;

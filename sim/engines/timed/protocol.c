@@ -6,6 +6,7 @@
 static struct {
     const Network *network;
     Noise noise;
+    gboolean overlaps_exchanges;
     const int *node_of; /* NULL if each rank has a node of its own */
     Ticks card_gap, *card_free_at;
 } protocol;
@@ -62,6 +63,13 @@ static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
         launch(send, cost, time);
 }
 
+static void depart_out_of_turn(TimedRequest *send, MessageCost cost, Ticks time, Ticks turn)
+{
+    cost.least_duration =
+        turn - time + cost.transfer + (Ticks)((double)cost.latency / cost.latency_factor);
+    launch(send, &cost, time);
+}
+
 void protocol_send(TimedRequest *send, const MessageCost *cost)
 {
     if (!cost->is_copied && protocol.network->announce)
@@ -77,7 +85,11 @@ void protocol_match(TimedRequest *send, TimedRequest *receive)
     if (send->rendezvous) {
         const MessageCost *cost = message_cost(&send->request);
         Ticks ready = rendezvous_departure(send, receive, cost);
-        depart(send, cost, effects_take_turn(&send->request, cost, ready));
+        Ticks turn = effects_take_turn(&send->request, cost, ready);
+        if (G_UNLIKELY(turn > ready) && protocol.overlaps_exchanges)
+            depart_out_of_turn(send, *cost, ready, turn);
+        else
+            depart(send, cost, turn);
     } else if (send->arrival != NOT_YET) {
         protocol_complete(receive, send->arrival);
     }
@@ -95,6 +107,7 @@ void protocol_open(const TimedRun *run, const MachineTraits *machine, Noise nois
 {
     protocol.network = run->network;
     protocol.noise = noise;
+    protocol.overlaps_exchanges = machine->overlaps_exchanges;
     protocol.node_of = timed_run_shares_nodes(run) ? run->node_map->node_of : NULL;
     protocol.card_gap = protocol_card_gap(run, machine);
     if (protocol.card_gap > 0)

@@ -2,8 +2,8 @@
 
 #include "sim/engines/flow/sharing/max_min.h"
 
-/* The exact method lives on a credit of hops to visit. A flow earns about what the runtime spends on
- * its message anyway, and no more can be saved up than some hundredths of a second. */
+/* The exact method lives on a credit of hops to visit. A flow earns about what the runtime spends
+ * on its message anyway, and no more can be saved up than some hundredths of a second. */
 enum { MOST_CREDIT = 1000000, CREDIT_PER_FLOW = 12 };
 
 static struct {
