@@ -56,12 +56,11 @@ static gboolean check_names(Table *table, GError **error)
 {
     if (table->library) {
         const Library *release = library_find(table->library);
-        int found =
-            names_find("library", release ? release->name : table->library, library_names, error);
+        int found = release ? 0 : names_find("library", table->library, library_names, error);
         if (found < 0)
             return FALSE;
         g_free(table->library);
-        table->library = g_strdup(library_names[found]);
+        table->library = g_strdup(release ? release->name : library_names[found]);
     }
     for (guint i = 0; i < table->rows->len; i++) {
         if (!check_row(table, table->rows->pdata[i], error)) {

@@ -18,7 +18,7 @@ def test_a_release_names_its_series(typed, name):
     assert rows("list", "bcast", "--library", typed)[0]["library"] == name
 
 
-@pytest.mark.parametrize("typed", ["openmpi-4.0.5", "openmpi-4.10", "mpich-4.2.0", "mvapich-4.0",
+@pytest.mark.parametrize("typed", ["openmpi-4.0.5", "openmpi-4.10", "mpich-3.4.3", "mvapich-4.0",
                                    "openmpi", "ucc-5.0", b"\xff".decode(errors="surrogateescape")])
 def test_another_series_is_refused(typed):
     assert "unknown library" in refusal("list", "--library", typed, errors="replace")

@@ -63,7 +63,8 @@ static void resolve_some_calls(const LibraryJob *job)
 {
     for (CollCollective collective = 0; collective < COLL_N_COLLECTIVES; collective++) {
         for (int ranks = 2; ranks < 40; ranks += 15) {
-            LibraryCall call = {coll_collectives[collective].name, ranks, 1 << ranks / 2, 8, TRUE};
+            LibraryCall call = {coll_collectives[collective].name, ranks, 1 << ranks / 2, 8,
+                                .commutative = TRUE};
             g_autofree char *ran = library_resolve(job, &call, NULL);
         }
     }

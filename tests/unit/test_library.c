@@ -81,7 +81,8 @@ static void test_what_runs_applies(void)
         LibraryCall call = {coll_collectives[g_rand_int_range(random, 0, COLL_N_COLLECTIVES)].name,
                             1 + g_rand_int_range(random, 1, 2 << g_rand_int_range(random, 0, 13)),
                             g_rand_int_range(random, 0, 1 << g_rand_int_range(random, 1, 18)),
-                            1 << g_rand_int_range(random, 0, 4), g_rand_boolean(random)};
+                            1 << g_rand_int_range(random, 0, 4),
+                            .commutative = g_rand_boolean(random)};
         g_auto(GStrv) candidates = library_candidates(library, call.collective);
         for (char **candidate = candidates; *candidate; candidate++)
             check_runs(library, &call, *candidate);
@@ -114,29 +115,44 @@ static void test_resolve(void)
         LibraryCall call;
         const char *asked, *runs;
     } cases[] = {
-        {"openmpi-4.1", {"bcast", 128, 2048, 8, TRUE}, "default", "basic_linear"},
-        {"openmpi-4.1", {"bcast", 127, 2048, 8, TRUE}, "default", "knomial"},
-        {"openmpi-5.0", {"allreduce", 7, 6, 8, TRUE}, "segmented_ring", "recursive_doubling"},
-        {"openmpi-5.0", {"allreduce", 7, 7, 8, TRUE}, "segmented_ring", "ring"},
-        {"openmpi-5.0", {"allreduce", 7, 3, 8, TRUE}, "rabenseifner", "basic_linear"},
-        {"openmpi-6.0", {"allreduce", 7, 3, 8, TRUE}, "rabenseifner", "rabenseifner"},
-        {"openmpi-6.0", {"allreduce", 7, 99, 8, FALSE}, "rabenseifner", "basic_linear"},
-        {"openmpi-6.0", {"allgather", 6, 1, 8, TRUE}, "recursive_doubling", "bruck"},
-        {"openmpi-6.0", {"reduce", 4, 1024, 8, TRUE}, "default", "chain:fanout=2"},
-        {"openmpi-4.1", {"allgather", 3, 1, 8, TRUE}, "two_proc", NULL},
-        {"openmpi-4.1", {"allgather", 3, 1, 8, TRUE}, "sparbit", NULL},
-        {"openmpi-4.1", {"allreduce", 4, 1, 8, TRUE}, "sra_knomial", NULL},
-        {"openmpi-4.1", {"bcast", 4, 9, 8, TRUE}, "scatter_allgather:proxy=isend", NULL},
+        {"openmpi-4.1", {"bcast", 128, 2048, 8, .commutative = TRUE}, "default", "basic_linear"},
+        {"openmpi-4.1", {"bcast", 127, 2048, 8, .commutative = TRUE}, "default", "knomial"},
         {"openmpi-5.0",
-         {"reduce_scatter_block", 4, 1 << 29, 1, TRUE},
+         {"allreduce", 7, 6, 8, .commutative = TRUE},
+         "segmented_ring",
+         "recursive_doubling"},
+        {"openmpi-5.0", {"allreduce", 7, 7, 8, .commutative = TRUE}, "segmented_ring", "ring"},
+        {"openmpi-5.0",
+         {"allreduce", 7, 3, 8, .commutative = TRUE},
+         "rabenseifner",
+         "basic_linear"},
+        {"openmpi-6.0",
+         {"allreduce", 7, 3, 8, .commutative = TRUE},
+         "rabenseifner",
+         "rabenseifner"},
+        {"openmpi-6.0",
+         {"allreduce", 7, 99, 8, .commutative = FALSE},
+         "rabenseifner",
+         "basic_linear"},
+        {"openmpi-6.0", {"allgather", 6, 1, 8, .commutative = TRUE}, "recursive_doubling", "bruck"},
+        {"openmpi-6.0", {"reduce", 4, 1024, 8, .commutative = TRUE}, "default", "chain:fanout=2"},
+        {"openmpi-4.1", {"allgather", 3, 1, 8, .commutative = TRUE}, "two_proc", NULL},
+        {"openmpi-4.1", {"allgather", 3, 1, 8, .commutative = TRUE}, "sparbit", NULL},
+        {"openmpi-4.1", {"allreduce", 4, 1, 8, .commutative = TRUE}, "sra_knomial", NULL},
+        {"openmpi-4.1",
+         {"bcast", 4, 9, 8, .commutative = TRUE},
+         "scatter_allgather:proxy=isend",
+         NULL},
+        {"openmpi-5.0",
+         {"reduce_scatter_block", 4, 1 << 29, 1, .commutative = TRUE},
          "recursive_doubling",
          "basic_linear:reduce=linear:scatter=basic_linear"},
         {"openmpi-5.0",
-         {"allreduce", 8, 1003, 8, TRUE},
+         {"allreduce", 8, 1003, 8, .commutative = TRUE},
          "nonoverlapping",
          "nonoverlapping:reduce=binary:bcast=binary_tree"},
         {"openmpi-5.0",
-         {"allgather", 13, 3120, 8, TRUE},
+         {"allgather", 13, 3120, 8, .commutative = TRUE},
          "linear",
          "linear:gather=binomial:bcast=basic_linear"},
     };
@@ -155,13 +171,31 @@ static void test_inner_calls_follow_the_table(void)
     table_row_add_rule(bcast, 1024, "knomial:radix=8:segment=2K");
     table_row_add_rule(table_add_row(table, "reduce", 8, 2, 100), 0, "chain:fanout=2");
     LibraryJob job = library_job_for_table(library_find("openmpi-4.1"), table);
-    g_autofree char *large =
-        library_resolve(&job, &(LibraryCall){"allreduce", 64, 128, 8, TRUE}, "nonoverlapping");
+    g_autofree char *large = library_resolve(
+        &job, &(LibraryCall){"allreduce", 64, 128, 8, .commutative = TRUE}, "nonoverlapping");
     g_assert_cmpstr(large, ==,
                     "nonoverlapping:reduce=chain:reduce.fanout=2:bcast=knomial:bcast.radix=8:"
                     "bcast.segment=2K");
-    g_autofree char *small = library_resolve(&job, &(LibraryCall){"bcast", 64, 1, 8, TRUE}, NULL);
+    g_autofree char *small =
+        library_resolve(&job, &(LibraryCall){"bcast", 64, 1, 8, .commutative = TRUE}, NULL);
     g_assert_cmpstr(small, ==, "knomial:radix=8");
+}
+
+/* A rule for 8 ranks fires on a node of 8 and on 8 nodes alike. */
+static void test_rules_reach_the_steps_of_a_composition(void)
+{
+    g_autoptr(Table) table = table_new();
+    table_row_add_rule(table_add_row(table, "bcast", 8, 2, 8), 0, "pipeline");
+    table_row_add_rule(table_add_row(table, "bcast", 8, 9, 99), 0, "knomial");
+    table_row_add_rule(table_add_row(table, "allreduce", 8, 2, 8), 0, "ring");
+    table_row_add_rule(table_add_row(table, "allreduce", 8, 9, 99), 0, "smp");
+    LibraryJob job = library_job_for_table(library_find("openmpi-5.0"), table);
+    LibraryCall call = {"allreduce", 64, 128, 8, TRUE, .nodes = library_nodes(64, 8, FALSE)};
+    g_autofree char *runs = library_resolve(&job, &call, NULL);
+    g_assert_cmpstr(runs, ==, "smp:reduce=binary:allreduce=ring:bcast=pipeline");
+    call.nodes = library_nodes(64, 64, FALSE);
+    g_autofree char *on_one_node = library_resolve(&job, &call, NULL);
+    g_assert_cmpstr(on_one_node, ==, "recursive_doubling");
 }
 
 static void test_parameters_the_file_can_give(void)
@@ -184,6 +218,7 @@ int main(int argc, char **argv)
     g_test_add_func("/library/open-mpi-has-58-algorithms", test_open_mpi_has_58_algorithms);
     g_test_add_func("/library/resolve", test_resolve);
     g_test_add_func("/library/inner-calls-follow-the-table", test_inner_calls_follow_the_table);
+    g_test_add_func("/library/rules-reach-the-steps", test_rules_reach_the_steps_of_a_composition);
     g_test_add_func("/library/parameters-the-file-can-give", test_parameters_the_file_can_give);
     return g_test_run();
 }

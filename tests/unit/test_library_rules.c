@@ -49,7 +49,7 @@ static LibraryCall random_call(GRand *random)
 {
     return (LibraryCall){collectives[g_rand_int_range(random, 0, G_N_ELEMENTS(collectives))],
                          g_rand_int_range(random, 2, MAX_RANKS + 1),
-                         g_rand_int_range(random, 0, MAX_COUNT), ELEMENT, TRUE};
+                         g_rand_int_range(random, 0, MAX_COUNT), ELEMENT, .commutative = TRUE};
 }
 
 static void test_rules_read_back_as_the_table(void)

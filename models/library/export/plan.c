@@ -106,10 +106,14 @@ static void note_redirects(const Planner *planner, const TableRow *row, const Ta
                     row->collective, algorithm->equals);
     gint64 count = MAX(1, (rule->min_bytes - 1) / row->element_bytes + 1);
     for (int below = 0; below < 2 && row->max_ranks - below >= row->min_ranks; below++) {
-        LibraryCall call = {row->collective, row->max_ranks - below, MIN(count, G_MAXINT),
-                            row->element_bytes, TRUE};
+        LibraryCall call = {row->collective,
+                            row->max_ranks - below,
+                            MIN(count, G_MAXINT),
+                            row->element_bytes,
+                            TRUE,
+                            .nodes = library_nodes(row->max_ranks - below, planner->ppn, FALSE)};
         const LibraryRedirect *redirect =
-            library_algorithm_redirect(algorithm, &call, planner->ppn, rule->algorithm);
+            library_algorithm_redirect(algorithm, &call, rule->algorithm);
         if (redirect)
             export_note(planner->export,
                         "%s: %s does not run %s for %s; tune with --library %s to allow for that",

@@ -20,9 +20,13 @@ Obstacle substitute_obstacle(const RowExport *from, const char *algorithm)
         library_algorithm_for(from->library, row->collective, algorithm);
     if (!found)
         return OBSTACLE_INEXPRESSIBLE;
-    LibraryCall largest = {row->collective, row->max_ranks, 1, row->element_bytes, TRUE};
-    const LibraryRedirect *redirect =
-        library_algorithm_redirect(found, &largest, from->ppn, algorithm);
+    LibraryCall largest = {row->collective,
+                           row->max_ranks,
+                           1,
+                           row->element_bytes,
+                           TRUE,
+                           .nodes = library_nodes(row->max_ranks, from->ppn, FALSE)};
+    const LibraryRedirect *redirect = library_algorithm_redirect(found, &largest, algorithm);
     if (redirect && g_str_equal(redirect->instead, LIBRARY_CALL_FAILS))
         return OBSTACLE_FAILS;
     Hazards hazards =
@@ -45,8 +49,12 @@ void substitute_append(TableRow *to, gint64 min_bytes, const char *algorithm, co
 static LibraryCall point_call(const RowExport *from, const SampleGroup *point)
 {
     int element = from->row->element_bytes;
-    return (LibraryCall){from->row->collective, point->samples->ranks,
-                         point->samples->bytes / element, element, TRUE};
+    return (LibraryCall){from->row->collective,
+                         point->samples->ranks,
+                         point->samples->bytes / element,
+                         element,
+                         TRUE,
+                         .nodes = library_nodes(point->samples->ranks, from->ppn, FALSE)};
 }
 
 /* Whether the library may be asked for `algorithm`, and then runs what was timed. */
@@ -57,7 +65,7 @@ static gboolean stands_in(const RowExport *from, const SampleGroup *point, const
         return FALSE;
     const LibraryAlgorithm *found = library_algorithm_for(from->library, collective, algorithm);
     LibraryCall call = point_call(from, point);
-    return !library_algorithm_redirect(found, &call, from->ppn, algorithm) &&
+    return !library_algorithm_redirect(found, &call, algorithm) &&
            (from->tuned_for_it || !found->inner[0].collective);
 }
 
@@ -67,8 +75,7 @@ static double default_time(const RowExport *from, const SampleGroup *point)
     if (time > 0)
         return time;
     LibraryCall call = point_call(from, point);
-    g_autofree char *runs =
-        library_resolve(&(LibraryJob){.library = from->library, .ppn = from->ppn}, &call, NULL);
+    g_autofree char *runs = library_resolve(&(LibraryJob){.library = from->library}, &call, NULL);
     return point_time(point, runs);
 }
 

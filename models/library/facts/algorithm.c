@@ -22,16 +22,40 @@ LibrarySizeKey library_size_key(const Library *library, const char *collective)
                                                                    : SIZE_OF_BLOCK;
 }
 
-const LibraryAlgorithm *library_next_algorithm(const Library *library, const char *collective,
-                                               const LibraryAlgorithm *previous)
+static const LibraryAlgorithm *first_from(const LibraryAlgorithm *next, const Library *library,
+                                          const char *collective)
 {
-    const LibraryAlgorithm *next = previous ? previous + 1 : library_facts(library)->algorithms;
-    for (; next->collective; next++) {
+    for (; next && next->collective; next++) {
         if (library->version >= next->since && (!next->until || library->version <= next->until) &&
             (!collective || g_str_equal(next->collective, collective)))
             return next;
     }
     return NULL;
+}
+
+const LibraryAlgorithm *library_next_algorithm(const Library *library, const char *collective,
+                                               const LibraryAlgorithm *previous)
+{
+    return first_from(previous ? previous + 1 : library_facts(library)->algorithms, library,
+                      collective);
+}
+
+const LibraryAlgorithm *library_next_composition(const Library *library, const char *collective,
+                                                 const LibraryAlgorithm *previous)
+{
+    const LibraryAlgorithm *first = library->flat ? NULL : library_facts(library)->compositions;
+    return first_from(previous ? previous + 1 : first, library, collective);
+}
+
+const LibraryAlgorithm *library_composition_named(const Library *library, const char *collective,
+                                                  const char *name)
+{
+    const LibraryAlgorithm *composition = NULL;
+    while ((composition = library_next_composition(library, collective, composition))) {
+        if (g_str_equal(composition->name, name))
+            break;
+    }
+    return composition;
 }
 
 const LibraryAlgorithm *library_algorithm_named(const Library *library, const char *collective,
@@ -100,6 +124,17 @@ const LibraryAlgorithm *library_algorithm_for(const Library *library, const char
     return algorithm;
 }
 
+const LibraryAlgorithm *library_composition_for(const Library *library, const char *collective,
+                                                const char *spec)
+{
+    const LibraryAlgorithm *composition = NULL;
+    while ((composition = library_next_composition(library, collective, composition))) {
+        if (algorithm_equals(composition, spec))
+            break;
+    }
+    return composition;
+}
+
 char *library_param_text(const LibraryParam *param, const char *spec)
 {
     g_autofree char *given = spec_value(spec, param->name);
@@ -154,13 +189,12 @@ gint64 library_shared_value(const Library *library, const char *collective, cons
 }
 
 const LibraryRedirect *library_algorithm_redirect(const LibraryAlgorithm *algorithm,
-                                                  const LibraryCall *call, int ppn,
-                                                  const char *spec)
+                                                  const LibraryCall *call, const char *spec)
 {
     const LibraryParam *first = algorithm->params[0];
     gint64 value = first ? library_algorithm_number(algorithm, first->key, spec, 0) : 0;
     for (const LibraryRedirect *redirect = algorithm->redirects; redirect->instead; redirect++) {
-        if (library_condition_holds(redirect->when, call, ppn, value))
+        if (library_condition_holds(redirect->when, call, value))
             return redirect;
     }
     return NULL;

@@ -15,7 +15,10 @@ typedef enum {
     WHEN_NOT_POWER_OF_TWO,
     WHEN_ODD_RANKS,
     WHEN_OVER_TWO_RANKS,
-    WHEN_ONE_RANK_A_NODE,
+    WHEN_ONE_RANK_A_NODE, /* or a step of a composition, which has no levels either */
+    WHEN_ONE_NODE,
+    WHEN_UNEQUAL_NODES,
+    WHEN_INTERLEAVED_NODES,
     WHEN_COUNT_BELOW_RANKS,
     WHEN_COUNT_BELOW_POWER,
     WHEN_COUNT_BELOW_RADIX,
@@ -33,8 +36,7 @@ const char *library_condition_text(LibraryCondition condition);
 
 /* Calls are taken to have separate buffers, equal blocks and, if commutative, a built-in
  * operation. `value` is the algorithm's segment size in bytes, or its radix. */
-gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *call, int ppn,
-                                 gint64 value);
+gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *call, gint64 value);
 
 typedef struct {
     const char *name;   /* collsim's */
@@ -53,7 +55,8 @@ typedef struct {
 
 typedef struct {
     LibraryCondition when;
-    /* The library's name of another algorithm, TABLE_LIBRARY_DEFAULT or one of the above. */
+    /* The library's name of another algorithm, TABLE_LIBRARY_DEFAULT or one of the above. For a
+     * composition, LIBRARY_FLAT. */
     const char *instead;
 } LibraryRedirect;
 
@@ -62,9 +65,13 @@ typedef struct {
 /* A call that a composite makes, which the library decides anew. */
 typedef struct {
     const char *collective;
-    gboolean all_blocks; /* its count is the outer count times the ranks */
-    enum { GROUP_ALL, GROUP_NODE, GROUP_LEADERS } group;
+    /* Its count: the outer one, that times all ranks or a node's, or a segment of it. The tail is a
+     * last segment that is shorter than the others. */
+    enum { PART_WHOLE, PART_ALL_BLOCKS, PART_NODE_BLOCKS, PART_SEGMENT, PART_TAIL } part;
+    LibraryLevel level;
     const char *key; /* the composite's parameter, if it is not named after the collective */
+    /* The library uses shared buffers, which no rule reaches. Its flat default stands for them. */
+    gboolean shared_buffers;
 } LibraryInnerCall;
 
 /* Each array ends with an empty entry. */
@@ -80,7 +87,8 @@ typedef struct {
     const LibraryParam *params[5];
     const char *constants; /* further "key=value" words that the file must give, or NULL */
     LibraryRedirect redirects[4];
-    LibraryInnerCall inner[4];
+    LibraryInnerCall inner[5];
+    gint64 segment; /* the bytes in each segment of a composition's pipeline */
 } LibraryAlgorithm;
 
 /* The built-in choice for the calls that meet `when`. The first entry that fits decides. */
@@ -106,10 +114,13 @@ typedef struct {
     const LibraryDefault *defaults;
     const char *const *keyed_on_all_blocks;
     const char *const *without_size;
+    const LibraryAlgorithm *compositions; /* NULL without an upper layer, like their defaults */
+    const LibraryDefault *composition_defaults;
 } LibraryFacts;
 
 extern const LibraryFacts open_mpi_facts, mpich_facts, ucc_facts;
-extern const LibraryDefault open_mpi_defaults[];
+extern const LibraryAlgorithm han_compositions[];
+extern const LibraryDefault open_mpi_defaults[], han_defaults[];
 
 /* What "radix=auto" stands for in UCC's defaults. */
 int ucc_automatic_radix(int ranks, int ppn);
@@ -128,6 +139,18 @@ const LibraryAlgorithm *library_algorithm_named(const Library *library, const ch
 /* The one that equals `spec`, if the file can give it those parameter values. */
 const LibraryAlgorithm *library_algorithm_for(const Library *library, const char *collective,
                                               const char *spec);
+
+/* The same three for the compositions. */
+const LibraryAlgorithm *library_next_composition(const Library *library, const char *collective,
+                                                 const LibraryAlgorithm *previous);
+const LibraryAlgorithm *library_composition_named(const Library *library, const char *collective,
+                                                  const char *name);
+const LibraryAlgorithm *library_composition_for(const Library *library, const char *collective,
+                                                const char *spec);
+
+/* To the nearest element, a tie going down. A segment that cannot split the message is all of it.
+ */
+gint64 library_segment_elements(const LibraryCall *call, gint64 segment_bytes);
 
 /* The value that `spec` gives `param`, as the library's file spells it. */
 char *library_param_text(const LibraryParam *param, const char *spec);
@@ -149,5 +172,4 @@ gint64 library_shared_value(const Library *library, const char *collective, cons
 
 /* The redirect that `call` meets, or NULL. */
 const LibraryRedirect *library_algorithm_redirect(const LibraryAlgorithm *algorithm,
-                                                  const LibraryCall *call, int ppn,
-                                                  const char *spec);
+                                                  const LibraryCall *call, const char *spec);

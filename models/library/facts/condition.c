@@ -12,6 +12,9 @@ static const char *const texts[N_LIBRARY_CONDITIONS] = {
     [WHEN_ODD_RANKS] = "an odd number of ranks",
     [WHEN_OVER_TWO_RANKS] = "more than two ranks",
     [WHEN_ONE_RANK_A_NODE] = "one rank a node",
+    [WHEN_ONE_NODE] = "a single node",
+    [WHEN_UNEQUAL_NODES] = "unequal nodes",
+    [WHEN_INTERLEAVED_NODES] = "nodes whose ranks are not consecutive",
     [WHEN_COUNT_BELOW_RANKS] = "fewer elements than ranks",
     [WHEN_COUNT_BELOW_POWER] = "fewer elements than the largest power of two in the ranks",
     [WHEN_COUNT_BELOW_RADIX] = "too few elements to split by the radix",
@@ -28,18 +31,15 @@ const char *library_condition_text(LibraryCondition condition)
     return texts[condition];
 }
 
-/* To the nearest element, a tie going down. A segment that cannot split the message is all of it.
- */
-static gint64 segment_elements(const LibraryCall *call, gint64 segment)
+gint64 library_segment_elements(const LibraryCall *call, gint64 segment_bytes)
 {
     gint64 element = call->element_bytes;
-    if (segment < element || segment >= call->count * element)
+    if (segment_bytes < element || segment_bytes >= call->count * element)
         return call->count;
-    return (segment + (element - 1) / 2) / element;
+    return (segment_bytes + (element - 1) / 2) / element;
 }
 
-gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *call, int ppn,
-                                 gint64 value)
+gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *call, gint64 value)
 {
     gint64 bytes = call->count * call->element_bytes, radix = CLAMP(value, 1, call->ranks);
     gint64 power = (gint64)1 << (g_bit_storage(call->ranks) - 1);
@@ -59,7 +59,13 @@ gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *
     case WHEN_OVER_TWO_RANKS:
         return call->ranks > 2;
     case WHEN_ONE_RANK_A_NODE:
-        return ppn <= 1;
+        return call->nodes.ppn <= 1 || call->level != COMM_WHOLE;
+    case WHEN_ONE_NODE:
+        return call->nodes.nodes == 1;
+    case WHEN_UNEQUAL_NODES:
+        return call->nodes.unequal;
+    case WHEN_INTERLEAVED_NODES:
+        return call->nodes.interleaved;
     case WHEN_COUNT_BELOW_RANKS:
         return call->count < call->ranks;
     case WHEN_COUNT_BELOW_POWER:
@@ -69,7 +75,7 @@ gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *
     case WHEN_COUNT_INDIVISIBLE:
         return call->count % call->ranks != 0;
     case WHEN_BLOCK_BELOW_SEGMENT:
-        return call->count < call->ranks * segment_elements(call, value);
+        return call->count < call->ranks * library_segment_elements(call, value);
     case WHEN_HALF_BELOW_SEGMENT:
         return call->count < 2 || value > call->count / 2 * call->element_bytes;
     case WHEN_TOTAL_OVER_INT:

@@ -1,16 +1,29 @@
 #include "models/library/facts/algorithm.h"
 
 const char *const library_names[] = {"openmpi-4.1", "openmpi-5.0", "openmpi-6.0", "mpich-4.0",
-                                     "mpich-5.0",   "ucc-1.8",     NULL};
+                                     "mpich-4.1",   "mpich-4.2",   "mpich-4.3",   "mpich-5.0",
+                                     "ucc-1.8",     NULL};
+
+/* clang-format off */
+#define OPEN_MPI(series, number, seen) \
+    {"openmpi-" series, "Open MPI " series, LIBRARY_OPEN_MPI, (number), (seen), FALSE}, \
+    {"openmpi-" series "-tuned", "Open MPI " series, LIBRARY_OPEN_MPI, (number), (seen), TRUE}
+#define MPICH(series, number, seen) \
+    {"mpich-" series, "MPICH " series, LIBRARY_MPICH, (number), (seen), FALSE}, \
+    {"mpich-" series "-flat", "MPICH " series, LIBRARY_MPICH, (number), (seen), TRUE}
 
 static const Library libraries[] = {
-    {"openmpi-4.1", "Open MPI 4.1", LIBRARY_OPEN_MPI, 41, TRUE},
-    {"openmpi-5.0", "Open MPI 5.0", LIBRARY_OPEN_MPI, 50, TRUE},
-    {"openmpi-6.0", "Open MPI 6.0", LIBRARY_OPEN_MPI, 60, FALSE},
-    {"mpich-4.0", "MPICH 4.0", LIBRARY_MPICH, 40, TRUE},
-    {"mpich-5.0", "MPICH 5.0", LIBRARY_MPICH, 50, TRUE},
-    {"ucc-1.8", "UCC 1.8", LIBRARY_UCC, 18, TRUE},
+    OPEN_MPI("4.1", 41, TRUE),
+    OPEN_MPI("5.0", 50, TRUE),
+    OPEN_MPI("6.0", 60, FALSE),
+    MPICH("4.0", 40, TRUE),
+    MPICH("4.1", 41, FALSE),
+    MPICH("4.2", 42, FALSE),
+    MPICH("4.3", 43, FALSE),
+    MPICH("5.0", 50, TRUE),
+    {"ucc-1.8", "UCC 1.8", LIBRARY_UCC, 18, TRUE, FALSE},
 };
+/* clang-format on */
 
 /* A library's name, its series, and whatever tells the releases of one series apart. */
 #define RELEASE                                                                                    \
@@ -26,8 +39,11 @@ static const Library *find_release(const char *name)
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     LibraryFamily family = *parts[1] ? LIBRARY_OPEN_MPI : *parts[2] ? LIBRARY_MPICH : LIBRARY_UCC;
     gint64 version = 10 * g_ascii_strtoll(parts[3], NULL, 10) + g_ascii_digit_value(*parts[4]);
+    gboolean flat =
+        g_regex_match_simple("[-_](tuned|flat)\\s*$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
-        if (libraries[i].family == family && libraries[i].version == version)
+        if (libraries[i].family == family && libraries[i].version == version &&
+            libraries[i].flat == flat)
             return &libraries[i];
     }
     return NULL;
@@ -52,6 +68,32 @@ GStrv library_candidates(const Library *library, const char *collective)
             g_strv_builder_add(specs, algorithm->equals);
     }
     return g_strv_builder_end(specs);
+}
+
+GStrv library_compositions(const Library *library, const char *collective)
+{
+    g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
+    const LibraryAlgorithm *composition = NULL;
+    while ((composition = library_next_composition(library, collective, composition))) {
+        if (library_composition_for(library, collective, composition->equals) == composition)
+            g_strv_builder_add(specs, composition->equals);
+    }
+    return g_strv_builder_end(specs);
+}
+
+const char *library_composition_name(const Library *library, const char *collective,
+                                     const char *algorithm)
+{
+    const LibraryAlgorithm *composition = library_composition_for(library, collective, algorithm);
+    return composition ? composition->name : NULL;
+}
+
+LibraryNodes library_nodes(int ranks, int ppn, gboolean cyclic)
+{
+    ppn = CLAMP(ppn, 1, ranks);
+    int nodes = (ranks - 1) / ppn + 1, fullest = cyclic ? (ranks - 1) / nodes + 1 : ppn;
+    return (LibraryNodes){nodes, fullest, ranks != nodes * fullest,
+                          cyclic && nodes > 1 && fullest > 1};
 }
 
 gboolean library_can_express(const Library *library, const char *collective, const char *algorithm)

@@ -13,14 +13,31 @@ typedef struct {
     LibraryFamily family;
     int version;       /* 41 */
     gboolean observed; /* what collsim says of it was held against a running copy */
+    /* Without its compositions: Open MPI with han off, or MPICH without its device layer. */
+    gboolean flat;
 } Library;
 
 /* Ends with NULL. */
 extern const char *const library_names[];
 
 /* Takes one of library_names, or a release as people write it: "Open MPI 4.1.4", "ompi-v5.0.3".
- * NULL if it is none of these. */
+ * With "-tuned" after Open MPI or "-flat" after MPICH, the flat one. NULL if it is none of these.
+ */
 const Library *library_find(const char *name);
+
+/* How a call's ranks lie on nodes. All zeros stand for one rank a node. */
+typedef struct {
+    int nodes;
+    int ppn;              /* of the fullest node */
+    gboolean unequal;     /* some node holds fewer */
+    gboolean interleaved; /* some node's ranks are not consecutive */
+} LibraryNodes;
+
+/* At most `ppn` ranks on each of the fewest nodes that hold them. */
+LibraryNodes library_nodes(int ranks, int ppn, gboolean cyclic);
+
+/* The application's communicator, or one that a two-level algorithm makes of it. */
+typedef enum { COMM_WHOLE, COMM_NODE, COMM_LEADERS } LibraryLevel;
 
 typedef struct {
     const char *collective;
@@ -28,12 +45,27 @@ typedef struct {
     gint64 count;
     int element_bytes;
     gboolean commutative;
+    LibraryNodes nodes;
+    LibraryLevel level;
 } LibraryCall;
 
 /* The algorithms that the tuning file can ask for and collsim can simulate, with their parameters
  * at the defaults. Composites come without inner algorithms. Empty if the library offers no choice
  * for `collective`. */
 GStrv library_candidates(const Library *library, const char *collective);
+
+/* A library decides in two layers. The upper one, Open MPI's han or MPICH's device, runs a
+ * composition of steps within and between nodes, or passes the call on. The flat one, coll/tuned or
+ * MPICH's main tree, decides those calls and the steps. The candidates above are the flat layer's;
+ * these are the compositions, as collsim text. */
+GStrv library_compositions(const Library *library, const char *collective);
+
+/* The library's name of the composition `algorithm`, such as "simple" or "alpha"; or NULL. */
+const char *library_composition_name(const Library *library, const char *collective,
+                                     const char *algorithm);
+
+/* In place of a composition's name: the flat layer gets the call. */
+#define LIBRARY_FLAT "flat"
 
 /* Whether the tuning file can ask for `algorithm` with these parameter values. */
 gboolean library_can_express(const Library *library, const char *collective, const char *algorithm);
@@ -63,19 +95,25 @@ Hazards library_hazards(const Library *library, const char *collective, const ch
 /* A library under a tuning file. With only `library` set, it runs on its defaults. */
 typedef struct {
     const Library *library;
-    /* What the file asks for: an algorithm, or TABLE_LIBRARY_DEFAULT or NULL for none. The text is
-     * borrowed. */
+    /* What the file asks for: an algorithm, or TABLE_LIBRARY_DEFAULT or NULL for none. It is also
+     * asked about each step of a composition that a rule would reach, with that step's level,
+     * ranks and count; only a flat algorithm counts then. The text is borrowed. */
     const char *(*ask)(const LibraryCall *call, gconstpointer data);
     gconstpointer data;
     int bcast_radix; /* Open MPI: the radix wherever knomial bcast runs; 0 leaves each as asked */
-    int ppn;         /* ranks a node; 0 stands for 1 */
+    int ppn;         /* if not 0, the ranks a node of a call that does not give its nodes */
+    /* Where the upper layer has a file of its own: the library's name of a composition,
+     * LIBRARY_FLAT, or NULL for its default. `ask` then speaks only for the flat layer. Without
+     * this, an algorithm that `ask` names takes the whole call from the upper layer. */
+    const char *(*ask_composition)(const LibraryCall *call, gconstpointer data);
 } LibraryJob;
 
 /* A job that follows `table`, which may be unfinished: collectives it lacks run on defaults. */
 LibraryJob library_job_for_table(const Library *library, const Table *table);
 
-/* What really runs when the file asks for `algorithm`, which may be TABLE_LIBRARY_DEFAULT, or NULL
- * to ask the job. Follows redirects, and names a composite's inner algorithms as the job would
- * choose them. NULL if the library would refuse the call, has no such algorithm, or runs something
- * that collsim cannot simulate. */
+/* What really runs when the file asks for `algorithm`: a flat one, a composition,
+ * TABLE_LIBRARY_DEFAULT for the default of both layers, LIBRARY_FLAT for whatever the job's flat
+ * layer does, or NULL to ask the job. Follows redirects, and names a composite's inner algorithms
+ * as the job would choose them. NULL if the library would refuse the call, has no such algorithm,
+ * or runs something that collsim cannot simulate. */
 char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char *algorithm);

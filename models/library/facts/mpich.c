@@ -18,35 +18,35 @@ static const LibraryParam single_phase = {"single_phase_recv", "single_phase_rec
 #define NOT_IN_PLACE .redirects = {GUARD(WHEN_IN_PLACE)}
 #define HALVING .redirects = {GUARD(WHEN_COUNT_BELOW_POWER), GUARD(WHEN_USER_OPERATION)}
 #define TWO_LEVEL_REDUCTION .redirects = {GUARD(WHEN_ONE_RANK_A_NODE), GUARD(WHEN_NONCOMMUTATIVE)}
-#define IN_NODE(of, parameter) {(of), .group = GROUP_NODE, .key = (parameter)}
-#define AMONG_LEADERS(of) {(of), .group = GROUP_LEADERS}
+#define IN_NODE(of, parameter) {(of), .level = COMM_NODE, .key = (parameter)}
+#define AMONG_LEADERS(of) {(of), .level = COMM_LEADERS}
 /* clang-format on */
 
 static const LibraryAlgorithm algorithms[] = {
     {RENAMED("allgather", "brucks", "bruck")},
-    {RENAMED("allgather", "k_brucks", "bruck"), .since = 50, .params = {&radix}},
+    {RENAMED("allgather", "k_brucks", "bruck"), .since = 41, .params = {&radix}},
     {NAMED("allgather", "recursive_doubling"), .redirects = {GUARD(WHEN_NOT_POWER_OF_TWO)}},
     {NAMED("allgather", "ring")},
-    {RENAMED("allgather", "recexch_doubling", "recexch"), .since = 50, NEEDS_UNIFORM_TYPES,
+    {RENAMED("allgather", "recexch_doubling", "recexch"), .since = 42, NEEDS_UNIFORM_TYPES,
      .params = {&radix, &single_phase}},
-    {RENAMED("allgather", "recexch_halving", "recexch:distance=halving"), .since = 50,
+    {RENAMED("allgather", "recexch_halving", "recexch:distance=halving"), .since = 42,
      NEEDS_UNIFORM_TYPES, .params = {&radix, &single_phase}},
 
     {NAMED("allreduce", "recursive_doubling")},
     {NAMED("allreduce", "reduce_scatter_allgather"), .akin = "rabenseifner", HALVING},
     {NAMED("allreduce", "smp"), TWO_LEVEL_REDUCTION,
      .inner = {IN_NODE("reduce", NULL), AMONG_LEADERS("allreduce"), IN_NODE("bcast", NULL)}},
-    {RENAMED("allreduce", "ring", "chunked_ring:segment=32K"), .akin = "ring", .since = 50,
+    {RENAMED("allreduce", "ring", "chunked_ring:segment=32K"), .akin = "ring", .since = 41,
      COMMUTATIVE},
-    {NAMED("allreduce", "recursive_multiplying"), .since = 50, .params = {&radix}, COMMUTATIVE},
-    {NAMED("allreduce", "recexch"), .since = 50, .params = {&radix, &single_phase}, COMMUTATIVE},
-    {NAMED("allreduce", "k_reduce_scatter_allgather"), .since = 50,
+    {NAMED("allreduce", "recursive_multiplying"), .since = 43, .params = {&radix}, COMMUTATIVE},
+    {NAMED("allreduce", "recexch"), .since = 41, .params = {&radix, &single_phase}, COMMUTATIVE},
+    {NAMED("allreduce", "k_reduce_scatter_allgather"), .since = 41,
      .params = {&radix, &single_phase}, COMMUTATIVE},
-    {NAMED("allreduce", "tree"), .since = 50, .params = {&shape, &radix, &chunk},
+    {NAMED("allreduce", "tree"), .since = 41, .params = {&shape, &radix, &chunk},
      .constants = "buffer_per_child=0", COMMUTATIVE},
 
     {RENAMED("alltoall", "brucks", "modified_bruck"), NOT_IN_PLACE},
-    {NAMED("alltoall", "k_brucks"), .since = 50, .params = {&radix}, NOT_IN_PLACE,
+    {NAMED("alltoall", "k_brucks"), .since = 41, .params = {&radix}, NOT_IN_PLACE,
      NEEDS_UNIFORM_TYPES},
     {RENAMED("alltoall", "pairwise", "pairwise_xor"), .akin = "pairwise", NOT_IN_PLACE},
     {NAMED("alltoall", "scattered"), .akin = "linear", NOT_IN_PLACE},
@@ -55,14 +55,14 @@ static const LibraryAlgorithm algorithms[] = {
      .redirects = {GUARD(WHEN_NOT_IN_PLACE)}},
 
     {RENAMED("barrier", "dissemination", "bruck"), .until = 40},
-    {NAMED("barrier", "k_dissemination"), .akin = "bruck", .since = 50, .params = {&radix}},
-    {NAMED("barrier", "recexch"), .since = 50, .params = {&radix}},
+    {NAMED("barrier", "k_dissemination"), .akin = "bruck", .since = 41, .params = {&radix}},
+    {NAMED("barrier", "recexch"), .since = 41, .params = {&radix}},
     {NAMED("barrier", "smp"), .redirects = {GUARD(WHEN_ONE_RANK_A_NODE)},
      .inner = {AMONG_LEADERS("barrier"), IN_NODE("barrier", "local")}},
 
     {RENAMED("bcast", "binomial", "tree"), .akin = "binomial"},
-    {NAMED("bcast", "tree"), .akin = "knomial", .since = 50, .params = {&shape, &radix, &overlap}},
-    {RENAMED("bcast", "pipelined_tree", "tree"), .since = 50,
+    {NAMED("bcast", "tree"), .akin = "knomial", .since = 41, .params = {&shape, &radix, &overlap}},
+    {RENAMED("bcast", "pipelined_tree", "tree"), .since = 41,
      .params = {&shape, &radix, &overlap, &chunk}, .constants = "recv_pre_posted=0"},
     {RENAMED("bcast", "scatter_recursive_doubling_allgather", "scatter_allgather")},
     {RENAMED("bcast", "scatter_ring_allgather", "scatter_allgather_ring")},
@@ -107,7 +107,7 @@ static const LibraryDefault defaults[] = {
     {"alltoall", .bands = {
         {1, "scattered 32769=pairwise"},
         {9, "brucks 257=scattered 32769=pairwise"}}},
-    {"barrier", WHEN_ONE_RANK_A_NODE, .since = 50, .bands = {{1, "k_dissemination"}}},
+    {"barrier", WHEN_ONE_RANK_A_NODE, .since = 41, .bands = {{1, "k_dissemination"}}},
     {"barrier", WHEN_ONE_RANK_A_NODE, .bands = {{1, "dissemination"}}},
     {"barrier", .bands = {{1, "smp"}}},
     {"bcast", WHEN_NOT_POWER_OF_TWO, .bands = {
@@ -142,4 +142,5 @@ static const char *const keyed_on_all_blocks[] = {"allgather", "reduce_scatter",
 /* A size test is fatal for barrier and the scans, and counts elements for gather and scatter. */
 static const char *const without_size[] = {"barrier", "exscan", "gather", "scan", "scatter", NULL};
 
-const LibraryFacts mpich_facts = {algorithms, defaults, keyed_on_all_blocks, without_size};
+const LibraryFacts mpich_facts = {algorithms,   defaults, keyed_on_all_blocks,
+                                  without_size, NULL,     NULL};

@@ -19,7 +19,7 @@ static const LibraryParam job_radix = {"radix",     OPEN_MPI_RADIX_VARIABLE, "4"
 static const LibraryAlgorithm algorithms[] = {
     /* From 256 ranks the default of its broadcast may be split_binary_tree. */
     {NAMED("allgather", 1, "linear"), .uniform_from = 256,
-     .inner = {{.collective = "gather"}, {"bcast", .all_blocks = TRUE}}},
+     .inner = {{.collective = "gather"}, {"bcast", .part = PART_ALL_BLOCKS}}},
     {NAMED("allgather", 2, "bruck"), .until = 50},
     {"allgather", "bruck-k-fanout", "bruck", .id = 2, .since = 60, .params = {&bruck_radix}},
     {NAMED("allgather", 3, "recursive_doubling"), .redirects = {{WHEN_NOT_POWER_OF_TWO, "2"}}},
@@ -89,13 +89,13 @@ static const LibraryAlgorithm algorithms[] = {
      .redirects = {{WHEN_NONCOMMUTATIVE, "linear"}, {WHEN_COUNT_BELOW_POWER, "linear"}}},
     {NAMED("reduce", 8, "knomial"), .since = 60, .reorders = TRUE, .params = {&tree_radix}},
 
-    {NAMED("reduce_scatter", 1, "non-overlapping"), .inner = {{"reduce", .all_blocks = TRUE}}},
+    {NAMED("reduce_scatter", 1, "non-overlapping"), .inner = {{"reduce", .part = PART_ALL_BLOCKS}}},
     {NAMED("reduce_scatter", 2, "recursive_halving"), .reorders = TRUE},
     {NAMED("reduce_scatter", 3, "ring"), .reorders = TRUE},
     {NAMED("reduce_scatter", 4, "butterfly")},
 
     {NAMED("reduce_scatter_block", 1, "basic_linear"),
-     .inner = {{"reduce", .all_blocks = TRUE}, {.collective = "scatter"}}},
+     .inner = {{"reduce", .part = PART_ALL_BLOCKS}, {.collective = "scatter"}}},
     {NAMED("reduce_scatter_block", 2, "recursive_doubling"),
      .redirects = {{WHEN_TOTAL_OVER_INT, "basic_linear"}}},
     {NAMED("reduce_scatter_block", 3, "recursive_halving"),
@@ -118,8 +118,8 @@ static const char *const keyed_on_all_blocks[] = {"allgather", "alltoall", "redu
  * some ranks leave at zero, so with two rules the ranks of one call could choose differently. */
 static const char *const without_size[] = {"barrier", "exscan", "gather", "scan", "scatter", NULL};
 
-const LibraryFacts open_mpi_facts = {algorithms, open_mpi_defaults, keyed_on_all_blocks,
-                                     without_size};
+const LibraryFacts open_mpi_facts = {algorithms,   open_mpi_defaults, keyed_on_all_blocks,
+                                     without_size, han_compositions,  han_defaults};
 
 const char *const open_mpi_collectives[OPEN_MPI_N_COLLECTIVES + 1] = {"allgather",
                                                                       "allgatherv",

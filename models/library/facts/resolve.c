@@ -3,34 +3,17 @@
 
 #include "models/library/facts/algorithm.h"
 #include "models/library/facts/spec.h"
-#include "models/support/json.h"
 #include "models/support/units.h"
 
-static const char *default_steps(const LibraryJob *job, const LibraryCall *call, gint64 *bytes)
+static char *resolve_flat(const LibraryJob *job, const LibraryCall *call, const char *algorithm);
+
+static gboolean is_default(const char *algorithm)
 {
-    for (const LibraryDefault *entry = library_facts(job->library)->defaults; entry->collective;
-         entry++) {
-        if (!g_str_equal(entry->collective, call->collective) ||
-            job->library->version < entry->since ||
-            (entry->max_ranks && call->ranks > entry->max_ranks) ||
-            !library_condition_holds(entry->when, call, job->ppn, 0))
-            continue;
-        int band = 0;
-        while (entry->bands[band + 1].steps && entry->bands[band + 1].min_ranks <= call->ranks)
-            band++;
-        *bytes = call->count * call->element_bytes * (entry->all_blocks ? call->ranks : 1);
-        return entry->bands[band].steps;
-    }
-    return NULL;
+    return !algorithm || g_str_equal(algorithm, TABLE_LIBRARY_DEFAULT);
 }
 
-/* The built-in choice before any redirect, as collsim text; NULL if collsim lacks it. */
-static char *default_choice(const LibraryJob *job, const LibraryCall *call)
+static char *step_at(const char *text, gint64 bytes)
 {
-    gint64 bytes = 0;
-    const char *text = default_steps(job, call, &bytes);
-    if (!text)
-        return NULL;
     g_auto(GStrv) steps = g_strsplit(text, " ", -1);
     const char *name = steps[0];
     for (char **step = steps + 1; *step; step++) {
@@ -40,28 +23,80 @@ static char *default_choice(const LibraryJob *job, const LibraryCall *call)
         if (units_parse_size(*step, &min_bytes, NULL) && min_bytes <= bytes)
             name = equals + 1;
     }
-    g_autofree char *bare = g_strndup(name, strcspn(name, ":")), *automatic = NULL;
-    if (g_str_has_suffix(name, ":radix=auto"))
-        name = automatic = g_strdup_printf(":radix=%d", ucc_automatic_radix(call->ranks, job->ppn));
-    const LibraryAlgorithm *algorithm =
-        library_algorithm_named(job->library, call->collective, bare);
-    return algorithm ? library_algorithm_spec(algorithm, name) : NULL;
+    return g_strdup(name);
 }
 
-/* Nodes are taken to be full. To the library, a node's ranks and the leaders have no hierarchy. */
-static char *resolve_inner(const LibraryJob *job, const LibraryCall *call,
-                           const LibraryInnerCall *inner)
+/* What one layer's `defaults` name for the call, or NULL. */
+static char *default_name(const Library *library, const LibraryDefault *defaults,
+                          const LibraryCall *call)
 {
-    LibraryJob flat = *job;
-    LibraryCall inner_call = *call;
-    inner_call.collective = inner->collective;
-    inner_call.count *= inner->all_blocks ? call->ranks : 1;
-    if (inner->group != GROUP_ALL) {
-        flat.ppn = 1;
-        inner_call.ranks = inner->group == GROUP_NODE ? MIN(job->ppn, call->ranks)
-                                                      : (call->ranks - 1) / job->ppn + 1;
+    for (const LibraryDefault *entry = defaults; entry && entry->collective; entry++) {
+        if (!g_str_equal(entry->collective, call->collective) || library->version < entry->since ||
+            (entry->max_ranks && call->ranks > entry->max_ranks) ||
+            !library_condition_holds(entry->when, call, 0))
+            continue;
+        int band = 0;
+        while (entry->bands[band + 1].steps && entry->bands[band + 1].min_ranks <= call->ranks)
+            band++;
+        return step_at(entry->bands[band].steps,
+                       call->count * call->element_bytes * (entry->all_blocks ? call->ranks : 1));
     }
-    return library_resolve(&flat, &inner_call, NULL);
+    return NULL;
+}
+
+/* The flat layer's choice before any redirect, as collsim text; NULL if collsim lacks it. */
+static char *flat_default(const Library *library, const LibraryCall *call)
+{
+    g_autofree char *name = default_name(library, library_facts(library)->defaults, call);
+    if (!name)
+        return NULL;
+    g_autofree char *bare = g_strndup(name, strcspn(name, ":")), *automatic = NULL;
+    if (g_str_has_suffix(name, ":radix=auto"))
+        automatic = g_strdup_printf(":radix=%d", ucc_automatic_radix(call->ranks, call->nodes.ppn));
+    const LibraryAlgorithm *algorithm = library_algorithm_named(library, call->collective, bare);
+    return algorithm ? library_algorithm_spec(algorithm, automatic ? automatic : name) : NULL;
+}
+
+static gint64 inner_count(const LibraryCall *call, const LibraryAlgorithm *outer,
+                          const LibraryInnerCall *inner)
+{
+    gint64 segment = library_segment_elements(call, outer->segment);
+    switch (inner->part) {
+    case PART_ALL_BLOCKS:
+        return call->count * call->ranks;
+    case PART_NODE_BLOCKS:
+        return call->count * call->nodes.ppn;
+    case PART_SEGMENT:
+        return segment;
+    case PART_TAIL:
+        return segment ? call->count % segment : 0;
+    default:
+        return call->count;
+    }
+}
+
+/* The fullest node speaks for all. To the library, neither a node nor the leaders have levels. */
+static LibraryCall inner_call(const LibraryCall *call, const LibraryAlgorithm *outer,
+                              const LibraryInnerCall *inner)
+{
+    LibraryCall step = *call;
+    step.collective = inner->collective;
+    step.count = inner_count(call, outer, inner);
+    if (inner->level != COMM_WHOLE) {
+        step.level = inner->level;
+        step.ranks = inner->level == COMM_NODE ? call->nodes.ppn : call->nodes.nodes;
+        step.nodes = library_nodes(step.ranks, inner->level == COMM_NODE ? step.ranks : 1, FALSE);
+    }
+    return step;
+}
+
+/* A flat algorithm's calls on the whole communicator start again at the upper layer. */
+static char *resolve_step(const LibraryJob *job, const LibraryCall *step,
+                          const LibraryInnerCall *inner)
+{
+    if (inner->shared_buffers)
+        return resolve_flat(&(LibraryJob){.library = job->library}, step, NULL);
+    return library_resolve(job, step, NULL);
 }
 
 static char *with_inner_calls(const LibraryJob *job, const LibraryCall *call,
@@ -72,7 +107,11 @@ static char *with_inner_calls(const LibraryJob *job, const LibraryCall *call,
         return NULL;
     g_autoptr(GString) text = g_string_new(outer);
     for (const LibraryInnerCall *inner = algorithm->inner; inner->collective; inner++) {
-        g_autofree char *inner_spec = resolve_inner(job, call, inner);
+        LibraryCall step = inner_call(call, algorithm, inner);
+        if (inner->level != COMM_WHOLE &&
+            (step.ranks == 1 || (inner->part == PART_TAIL && step.count == 0)))
+            continue;
+        g_autofree char *inner_spec = resolve_step(job, &step, inner);
         if (!inner_spec)
             return NULL;
         spec_append_inner(text, inner->key ? inner->key : inner->collective, inner_spec);
@@ -85,18 +124,78 @@ static char *resolve_algorithm(const LibraryJob *job, const LibraryCall *call,
 {
     if (!algorithm)
         return NULL;
-    const LibraryRedirect *redirect = library_algorithm_redirect(algorithm, call, job->ppn, spec);
+    const LibraryRedirect *redirect = library_algorithm_redirect(algorithm, call, spec);
     if (!redirect) {
         int radix = g_str_equal(call->collective, "bcast") ? job->bcast_radix : 0;
         g_autofree char *shared = library_algorithm_with_shared(algorithm, spec, radix);
         return with_inner_calls(job, call, algorithm, shared);
     }
     if (g_str_equal(redirect->instead, TABLE_LIBRARY_DEFAULT))
-        return library_resolve(job, call, TABLE_LIBRARY_DEFAULT);
+        return resolve_flat(job, call, NULL);
     if (g_str_has_prefix(redirect->instead, LIBRARY_ACTS_AS))
         return redirect->instead[1] ? g_strdup(redirect->instead + 1) : NULL;
     algorithm = library_algorithm_named(job->library, call->collective, redirect->instead);
     return resolve_algorithm(job, call, algorithm, spec);
+}
+
+static char *resolve_flat(const LibraryJob *job, const LibraryCall *call, const char *algorithm)
+{
+    g_autofree char *built_in = is_default(algorithm) ? flat_default(job->library, call) : NULL;
+    algorithm = is_default(algorithm) ? built_in : algorithm;
+    if (!algorithm)
+        return NULL;
+    return resolve_algorithm(
+        job, call, library_algorithm_for(job->library, call->collective, algorithm), algorithm);
+}
+
+/* The composition that `algorithm` stands for, unless the flat layer has an algorithm like it. */
+static const LibraryAlgorithm *as_composition(const Library *library, const LibraryCall *call,
+                                              const char *algorithm)
+{
+    if (is_default(algorithm) || library_algorithm_for(library, call->collective, algorithm))
+        return NULL;
+    return library_composition_for(library, call->collective, algorithm);
+}
+
+/* A table may name a composition, which no rule of the flat layer can. */
+static const char *ask_flat(const LibraryJob *job, const LibraryCall *call)
+{
+    const char *asked = job->ask ? job->ask(call, job->data) : NULL;
+    return as_composition(job->library, call, asked) ? NULL : asked;
+}
+
+static const LibraryAlgorithm *default_composition(const Library *library, const LibraryCall *call)
+{
+    g_autofree char *name =
+        default_name(library, library_facts(library)->composition_defaults, call);
+    return name ? library_composition_named(library, call->collective, name) : NULL;
+}
+
+/* What each layer is asked for. The flat algorithm runs if the composition is NULL or steps aside.
+ */
+typedef struct {
+    const LibraryAlgorithm *composition;
+    const char *flat;
+} Request;
+
+static Request request_for(const LibraryJob *job, const LibraryCall *call, const char *algorithm)
+{
+    const Library *library = job->library;
+    if (g_strcmp0(algorithm, LIBRARY_FLAT) == 0 || (!algorithm && call->level != COMM_WHOLE))
+        return (Request){NULL, ask_flat(job, call)};
+    if (!algorithm && job->ask_composition) {
+        const char *name = job->ask_composition(call, job->data);
+        return (Request){is_default(name)
+                             ? default_composition(library, call)
+                             : library_composition_named(library, call->collective, name),
+                         ask_flat(job, call)};
+    }
+    if (!algorithm && job->ask)
+        algorithm = job->ask(call, job->data);
+    if (is_default(algorithm))
+        return (Request){default_composition(library, call), NULL};
+    const LibraryAlgorithm *composition = as_composition(library, call, algorithm);
+    return (Request){composition, composition ? ask_flat(job, call) : algorithm};
 }
 
 char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char *algorithm)
@@ -104,49 +203,11 @@ char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char
     /* UCC hands users' operations back to the MPI library above it. */
     if (job->library->family == LIBRARY_UCC && !call->commutative)
         return NULL;
-    if (!algorithm && job->ask)
-        algorithm = job->ask(call, job->data);
-    g_autofree char *built_in = NULL;
-    if (!algorithm || g_str_equal(algorithm, TABLE_LIBRARY_DEFAULT))
-        algorithm = built_in = default_choice(job, call);
-    if (!algorithm)
-        return NULL;
-    return resolve_algorithm(
-        job, call, library_algorithm_for(job->library, call->collective, algorithm), algorithm);
-}
-
-static const char *ask_table(const LibraryCall *call, gconstpointer data)
-{
-    const TableRow *row = table_find_row(data, call->collective, call->ranks, call->element_bytes);
-    if (!row || row->rules->len == 0)
-        return NULL;
-    const TableRule *rule = table_row_find_rule(row, call->count * call->element_bytes);
-    return !call->commutative && rule->ordered_algorithm ? rule->ordered_algorithm
-                                                         : rule->algorithm;
-}
-
-/* The radix of the table's knomial broadcasts, if they agree on one. */
-static int table_bcast_radix(const Library *library, const Table *table)
-{
-    int radix = 0;
-    for (guint i = 0; i < table->rows->len; i++) {
-        const TableRow *row = table->rows->pdata[i];
-        for (guint j = 0; g_str_equal(row->collective, "bcast") && j < row->rules->len; j++) {
-            const char *spec = ((const TableRule *)row->rules->pdata[j])->algorithm;
-            int value = (int)library_shared_value(library, "bcast", spec);
-            if (radix && value && radix != value)
-                return 0;
-            radix = MAX(radix, value);
-        }
-    }
-    return radix;
-}
-
-LibraryJob library_job_for_table(const Library *library, const Table *table)
-{
-    gint64 ppn = 1;
-    JsonObject *settings = table->source ? json_need_object(table->source, "settings", NULL) : NULL;
-    if (!settings || !json_need_int(settings, "ppn", 1, G_MAXINT, &ppn, NULL))
-        ppn = 1;
-    return (LibraryJob){library, ask_table, table, table_bcast_radix(library, table), (int)ppn};
+    LibraryCall placed = *call;
+    if (!placed.nodes.nodes)
+        placed.nodes = library_nodes(call->ranks, job->ppn, FALSE);
+    Request request = request_for(job, &placed, algorithm);
+    if (request.composition && !library_algorithm_redirect(request.composition, &placed, ""))
+        return with_inner_calls(job, &placed, request.composition, "");
+    return resolve_flat(job, &placed, request.flat);
 }

@@ -119,12 +119,12 @@ static gint64 size_key(const LibraryCall *call)
            (g_strv_contains(of_one_block, call->collective) ? 1 : call->ranks);
 }
 
-static gboolean block_holds(const Rules *rules, const RulesBlock *block, const LibraryCall *call)
+static gboolean block_holds(const RulesBlock *block, const LibraryCall *call)
 {
     return g_str_equal(block->collective, call->collective) && block->min_ranks <= call->ranks &&
            call->ranks <= block->max_ranks &&
-           (block->distribution != DISTRIBUTION_ONE_PER_NODE || rules->ppn == 1) &&
-           (block->distribution != DISTRIBUTION_SINGLE_NODE || call->ranks <= rules->ppn);
+           (block->distribution != DISTRIBUTION_ONE_PER_NODE || call->nodes.ppn == 1) &&
+           (block->distribution != DISTRIBUTION_SINGLE_NODE || call->nodes.nodes == 1);
 }
 
 static const char *ask_rules(const LibraryCall *call, gconstpointer data)
@@ -133,7 +133,7 @@ static const char *ask_rules(const LibraryCall *call, gconstpointer data)
     gint64 bytes = size_key(call);
     for (guint i = 0; i < rules->blocks->len; i++) {
         const RulesBlock *block = rules->blocks->pdata[i];
-        if (!block_holds(rules, block, call))
+        if (!block_holds(block, call))
             continue;
         for (guint j = 0; j < block->rules->len; j++) {
             const Rule *rule = &g_array_index(block->rules, Rule, j);
