@@ -43,10 +43,13 @@ CollShape case_shape(const Case *call)
 }
 
 const Codec mapping_codec = CODEC(Mapping, FIELD(Mapping, ppn), FIELD(Mapping, placement));
+static const Codec loop_codec = CODEC(BenchmarkLoop, FIELD(BenchmarkLoop, method),
+                                      FIELD(BenchmarkLoop, barrier), FIELD(BenchmarkLoop, repeats));
 const Codec case_codec = CODEC(
     Case, FIELD(Case, collective), FIELD(Case, algorithm), FIELD(Case, loaded), FIELD(Case, ranks),
     FIELD(Case, count), FIELD(Case, type), FIELD(Case, root), FIELD(Case, in_place),
-    FIELD(Case, op), FIELD(Case, blocks), FIELD_AS(FIELD_STRUCT, Case, mapping, &mapping_codec));
+    FIELD(Case, op), FIELD(Case, blocks), FIELD_AS(FIELD_STRUCT, Case, mapping, &mapping_codec),
+    FIELD_AS(FIELD_STRUCT, Case, loop, &loop_codec));
 
 /* Other names, folded, each between blanks. */
 static const char *const collective_synonyms[COLL_N_COLLECTIVES] = {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/catalog.h"
+#include "models/calibration/measurements.h"
 #include "sim/support/codec.h"
 
 enum { CASE_MAX_RANKS = 1 << 22 };
@@ -51,6 +52,13 @@ typedef struct {
 
 extern const Codec mapping_codec;
 
+/* How a benchmark would time the call. All zero for one call from a common start. */
+typedef struct {
+    TimingMethod method;
+    const char *barrier; /* interned: the algorithm that runs before each repeat */
+    int repeats;
+} BenchmarkLoop;
+
 /* A plain value: copy it freely. */
 typedef struct {
     CollCollective collective;
@@ -64,6 +72,7 @@ typedef struct {
     CaseOp op;
     CaseBlocks blocks;
     Mapping mapping;
+    BenchmarkLoop loop;
 } Case;
 
 /* The --size of the case. */

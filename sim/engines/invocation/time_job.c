@@ -1,5 +1,7 @@
 #include "sim/engines/invocation/time_job.h"
 
+#include <math.h>
+
 #include "sim/timeline/chrome_trace.h"
 #include "sim/timeline/critical_path.h"
 
@@ -10,7 +12,9 @@ void timed_call_run_rank(int rank, const Payload *payload, void *call)
     for (int role = 0; role < N_BUFFERS; role++)
         buffers[role] = payload_buffer(payload, role);
     MPI_Datatype type = invocation_basic_type(timed->invocation->call.type);
-    timed->codes[rank] = invocation_run(timed->invocation, rank, buffers, type, MPI_SUM);
+    timed->codes[rank] = timed->benchmark
+                             ? benchmark_run(timed->benchmark, rank, buffers, type)
+                             : invocation_run(timed->invocation, rank, buffers, type, MPI_SUM);
 }
 
 /* An error code comes before the deadlock that it caused. */
@@ -33,6 +37,10 @@ static void report(TimedCall *call, TimingExtras extras, TimeReply *reply)
 {
     reply->time_us = call->time_us;
     reply->mean_time_us = call->mean_time_us;
+    if (call->benchmark) {
+        reply->time_us = round(benchmark_reported(call->benchmark) * 1e12) / 1e6;
+        reply->mean_time_us = round(benchmark_mean(call->benchmark) * 1e12) / 1e6;
+    }
     reply->counters = meter_counters(call->meter);
     reply->traffic = meter_traffic(call->meter);
     reply->links = g_steal_pointer(&call->links);
@@ -47,10 +55,15 @@ gboolean time_job_run(const Setup *setup, const TimeRequest *request, Simulator 
                       gpointer data, TimeReply *reply, GError **error)
 {
     g_autoptr(Invocation) invocation = invocation_new(setup, &request->call, error);
+    g_autoptr(Benchmark) benchmark = NULL;
+    if (!invocation || (request->call.loop.method != METHOD_NONE &&
+                        !(benchmark = benchmark_new(setup, invocation, error))))
+        return FALSE;
     g_autofree int *codes = g_new0(int, request->call.ranks);
     TimedCall call = {invocation, (request->extras & TIMING_TRAFFIC) != 0,
-                      (request->extras & (TIMING_EXPLAIN | TIMING_TRACE)) != 0, .codes = codes};
-    gboolean ran = invocation && simulate(&call, data, error);
+                      (request->extras & (TIMING_EXPLAIN | TIMING_TRACE)) != 0, .codes = codes,
+                      .benchmark = benchmark};
+    gboolean ran = simulate(&call, data, error);
     if (ran)
         judge(&call, reply);
     if (ran && reply->status == TIMING_OK)

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "sim/engines/common/payload.h"
-#include "sim/engines/invocation/invocation.h"
+#include "sim/engines/invocation/benchmark.h"
 #include "sim/timeline/timeline.h"
 #include "sim/worker/jobs.h"
 
 typedef struct {
     const Invocation *invocation;
     gboolean wants_traffic, wants_timeline;
-    int *codes; /* what each rank's function returned */
+    int *codes;           /* what each rank's function returned */
+    Benchmark *benchmark; /* NULL for one call from a common start */
 
     /* The simulation's results. The job frees them. */
     Meter *meter;

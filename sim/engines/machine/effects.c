@@ -2,6 +2,7 @@
 
 #include <xbt/config.h>
 
+#include "models/platform/validity.h"
 #include "models/support/error.h"
 #include "models/support/units.h"
 #include "sim/engines/machine/settings.h"
@@ -14,7 +15,8 @@ typedef enum {
     FRESH_RATE,
     FIRST_OF_NODE,
     FIRST_CONDITION = FIRST_OF_NODE + N_NODE_QUANTITIES,
-    N_EFFECTS = FIRST_CONDITION + N_CONDITIONS
+    FIRST_OF_VALIDITY = FIRST_CONDITION + N_CONDITIONS,
+    N_EFFECTS = FIRST_OF_VALIDITY + N_EXTENTS + 1
 } Effect;
 
 static const char *keys[N_EFFECTS + 1] = {
@@ -29,11 +31,13 @@ static Conditions conditions;
 const char *const *effect_keys(void)
 {
     for (Effect effect = FIRST_OF_NODE; effect < N_EFFECTS && !keys[effect]; effect++)
-        keys[effect] =
-            g_strconcat("collsim/",
-                        effect < FIRST_CONDITION ? node_quantities[effect - FIRST_OF_NODE].name
-                                                 : condition_names[effect - FIRST_CONDITION],
-                        NULL);
+        keys[effect] = effect >= FIRST_OF_VALIDITY
+                           ? validity_keys[effect - FIRST_OF_VALIDITY]
+                           : g_strconcat("collsim/",
+                                         effect < FIRST_CONDITION
+                                             ? node_quantities[effect - FIRST_OF_NODE].name
+                                             : condition_names[effect - FIRST_CONDITION],
+                                         NULL);
     return keys;
 }
 
@@ -75,6 +79,8 @@ static gboolean enable(Effect effect, const char *text, GError **error)
     case FRESH_RATE:
         return units_parse_rate(text, &enabled.memory.fresh_rate, error);
     default:
+        if (effect >= FIRST_OF_VALIDITY)
+            return validity_parse(&(Validity){0}, effect - FIRST_OF_VALIDITY, text, error);
         return effect < FIRST_CONDITION
                    ? node_parse(&enabled.node, effect - FIRST_OF_NODE, text, error)
                    : conditions_parse(&conditions, effect - FIRST_CONDITION, text, error);

@@ -1,11 +1,16 @@
 #include "sim/tools/calibrate/measured_cases.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "models/support/error.h"
+#include "sim/case/formula.h"
 #include "sim/case/measured_call.h"
 #include "sim/decision/library_case.h"
 #include "sim/support/names.h"
+
+/* A call of many messages is long beside the barrier's skew, and averages its own noise. */
+enum { REPEATS = 3, FEW_MESSAGES = 5000 };
 
 /* Interned. NULL, and a reason in `unknown`, if it cannot be simulated. */
 static const char *find_algorithm(const Case *call, const MeasuredCall *measured,
@@ -53,6 +58,33 @@ static void place(MeasuredCase *entry, GError **doubt)
         fail_input(doubt, "there is no column ppn, so one rank a node is assumed");
 }
 
+/* The library's own barrier, or the one that most libraries use. */
+static BenchmarkLoop find_loop(const MeasuredCase *entry, const Library *library)
+{
+    if (entry->measured->method == METHOD_NONE || !entry->call.algorithm)
+        return (BenchmarkLoop){0};
+    LibraryJob job = {.library = library, .ppn = entry->measured->ranks_per_node};
+    Case barrier = {COLL_BARRIER, .ranks = entry->call.ranks, .mapping = entry->call.mapping};
+    const char *own = library ? library_case_resolve(&job, &barrier, TABLE_LIBRARY_DEFAULT) : NULL;
+    return (BenchmarkLoop){entry->measured->method, own ? own : g_intern_static_string("bruck"),
+                           measured_case_messages(entry) <= FEW_MESSAGES ? REPEATS : 1};
+}
+
+double measured_case_messages(const MeasuredCase *entry)
+{
+    const Case *call = &entry->call;
+    g_autoptr(CollChoice) choice =
+        call->algorithm ? case_parse_algorithm(call->collective, call->algorithm, NULL) : NULL;
+    CollShape shape = case_shape(call);
+    if (!choice || coll_choice_unmet(choice, &shape))
+        return 0;
+    double messages = formula_messages(choice, &shape);
+    if (entry->measured->method == METHOD_NONE)
+        return messages;
+    return (1 + coll_collectives[call->collective].rooted) * messages +
+           call->ranks * log2(call->ranks);
+}
+
 GArray *measured_cases_new(Measurements *measurements, const Library *library, GError **error)
 {
     const MeasuredCall *all = (const MeasuredCall *)measurements->calls->data;
@@ -75,6 +107,7 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
         if (unknown && g_hash_table_add(warned, (gpointer)g_intern_string(unknown->message)))
             measurements_warn(measurements, "%s:%d: left out, with all rows like it: %s",
                               measured->path, measured->line, unknown->message);
+        entry.call.loop = find_loop(&entry, library);
         g_array_append_val(cases, entry);
     }
     return g_steal_pointer(&cases);

@@ -18,4 +18,7 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
 /* The Case of each MeasuredCase that has an algorithm. */
 GArray *measured_cases_calls(const GArray *cases);
 
+/* About how many a simulation of one repeat sends; 0 if the case cannot be simulated. */
+double measured_case_messages(const MeasuredCase *entry);
+
 int measured_cases_largest_ppn(const GArray *cases);
