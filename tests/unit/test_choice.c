@@ -100,7 +100,7 @@ static void test_long_texts(void)
 static const char *unmet(CollCollective collective, const char *text, int ranks, bool commutative)
 {
     g_autoptr(CollChoice) choice = parse(collective, text);
-    return coll_choice_unmet(choice, &(CollShape){ranks, 10, 8, commutative, true});
+    return coll_choice_unmet(choice, &(CollShape){ranks, 10, 8, commutative, .equal_blocks = true});
 }
 
 static void test_restrictions(void)

@@ -63,7 +63,8 @@ static void check_runs(const Library *library, const LibraryCall *call, const ch
         return;
     }
     g_autoptr(CollChoice) choice = parse(call->collective, runs);
-    CollShape shape = {call->ranks, call->count, call->element_bytes, call->commutative, true};
+    CollShape shape = {call->ranks, call->count, call->element_bytes, call->commutative,
+                       .equal_blocks = true};
     if (call->commutative ||
         (library->family != LIBRARY_UCC &&
          (is_default || !(library_hazards(library, call->collective, asked, call->ranks) &

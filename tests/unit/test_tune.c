@@ -230,10 +230,14 @@ static void test_no_restriction_concerns_the_size(void)
     for (const CollAlgorithm *const *entry = coll_catalog; *entry; entry++) {
         g_autoptr(CollChoice) choice =
             case_parse_algorithm((*entry)->collective, (*entry)->name, NULL);
-        const char *usual = coll_choice_unmet(choice, &(CollShape){16, 16, 1, true, true});
-        g_assert_cmpstr(coll_choice_unmet(choice, &(CollShape){16, 0, 1, true, true}), ==, usual);
-        g_assert_cmpstr(coll_choice_unmet(choice, &(CollShape){16, G_MAXINT, 8, true, true}), ==,
-                        usual);
+        const char *usual =
+            coll_choice_unmet(choice, &(CollShape){16, 16, 1, true, .equal_blocks = true});
+        g_assert_cmpstr(
+            coll_choice_unmet(choice, &(CollShape){16, 0, 1, true, .equal_blocks = true}), ==,
+            usual);
+        g_assert_cmpstr(
+            coll_choice_unmet(choice, &(CollShape){16, G_MAXINT, 8, true, .equal_blocks = true}),
+            ==, usual);
     }
 }
 

@@ -298,7 +298,7 @@ gboolean candidate_runs(const Candidate *candidate, int min_ranks, int max_ranks
     const int probes[] = {min_ranks, MIN(min_ranks + 1, max_ranks), MAX(max_ranks - 1, min_ranks),
                           max_ranks};
     for (guint i = 0; candidate->choice && i < G_N_ELEMENTS(probes); i++) {
-        CollShape shape = {probes[i], 1, 1, true, true};
+        CollShape shape = {probes[i], 1, 1, true, .equal_blocks = true};
         if (coll_choice_unmet(candidate->choice, &shape))
             return FALSE;
     }
