@@ -1,15 +1,13 @@
-"""Time, and speed-up, against size or against ranks."""
+"""Time, and speed-up, against size, ranks or ranks per node."""
 import math
 import statistics
 from collections.abc import Sequence
-from typing import TypeVar
 
-from . import fastest, style, words
+from . import fastest, per_node, style, words
 from .colours import MARKERS, PALETTE, family, look
 from .facts import Facts, captions
+from .per_node import Point
 from .results import Pair, Run, grouped, spread
-
-Point = TypeVar("Point", Run, Pair)
 
 MOST_MARKERS = 40
 MOST_RATIO_LINES = 6
@@ -35,6 +33,8 @@ def _x_axis(axes: style.Axes, points: Sequence[Point], axis: str) -> None:
         style.size_axis(axes, {point.size for point in points})
     else:
         style.ranks_axis(axes, {point.ranks for point in points})
+    if points[0].facts.get("job"):
+        axes.set_xlabel(per_node.LABEL)
 
 
 def _variants(runs: Sequence[Run]) -> dict[str, int]:
@@ -71,6 +71,19 @@ def _draw_measured(axes: style.Axes, runs: Sequence[Run], axis: str,
                   label=f"{words.shortened(name)}, measured")
 
 
+def _draw_spread(axes: style.Axes, runs: Sequence[Run], axis: str, xs: Sequence[int]) -> None:
+    """One algorithm's samples: a pale band holds them all, and a darker one the middle half."""
+    spreads = {getattr(run, axis): run.spread for run in runs if run.spread}
+    for low, high, alpha in ((0, 3, 0.10), (1, 2, 0.25)) if spreads else ():
+        lows, highs = ([spreads[x][end] or math.nan if x in spreads else math.nan for x in xs]
+                       for end in (low, high))
+        look_of_band = {"color": look(runs[0].algorithm).colour, "alpha": alpha, "zorder": 1.5}
+        if len(spreads) > 1:
+            axes.fill_between(xs, lows, highs, linewidth=0, **look_of_band)
+        else:
+            axes.vlines(xs, lows, highs, linewidth=10, **look_of_band)
+
+
 def times(panels: dict[Facts, list[Run]], axis: str, title: str = "") -> style.Figure:
     shared, own = captions(list(panels))
     everything = [run for runs in panels.values() for run in runs]
@@ -86,6 +99,10 @@ def times(panels: dict[Facts, list[Run]], axis: str, title: str = "") -> style.F
             dense = len(ys) > MOST_MARKERS and not any(map(math.isnan, ys[1:]))
             axes.plot(list(swept), ys, markevery=0.12 if dense else None,
                       **style.line(name, variants[name]))
+            _draw_spread(axes, [run for run in runs if run.algorithm == name], axis, list(swept))
+        if any(run.spread for run in runs):
+            axes.annotate("bands: the middle half of the samples, and all", (0, 1), (4, -4),
+                          "axes fraction", "offset points", va="top", fontsize=7, color=style.MUTED)
         _draw_measured(axes, [run for run in points if run.is_measured], axis, variants)
         if len(swept) > 1 and is_contest(points):
             _mark_fastest(axes, swept)

@@ -7,10 +7,15 @@ from dataclasses import dataclass
 from . import words
 
 # In the order of a caption. Any other fact is named only where it tells two panels apart.
-HEADLINE = ("collective", "subject", "algorithm", "ranks", "size", "platform", "library", "type",
-            "root", "in_place", "ppn", "engine")
+HEADLINE = ("collective", "subject", "algorithm", "job", "ranks", "size", "platform", "library",
+            "type", "root", "in_place", "ppn", "engine")
 USUAL = {"type": "double", "root": "0", "ppn": "1"}
-ENGINES = {"smpi": "SMPI", "loggp": "LogGP", "native": "measured", "closed-form": "closed forms"}
+ENGINES = {"smpi": "SMPI", "flow": "flow", "loggp": "LogGP", "native": "measured",
+           "closed-form": "closed forms"}
+# Of a machine that is not ideal. A title names them, as they change what a time means.
+CONDITIONS = tuple(f"collsim/{name}" for name in (
+    "skew", "noise", "allocation", "routing", "degrade"))
+CAPTIONED = (*HEADLINE, *CONDITIONS)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,9 @@ class Facts:
         value = self.get(key)
         if not value:
             return ""
+        if key in CONDITIONS:
+            unit = "%" * (key == "collsim/noise" and not value.endswith("%"))
+            return words.shortened(f"{key.removeprefix('collsim/')} {value}{unit}", 40)
         phrases = {"platform": re.sub(r"^.*/|\.(xml|json)$", "", value), "root": f"root {value}",
                    "in_place": "in place", "ppn": f"{value} per node", "file": value,
                    "engine": ENGINES.get(value, value)}
@@ -41,8 +49,8 @@ class Facts:
 
 def captions(panels: Sequence[Facts]) -> tuple[str, list[str]]:
     """A title of what the panels share, and for each panel what sets it apart."""
-    varying = [key for key in HEADLINE if len({facts.phrase(key) for facts in panels}) > 1]
-    title = words.joined(panels[0].phrase(key) for key in HEADLINE
+    varying = [key for key in CAPTIONED if len({facts.phrase(key) for facts in panels}) > 1]
+    title = words.joined(panels[0].phrase(key) for key in CAPTIONED
                          if key not in varying and panels[0].get(key) != USUAL.get(key))
     own = [words.joined(facts.phrase(key) for key in varying) for facts in panels]
     for text in [text for text, count in Counter(own).items() if count > 1]:

@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from . import curves, fastest, maps, one_run, style, timeline, words
+from . import curves, fastest, maps, one_run, per_node, style, timeline, words
 from .facts import Facts
 from .results import BadInput, Pair, Results, Run, grouped, spread
 
@@ -14,19 +14,24 @@ MOST_BARS = 48
 
 TIMES = "times from run, compare, audit, validate or a tuned table"
 RATIOS = "results of compare or audit, or a table tuned with --library"
-KINDS = {"size": TIMES, "ranks": TIMES, "map": f"a decision table, or {TIMES}",
-         "speedup": RATIOS, "speedup-size": RATIOS, "speedup-ranks": RATIOS,
+KINDS = {"size": TIMES, "ranks": TIMES, "ppn": TIMES, "map": f"a decision table, or {TIMES}",
+         "speedup": RATIOS, "speedup-size": RATIOS, "speedup-ranks": RATIOS, "speedup-ppn": RATIOS,
          "traffic": "results of run --traffic", "explain": "results of run --explain",
          "timeline": "a file from run --trace"}
 
 
 def longer_axis(points: Sequence[Run] | Sequence[Pair]) -> tuple[str, int]:
     """The axis with more values, and how many the other has."""
-    sizes, ranks = len({each.size for each in points}), len({each.ranks for each in points})
+    sizes = len({each.size for each in points})
+    # Whole nodes give each ppn rank counts of its own, which never share a curve.
+    ranks = max(map(len, grouped({(each.facts.get("ppn"), each.ranks) for each in points},
+                                 lambda each: each[0]).values()))
     return ("size", ranks) if sizes >= ranks else ("ranks", sizes)
 
 
 def speedup_kind(pairs: Sequence[Pair]) -> str:
+    if per_node.is_longest_axis(pairs):
+        return "speedup-ppn"
     axis, across = longer_axis(pairs)
     return "speedup" if across > 1 else f"speedup-{axis}"
 
@@ -47,6 +52,8 @@ def default_kind(results: Results) -> str:
     if not results.runs:
         raise BadInput("the results have no times to draw"
                        + "; `collsim report` shows those of check" * bool(results.checks))
+    if per_node.is_longest_axis(results.runs):
+        return "ppn"
     axis, across = longer_axis(results.runs)
     return "map" if across > 6 and len({run.algorithm for run in results.runs}) > 1 else axis
 
@@ -58,6 +65,11 @@ def some(panels: dict[Facts, Panel], most: int) -> dict[Facts, Panel]:
 
 
 def _figure(results: Results, kind: str, title: str) -> style.Figure | None:
+    if kind.endswith("ppn"):
+        turned = Results(runs=per_node.along_ppn(results.runs),
+                         measured=per_node.along_ppn(results.measured),
+                         pairs=per_node.along_ppn(results.pairs))
+        return _figure(turned, kind.replace("ppn", "ranks"), title)
     if kind in ("size", "ranks") and (runs := results.runs + results.measured):
         return curves.times(some(curves.panels_of(runs, kind), MOST_PANELS), kind, title)
     if kind == "map" and (found := {each.facts: each for each in fastest.maps(results)}):
@@ -84,7 +96,7 @@ def draw(results: Results, kind: str, title: str) -> style.Figure:
         raise BadInput(f"--kind {kind} needs {KINDS[kind]}")
     if sum(map(bool, (results.maps or results.runs, results.traces, results.checks))) > 1:
         words.note("the files hold results of several kinds; `collsim report` shows them all")
-    if results.measured and kind not in ("", "size", "ranks"):
+    if results.measured and kind not in ("", "size", "ranks", "ppn"):
         words.note("the measured times are left out; --kind size and --kind ranks show them")
     if failed := sum(each.status == "failed" for each in results.untimed):
         words.note(f"{words.counted(failed, 'failed case')} left out")

@@ -43,7 +43,7 @@ def _read_run(row: Record, facts: Facts, into: Results) -> None:
     if _is_timed(row, facts, algorithm, "time_us", into):
         parts = [row.number(f"{part}_us") for part in PARTS] if row.has("latency_us") else []
         into.runs.append(Run(facts, algorithm, ranks, size, row.number("time_us"),
-                             _traffic(row, ranks), parts))
+                             _traffic(row, ranks), parts, spread=row.spread()))
 
 
 def _read_validation(row: Record, facts: Facts, into: Results) -> None:
@@ -61,9 +61,10 @@ def _add_pair(pair: Pair, row: Record, into: Results) -> None:
 def _read_comparison(row: Record, facts: Facts, into: Results) -> None:
     ranks, size = row.whole("ranks", 1), row.whole("bytes")
     baseline, candidate = row.text("baseline", "baseline"), row.text("candidate", "candidate")
-    for name, key in ((baseline, "baseline_time_us"), (candidate, "candidate_time_us")):
-        if row.has(key):
-            into.runs.append(Run(facts, name, ranks, size, row.number(key)))
+    for name, side in ((baseline, "baseline_"), (candidate, "candidate_")):
+        if row.has(key := f"{side}time_us"):
+            into.runs.append(Run(facts, name, ranks, size, row.number(key),
+                                 spread=row.spread(side)))
     subject = f"{words.shortened(candidate, 42)} over {words.shortened(baseline, 42)}"
     missing = "candidate_time_us" if row.has("baseline_time_us") else "baseline_time_us"
     if _is_timed(row, facts, subject, missing, into):
@@ -79,8 +80,10 @@ def _read_audit(row: Record, facts: Facts, into: Results) -> None:
                 row.number("time_us"), row.text("best_algorithm"), row.number("best_time_us"),
                 is_loss=True)
     _add_pair(pair, row, into)
-    into.runs += [Run(facts, "default", pair.ranks, pair.size, pair.baseline_time),
-                  Run(facts, "best", pair.ranks, pair.size, pair.candidate_time)]
+    into.runs += [Run(facts, "default", pair.ranks, pair.size, pair.baseline_time,
+                      spread=row.spread()),
+                  Run(facts, "best", pair.ranks, pair.size, pair.candidate_time,
+                      spread=row.spread("best_"))]
 
 
 def _read_check(row: Record, facts: Facts, into: Results) -> None:
@@ -119,8 +122,10 @@ def _read_rows(rows: list[Record], name: str, into: Results) -> None:
     fullest = max(row.whole("ppn", default=0) for row in rows)
     for row in rows:
         before, facts = len(into.runs), row.facts()
-        # Ranks that fit one node lie alike at any higher ppn, so they continue its curves.
-        if row.has("ppn") and row.whole("ppn") >= row.whole("ranks"):
+        # Measured ranks that fit one node lie alike at any higher ppn, so they continue its
+        # curves. A ppn among the settings was asked for, and stays.
+        if (row.has("ppn") and row.whole("ppn") >= row.whole("ranks")
+                and not row.record("settings").has("ppn")):
             facts = facts.plus(ppn=str(fullest))
         reader(row, facts, into)
         _refuse_two_times(into.runs[before:], row, seen)

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from .record import Record
-from .results import PARTS, BadInput
+from .results import PARTS, SPREAD, BadInput
 
 NUMBERS = ("ranks", "bytes", "root", "cases", "ppn", *(f"{name}_us" for name in (
-    "time", "measured", "best_time", "baseline_time", "candidate_time", *PARTS)))
+    "time", "measured", "best_time", "baseline_time", "candidate_time", *PARTS,
+    *(side + name for side in ("", "baseline_", "candidate_", "best_") for name in SPREAD))))
 # By their letters alone, so that "Time (µs)" is time_us. Other columns keep their own names.
 KEYS = {key.replace("_", ""): key for key in (*NUMBERS, "best_algorithm", "in_place")}
 HEADER = {"collective", "algorithm", "baseline", "candidate", "status", *NUMBERS}

@@ -116,7 +116,8 @@ def read_table(table: Record, text: str, into: Results) -> None:
         has_size = facts.get("collective") != "barrier"
         chart = _map(own, *(_size_range(source, own) if has_size else (0, 0)))
         runs = [Run(facts.plus(engine=each.text("engine")), each.text("algorithm"),
-                    each.whole("ranks"), each.whole("bytes"), each.number("time_us"))
+                    each.whole("ranks"), each.whole("bytes"), each.number("time_us"),
+                    spread=each.spread())
                 for each in timings.get(facts.get("collective"), [])
                 if facts.get("type") in ("", each.text("type"))]
         if source.has("measured") and runs:

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from . import words
 from .facts import Facts
-from .results import BadInput
+from .results import SPREAD, BadInput
 
 # Far beyond any real value, and small enough that ratios and axes cannot overflow.
 LARGEST = 2 ** 63
@@ -59,6 +59,12 @@ class Record:
         if type(value) not in (int, float) or not 0 <= value < LARGEST:
             self.refuse(key, "a number from 0")
         return float(value) if value >= SHORTEST_TIME else 0
+
+    def spread(self, prefix: str = "") -> list[float]:
+        """Empty unless the time is a median with quartiles."""
+        if not self.has(f"{prefix}q1_us"):
+            return []
+        return [self.number(f"{prefix}{name}_us") for name in SPREAD]
 
     def nested(self, key: str, kind: type) -> Any:
         """A list or an object, which a CSV file holds as JSON in one cell. Empty if absent."""

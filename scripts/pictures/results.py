@@ -11,6 +11,8 @@ Key = TypeVar("Key", bound=Hashable)
 
 # The keys of `run --explain`, without their "_us".
 PARTS = ("latency", "overhead", "bandwidth", "reduction", "copy", "waiting")
+# Likewise those of --samples: the least time, the quartiles and the greatest.
+SPREAD = ("min", "q1", "q3", "max")
 
 
 class BadInput(Exception):
@@ -27,6 +29,7 @@ class Run:
     traffic: Sequence[Sequence[int]] | None = None
     parts: Sequence[float] = ()  # in the order of PARTS
     is_measured: bool = False  # one of the times that `validate` holds a simulation against
+    spread: Sequence[float] = ()  # in the order of SPREAD
 
 
 @dataclass(frozen=True)

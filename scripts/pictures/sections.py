@@ -3,11 +3,11 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 
-from . import curves, fastest, maps, one_run, plot, style, timeline, words
+from . import curves, fastest, maps, one_run, per_node, plot, style, timeline, words
 from .colours import look
 from .facts import Facts, caption, captions
 from .markup import Content, Html, data_address, folded, table, tag
-from .results import Pair, Results, Rule, grouped, spread
+from .results import Pair, Results, Rule, Run, grouped, spread
 
 MOST_CURVES = 4
 WORST_CASES = 8
@@ -107,22 +107,31 @@ def comparisons(results: Results) -> list[Content]:
     return _ratios([pair for pair in results.pairs if not pair.is_loss])
 
 
+def _time(run: Run) -> str:
+    ends = f" ({words.time(run.spread[0])} to {words.time(run.spread[-1])})" if run.spread else ""
+    return words.time(run.time) + ends
+
+
 def times(results: Results) -> list[Content]:
-    groups = grouped(results.runs + results.measured, lambda run: run.facts)
+    timed = results.runs + results.measured
+    along_ppn = per_node.is_longest_axis(timed)
+    groups = grouped(per_node.along_ppn(timed) if along_ppn else timed, lambda run: run.facts)
     content: list[Content] = []
     for (facts, runs), title in zip(groups.items(), _titles(list(groups)) if groups else ()):
-        axis = "size" if len({run.size for run in runs}) > 4 else plot.longer_axis(runs)[0]
-        if len({getattr(run, axis) for run in runs}) == 1:
+        axis = ("ranks" if along_ppn else "size" if len({run.size for run in runs}) > 4
+                else plot.longer_axis(runs)[0])
+        named = per_node.LABEL if along_ppn else axis
+        if not along_ppn and len({getattr(run, axis) for run in runs}) == 1:
             content += [tag("p", caption(facts.at(runs[0].ranks, runs[0].size))), table(
                 ("algorithm", ">time"),
-                ((_named(run.algorithm), "measured " * run.is_measured + words.time(run.time))
+                ((_named(run.algorithm), "measured " * run.is_measured + _time(run))
                  for run in sorted(runs, key=lambda run: run.time)))]
             continue
         panels = curves.panels_of(runs, axis)
         shown = dict(spread(list(panels.items()), MOST_CURVES))
         other = "ranks" if axis == "size" else "size"
         title = words.joined([title, next(iter(panels)).get(other) * (len(panels) == 1)])
-        content += [_figure(curves.times(shown, axis, title), f"Time against {axis}: {title}"),
+        content += [_figure(curves.times(shown, axis, title), f"Time against {named}: {title}"),
                     _some_of(len(shown), len(panels))]
         unit = words.exact_size if axis == "size" else _grouped_digits
         rows = [(panel.get(other), unit(each.below), unit(each.above), _named(each.loser),
@@ -132,7 +141,7 @@ def times(results: Results) -> list[Content]:
         if rows:
             content.append(folded(
                 words.counted(len(rows), "crossover"),
-                table((">at", f">{axis} between", ">and", "fastest below", "fastest above"), rows),
+                table((">at", f">{named} between", ">and", "fastest below", "fastest above"), rows),
                 is_open=len(rows) <= 12))
     return content
 

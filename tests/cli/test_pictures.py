@@ -236,3 +236,36 @@ def test_a_timeline_shows_each_span_and_an_unbroken_critical_path():
         found = colour_at(image, axes, event["ts"] + event["dur"] / 2, event["tid"] - 0.22)
         assert to_hex(found) == timeline.SPAN_COLOURS["reduce"].lower()
     assert result["links"][0]["name"] in axes.get_title("left")
+
+
+def sampled(size, median):
+    return run(size=size, time=median, min_us=median / 4, q1_us=median / 2, q3_us=median * 2,
+               max_us=median * 4)
+
+
+def test_bands_hold_all_samples_and_their_middle_half():
+    bands = figure([sampled(8, 10), sampled(64, 20)]).axes[0].collections
+    assert [set(map(tuple, band.get_paths()[0].vertices)) for band in bands] == [
+        {(8, 2.5), (8, 40), (64, 5), (64, 80)}, {(8, 5), (8, 20), (64, 10), (64, 40)}]
+    assert not figure(crossing()).axes[0].collections
+    with pytest.raises(BadInput, match="max_us is missing"):
+        read([{**sampled(8, 10), "max_us": None}])
+
+
+def swept(ranks, ppn, size=8):
+    return run(ranks=ranks, size=size, time=ranks + ppn, ppn=ppn, settings={"ppn": ppn})
+
+
+@pytest.mark.parametrize("jobs, title", [
+    ([(4, 1), (8, 2), (16, 4)], "4 nodes"), ([(2, 1), (2, 2), (2, 4)], "2 ranks")])
+def test_a_sweep_of_the_ppn_is_drawn_along_it(jobs, title):
+    drawn = figure([swept(*job) for job in jobs])
+    assert curves(drawn.axes[0]) == {"ring": [(ppn, ranks + ppn) for ranks, ppn in jobs]}
+    assert drawn.axes[0].get_xlabel() == "ranks per node"
+    assert any(title in text for text in texts_of(style.render(drawn, "svg").decode()))
+
+
+def test_each_ppn_has_its_own_panel_even_on_one_node():
+    drawn = figure([swept(nodes * ppn, ppn) for ppn in (2, 4) for nodes in (1, 2, 3)])
+    assert [curves(axes)["ring"] for axes in drawn.axes] == [
+        [(2, 4), (4, 6), (6, 8)], [(4, 8), (8, 12), (12, 16)]]
