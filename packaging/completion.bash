@@ -8,7 +8,8 @@ _collsim_words() {
   fi
   case $previous in
     --algorithm) "$program" list "${COMP_WORDS[2]}" --format csv | tail -n +2 | cut -d, -f2 ;;
-    --engine) echo smpi loggp symbolic ;;
+    --allocation) echo compact scattered ;;
+    --engine) if [[ $command == check ]]; then echo symbolic smpi; else echo smpi flow loggp; fi ;;
     --format) echo table csv json ;;
     --library | --to) echo openmpi-4.1 openmpi-5.0 openmpi-6.0 mpich-4.0 mpich-5.0 ucc-1.8 ;;
     --placement) echo block cyclic ;;
@@ -16,6 +17,7 @@ _collsim_words() {
       basename -s .xml "$(dirname "$(realpath "$(command -v "$program")")")"/data/platforms/*.xml
       compgen -f -- "$current"
       ;;
+    --routing) echo static adaptive ;;
     --type) echo char short int long float double ;;
     *)
       if [[ $current == -* ]]; then

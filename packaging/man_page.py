@@ -6,9 +6,21 @@ from pathlib import Path
 
 CLOSING = r""".SH LISTS
 Values are separated by commas.
-\fIA\fR..\fIB\fR is every integer for \fB\-\-ranks\fR and \fB\-\-count\fR,
+\fIA\fR..\fIB\fR is every integer for \fB\-\-ranks\fR, \fB\-\-nodes\fR,
+\fB\-\-ppn\fR and \fB\-\-count\fR,
 and doubles from \fIA\fR to \fIB\fR for \fB\-\-size\fR.
 K, M and G are powers of 1024.
+.SH ENGINES
+.TP
+.B smpi
+SimGrid's SMPI: the reference, and the default.
+.TP
+.B flow
+The same platforms and contention, far faster, and with skew, noise and degraded parts.
+An option that only it has selects it.
+.TP
+.B loggp
+A model without a platform, and so without contention.
 .SH EXIT STATUS
 0 success; 1 a fault or a regression was found; 2 bad usage or input; 3 a simulation failed.
 .SH ENVIRONMENT

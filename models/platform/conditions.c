@@ -47,7 +47,8 @@ static gboolean parse_degradations(const char *text, GArray **degradations, GErr
 {
     *degradations = g_array_new(FALSE, FALSE, sizeof(Degradation));
     g_array_set_clear_func(*degradations, degradation_clear);
-    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    g_auto(GStrv) items = g_strsplit(*text ? text : " ", ",", -1);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **item = items; *item; item++) {
         const char *colon = strrchr(g_strstrip(*item), ':');
         double factor;
@@ -59,6 +60,8 @@ static gboolean parse_degradations(const char *text, GArray **degradations, GErr
                               *item);
         Degradation each = {g_strndup(*item, colon - *item), MAX(factor, 1 / factor)};
         g_array_append_val(*degradations, each);
+        if (!g_hash_table_add(names, each.name))
+            return fail_input(error, "%s is named twice; give it one factor", each.name);
     }
     return TRUE;
 }

@@ -30,7 +30,7 @@ struct Pool {
     char *setup_line;
     GStrv command;
     gboolean launched; /* the workers' memory is then not ours to count */
-    int jobs;
+    int jobs, samples;
     Worker *workers;
     SetupReply description;
     Cache *cache;
@@ -105,6 +105,7 @@ Pool *pool_new(const Setup *setup, const PoolOptions *options, GError **error)
     pool->command = worker_command(setup, options);
     pool->launched = options->launcher != NULL;
     pool->jobs = options->jobs ? options->jobs : (int)g_get_num_processors();
+    pool->samples = MAX(options->samples, 1);
     pool->workers = g_new0(Worker, pool->jobs);
 
     Worker *first = &pool->workers[0];
@@ -144,6 +145,11 @@ const SetupReply *pool_description(const Pool *pool)
     return &pool->description;
 }
 
+int pool_samples(const Pool *pool)
+{
+    return pool->samples;
+}
+
 JsonObject *pool_settings(const Pool *pool, Mapping mapping)
 {
     JsonObject *settings = json_object_new(), *common = pool->description.settings;
@@ -155,6 +161,8 @@ JsonObject *pool_settings(const Pool *pool, Mapping mapping)
     json_object_set_string_member(settings, "placement", placement_names[mapping.placement]);
     if (pool->setup->hosts)
         json_object_set_int_member(settings, "hostfile_slots", g_strv_length(pool->setup->hosts));
+    if (pool->samples > 1)
+        json_object_set_int_member(settings, "samples", pool->samples);
     return settings;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     int jobs;         /* 0: one for each core */
     gboolean caching; /* keep replies under XDG_CACHE_HOME and reuse them */
     GStrv launcher;   /* words put before the worker's command, or NULL */
+    int samples;      /* how often timing_run() runs each case; 0 stands for 1 */
 } PoolOptions;
 
 static inline void pool_options_clear(PoolOptions *options)
@@ -25,6 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 const Setup *pool_setup(const Pool *pool);
 const SetupReply *pool_description(const Pool *pool);
+int pool_samples(const Pool *pool);
 
 /* The "settings" of a result: a new object with the engine's, and how the ranks lay on nodes. */
 JsonObject *pool_settings(const Pool *pool, Mapping mapping);

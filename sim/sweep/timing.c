@@ -5,6 +5,7 @@
 #include "models/support/error.h"
 #include "sim/case/workload.h"
 #include "sim/support/note.h"
+#include "sim/sweep/samples.h"
 
 const char *const timing_status_names[] = {"ok", "not-applicable", "failed", NULL};
 
@@ -39,10 +40,13 @@ static gboolean refuse_for_memory(const TimingPlan *plan, const Case *call, gint
                                   GError **error)
 {
     g_autofree char *needed = g_format_size(memory), *spare = g_format_size(plan->memory_limit);
-    return fail_input(
-        error, "%s on %d ranks needs about %s of memory, and %s is available%s", call->algorithm,
-        call->ranks, needed, spare,
-        pool_setup(plan->pool)->engine == ENGINE_SMPI ? "; --engine loggp needs far less" : "");
+    Engine engine = pool_setup(plan->pool)->engine;
+    return fail_input(error, "%s on %d ranks needs about %s of memory, and %s is available%s",
+                      call->algorithm, call->ranks, needed, spare,
+                      engine == ENGINE_SMPI ? "; --engine flow needs far less"
+                      : engine == ENGINE_FLOW
+                          ? "; --engine loggp needs less, but sees no contention"
+                          : "");
 }
 
 /* Adds a request for the case, or says in `timing` that it does not apply. */
@@ -81,15 +85,15 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
         if (!plan_case(&plan, &g_array_index(cases, Case, i), &g_array_index(timings, TimeReply, i),
                        error))
             return NULL;
+    plan.seconds *= samples_needed(pool);
     if (plan.seconds > SECONDS_WORTH_A_WARNING)
         note("note: this may take hours, up to about %.0f of CPU time; %s",
              ceil(plan.seconds / 3600),
              pool_setup(pool)->engine == ENGINE_SMPI
-                 ? "--engine loggp is about 100 times faster"
+                 ? "--engine flow is far faster"
                  : "`collsim list` gives each algorithm's cost as a formula");
 
-    g_autoptr(GArray) replies =
-        pool_run(pool, &time_job, requests->data, requests->len, "simulating", error);
+    g_autoptr(GArray) replies = samples_run(pool, requests, error);
     if (!replies)
         return NULL;
     g_array_set_clear_func(replies, NULL); /* they move to `timings` */

@@ -34,12 +34,19 @@ typedef struct {
 
 extern const Codec counters_codec, link_use_codec;
 
+/* Of a case's times under --samples: the least, the quartiles and the greatest. */
+typedef struct {
+    int samples; /* 0 if there is no spread */
+    double min_us, q1_us, q3_us, max_us;
+} Spread;
+
 typedef struct {
     ReplyHead head;
     TimingStatus status;
     const char *note; /* interned: why it is not ok, or a caveat; may be NULL */
     double time_us;
     double mean_time_us; /* over the ranks, each from its own entry to its own return */
+    Spread spread;       /* no worker sends it; see sim/sweep/samples.h */
     Counters counters;
     /* NULL unless the extras ask for them. */
     GArray *traffic;     /* of TrafficPair */

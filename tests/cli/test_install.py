@@ -55,10 +55,11 @@ def test_a_users_file_compiles_for_every_engine(prefix):
     _, output = as_stranger(prefix, """
         mine=(bcast --load 'my probes.c' --algorithm works_after_sending --ranks 2)
         collsim run "${mine[@]}" --platform torus --size 8 --format csv
+        collsim run "${mine[@]}" --platform torus --size 8 --format csv --engine flow
         collsim run "${mine[@]}" --model "$PREFIX/share/collsim/examples/textbook-loggp.json" \\
             --size 8 --format csv
         collsim check "${mine[@]}" --format csv || test $? = 1""")
-    assert output.count(",ok,") == 2 and "wrong-result" in output
+    assert output.count(",ok,") == 3 and "wrong-result" in output
 
 
 def test_the_man_page_and_completion_know_the_options(prefix):
@@ -74,6 +75,8 @@ def test_the_man_page_and_completion_know_the_options(prefix):
 
     assert complete("com") == ["compare"]
     assert complete("run", "allr") == ["allreduce"]
+    assert complete("run", "bcast", "--engine", "f") == ["flow"]
+    assert complete("tune", "--routing", "a") == ["adaptive"]
     assert complete("compare", "--max") == ["--max-slowdown"]
     assert complete("run", "bcast", "--algorithm", "pipeline") == ["pipeline"]
     assert complete("run", "bcast", "--platform", "drag") == ["dragonfly"]

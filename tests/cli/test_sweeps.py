@@ -155,7 +155,7 @@ def test_a_sweep_of_hours_is_announced():
     select.select([process.stderr], [], [], 60)
     process.terminate()
     warning = process.communicate()[1]
-    assert "hours" in warning and "--engine loggp" in warning
+    assert "hours" in warning and "--engine flow" in warning
 
 
 def test_a_run_beyond_the_memory_limit_is_refused_at_once():
@@ -163,5 +163,5 @@ def test_a_run_beyond_the_memory_limit_is_refused_at_once():
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
     message = refusal(*sweep("65536"), "--ppn", 64, preexec_fn=limit)
-    assert "memory" in message and "--engine loggp" in message
+    assert "memory" in message and "--engine flow" in message
     collsim(*sweep("8"), preexec_fn=limit)

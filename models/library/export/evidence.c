@@ -8,7 +8,7 @@
 
 static int distrust(const char *engine)
 {
-    static const char *const engines[] = {"measured", "smpi", "loggp", NULL};
+    static const char *const engines[] = {"measured", "smpi", "flow", "loggp", NULL};
     int place = 0;
     while (engines[place] && !g_str_equal(engines[place], engine))
         place++;

@@ -10,6 +10,7 @@
 #include "sim/cli/options/library_option.h"
 #include "sim/cli/options/machine_options.h"
 #include "sim/support/note.h"
+#include "sim/sweep/result_keys.h"
 #include "sim/tools/audit/report.h"
 
 enum { DEFAULT_TOP = 20 };
@@ -53,13 +54,13 @@ static void add_options(AuditOptions *request, GOptionContext *context)
         {"assume-uniform-types", 0, 0, G_OPTION_ARG_NONE, &request->assume_uniform_types,
          "Also compare with algorithms that fail when ranks pass different datatypes", NULL},
         {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &request->exhaustive,
-         "Time every variant on SMPI, not only the promising ones", NULL},
+         "Time every variant, not only those that LogGP finds promising", NULL},
         {"top", 0, 0, G_OPTION_ARG_FILENAME, &request->top,
          "How many losses and cliffs the table shows (20)", "N"},
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
     sweep_options_add(&request->sweep, context);
-    machine_options_add(&request->machine, context);
+    machine_options_add_timed(&request->machine, context);
     output_add_option(context);
 }
 
@@ -141,9 +142,7 @@ static gboolean start_pools(AuditOptions *request, GError **error)
 {
     Engine engine = ENGINE_SMPI;
     Audit *audit = &request->audit;
-    if (!machine_options_engine(&request->machine, (const char *[]){"smpi", "loggp", NULL}, &engine,
-                                error) ||
-        !machine_options_check_timed(&request->machine, engine, error))
+    if (!machine_options_timed_engine(&request->machine, &engine, error))
         return FALSE;
     audit->deciding = start_pool(request, engine, error);
     if (!audit->deciding)
@@ -186,9 +185,10 @@ static gboolean audit_collective(AuditOptions *request, CollCollective collectiv
 
 static gboolean print_summary(const AuditOptions *request, JsonArray *rows, GError **error)
 {
-    static const char *const loss_columns[] = {"collective",     "ranks",        "bytes",
-                                               "loss",           "algorithm",    "time_us",
-                                               "best_algorithm", "best_time_us", NULL};
+    static const char *const loss_columns[] = {
+        "collective", "ranks",      "bytes", "loss",           "algorithm",
+        "time_us",    "q1_us",      "q3_us", "best_algorithm", "best_time_us",
+        "best_q1_us", "best_q3_us", NULL};
     static const char *const cliff_columns[] = {
         "collective",   "bytes",    "cliff",        "from_ranks", "from_algorithm",
         "from_time_us", "to_ranks", "to_algorithm", "to_time_us", NULL};
@@ -222,7 +222,8 @@ static gboolean print_cells(const AuditOptions *request, GError **error)
         json_object_set_string_member(common, "model", request->machine.model);
     json_object_set_object_member(common, "settings",
                                   pool_settings(pool, request->machine.mapping));
-    g_autoptr(JsonArray) rows = audit_rows(request->cells, common);
+    g_autoptr(JsonArray) rows = audit_rows(request->cells, pool_setup(pool), common);
+    output_put_last(result_last_keys);
     return output_format() == FORMAT_TABLE ? print_summary(request, rows, error)
                                            : output_rows(rows, (const char *const[]){NULL}, error);
 }

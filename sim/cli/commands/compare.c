@@ -4,6 +4,7 @@
 #include "sim/cli/common/command.h"
 #include "sim/cli/options/timed_sweep.h"
 #include "sim/support/note.h"
+#include "sim/sweep/result_keys.h"
 
 enum { BASELINE, CANDIDATE, SIDES };
 enum { MAX_SLOWDOWN_PERCENT = 1000000000 };
@@ -44,6 +45,7 @@ static void set_number(JsonObject *row, const char *key, double number)
 static JsonObject *comparison_row(const TimedSweep *sweep, guint point)
 {
     static const char *const time_keys[] = {"baseline_time_us", "candidate_time_us"};
+    static const char *const prefixes[] = {"baseline_", "candidate_"};
     JsonObject *row = json_object_new();
     json_object_set_string_member(row, "collective",
                                   coll_collectives[case_at(sweep, point)->collective].name);
@@ -55,6 +57,7 @@ static JsonObject *comparison_row(const TimedSweep *sweep, guint point)
         const TimeReply *timing = timing_at(sweep, point, side);
         status = MAX(status, timing->status);
         set_number(row, time_keys[side], timing->status == TIMING_OK ? timing->time_us : NAN);
+        result_add_statistics(row, prefixes[side], timing);
         if (timing->note) {
             g_autofree char *text = g_strdup_printf("%s: %s", label_of(sweep, side), timing->note);
             json_object_set_string_member(row, "note", text);
@@ -74,13 +77,15 @@ static int compare_points(gconstpointer a, gconstpointer b, gpointer sweep)
 {
     const Case *first = case_at(sweep, *(const guint *)a);
     const Case *second = case_at(sweep, *(const guint *)b);
+    if (first->mapping.ppn != second->mapping.ppn)
+        return first->mapping.ppn - second->mapping.ppn;
     if (first->ranks != second->ranks)
         return first->ranks - second->ranks;
     return (first->count > second->count) - (first->count < second->count);
 }
 
 /* Marks each row where the faster side differs from that of the next smaller size, or of the next
- * smaller rank count if the sweep has one size. */
+ * smaller rank count if the sweep has one size, at the same ppn. */
 static void mark_crossovers(const TimedSweep *sweep, JsonArray *rows)
 {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -94,7 +99,7 @@ static void mark_crossovers(const TimedSweep *sweep, JsonArray *rows)
     for (guint i = 1; i < order->len; i++) {
         guint before = g_array_index(order, guint, i - 1), point = g_array_index(order, guint, i);
         const Case *from = case_at(sweep, before), *to = case_at(sweep, point);
-        if ((!one_size && from->ranks != to->ranks) ||
+        if (from->mapping.ppn != to->mapping.ppn || (!one_size && from->ranks != to->ranks) ||
             (ratio_at(sweep, before) < 1) == (ratio_at(sweep, point) < 1))
             continue;
         g_autofree char *text =
@@ -120,21 +125,25 @@ static gboolean hold_to_limit(const TimedSweep *sweep, double slowdown, GError *
         return fail_input(error, "--max-slowdown: there is no case that both algorithms can run");
     if (compared < points)
         note("note: %u of %u cases could not be compared", points - compared, points);
+    g_autofree char *ppn = sweep->sizes.ppns->len > 1
+                               ? g_strdup_printf(" (%d a node)", case_at(sweep, worst)->mapping.ppn)
+                               : g_strdup("");
     if (slower > 0)
         g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND,
                     "regression: %s is more than %g%% slower than %s in %u of %u cases; worst "
-                    "%.1f%% at %d ranks and %" G_GINT64_FORMAT " bytes",
+                    "%.1f%% at %d ranks%s and %" G_GINT64_FORMAT " bytes",
                     label_of(sweep, CANDIDATE), 100 * slowdown, label_of(sweep, BASELINE), slower,
-                    compared, 100 * (ratio_at(sweep, worst) - 1), case_at(sweep, worst)->ranks,
+                    compared, 100 * (ratio_at(sweep, worst) - 1), case_at(sweep, worst)->ranks, ppn,
                     case_bytes(case_at(sweep, worst)));
     return slower == 0;
 }
 
 static gboolean compare(GOptionContext *context, GStrv *argv, GError **error)
 {
-    static const char *const columns[] = {
-        "ranks", "bytes", "baseline_time_us", "candidate_time_us", "ratio", "faster", "crossover",
-        "note",  NULL};
+    static const char columns[] =
+        "ranks nodes ppn bytes baseline_time_us baseline_mean_time_us baseline_q1_us "
+        "baseline_q3_us candidate_time_us candidate_mean_time_us candidate_q1_us candidate_q3_us "
+        "ratio faster crossover note";
     g_auto(TimedSweep) sweep = {0};
     g_autofree char *limit = NULL;
     double slowdown = 0;

@@ -2,8 +2,12 @@
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/timed_sweep.h"
+#include "sim/sweep/result_keys.h"
 #include "sim/timeline/chrome_trace.h"
 #include "sim/timeline/critical_path.h"
+
+#define TIME_COLUMNS                                                                               \
+    "algorithm chosen ranks nodes ppn bytes time_us mean_time_us min_us q1_us q3_us max_us "
 
 static void add_traffic(JsonObject *row, const GArray *traffic)
 {
@@ -54,6 +58,7 @@ static JsonObject *result_row(const TimedSweep *sweep, guint index)
         json_object_set_double_member(row, "time_us", timing->time_us);
         codec_show(&counters_codec, &timing->counters, row);
     }
+    result_add_statistics(row, "", timing);
     if (timing->traffic)
         add_traffic(row, timing->traffic);
     if (timing->note)
@@ -88,12 +93,12 @@ static gboolean write_trace(const TimedSweep *sweep, const char *path, JsonObjec
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    static const char counting[] = "algorithm chosen ranks bytes time_us messages bytes_sent "
-                                   "busiest_rank_messages bytes_copied bytes_reduced peak_scratch "
-                                   "note busiest_links traffic";
-    static const char explaining[] = "algorithm chosen ranks bytes time_us latency_us overhead_us "
-                                     "bandwidth_us reduction_us copy_us waiting_us note "
-                                     "busiest_links traffic";
+    static const char counting[] =
+        TIME_COLUMNS "messages bytes_sent busiest_rank_messages bytes_copied bytes_reduced "
+                     "peak_scratch note busiest_links traffic";
+    static const char explaining[] =
+        TIME_COLUMNS "latency_us overhead_us bandwidth_us reduction_us copy_us waiting_us note "
+                     "busiest_links traffic";
     g_auto(TimedSweep) sweep = {0};
     g_autofree char *algorithms = NULL, *trace = NULL;
     gboolean traffic = FALSE, explain = FALSE;
@@ -120,8 +125,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     g_autoptr(JsonArray) rows = json_array_new();
     for (guint i = 0; i < sweep.cases->len; i++)
         json_array_add_object_element(rows, result_row(&sweep, i));
-    g_auto(GStrv) columns = g_strsplit(explain ? explaining : counting, " ", -1);
-    return timed_sweep_report(&sweep, rows, (const char **)columns, error) &&
+    return timed_sweep_report(&sweep, rows, explain ? explaining : counting, error) &&
            (!trace || write_trace(&sweep, trace, json_array_get_object_element(rows, 0), error));
 }
 

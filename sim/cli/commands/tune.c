@@ -66,7 +66,7 @@ static void add_options(Tuning *tuning, GOptionContext *context)
     measured_options_add_select(&tuning->scope.selections, context);
     tuning->scope.sweep.takes_types = TRUE;
     sweep_options_add(&tuning->scope.sweep, context);
-    machine_options_add(&tuning->machine, context);
+    machine_options_add_timed(&tuning->machine, context);
     load_options_add(&tuning->load, context);
     output_add_option(context);
 }
@@ -133,6 +133,11 @@ static GArray *plan_from_measurements(Tuning *tuning, Table *table, GError **err
         machine->hostfile || tuning->load.files || tuning->budget) {
         fail_input(error, "nothing is simulated when tuning from measurements; drop --platform, "
                           "--model, --engine, --hostfile, --load and --budget");
+        return NULL;
+    }
+    const char *of_flow = condition_options_given(&machine->conditions);
+    if (of_flow) {
+        fail_input(error, "nothing is simulated when tuning from measurements; drop --%s", of_flow);
         return NULL;
     }
     int placement = machine->placement
@@ -208,9 +213,7 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
 {
     Engine engine = ENGINE_SMPI;
     if ((tuning->scope.selections && !fail_input(error, "--select needs --measured")) ||
-        !machine_options_engine(&tuning->machine, (const char *[]){"smpi", "loggp", NULL}, &engine,
-                                error) ||
-        !machine_options_check_timed(&tuning->machine, engine, error))
+        !machine_options_timed_engine(&tuning->machine, &engine, error))
         return NULL;
     g_autoptr(Setup) setup = setup_with_module(tuning, engine, error);
     g_autoptr(GArray) subjects = setup ? tune_subjects_to_simulate(&tuning->scope, error) : NULL;
@@ -219,12 +222,12 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
         return NULL;
     Engines *engines = &tuning->options.engines;
     engines->mapping = tuning->machine.mapping;
-    *(engine == ENGINE_SMPI ? &engines->smpi : &engines->loggp) = pool;
+    *(engine != ENGINE_LOGGP ? &engines->smpi : &engines->loggp) = pool;
     const GArray *ranks = g_array_index(subjects, TuneSubject, 0).ranks;
     if (!pool_check_ranks(pool, (int)g_array_index(ranks, gint64, ranks->len - 1), engines->mapping,
                           error) ||
-        !(engine == ENGINE_SMPI ? start_steering(tuning, error)
-                                : start_model(tuning, setup, error)))
+        !(engine != ENGINE_LOGGP ? start_steering(tuning, error)
+                                 : start_model(tuning, setup, error)))
         return NULL;
     record_machine(tuning, pool, table->source);
     return g_steal_pointer(&subjects);

@@ -4,24 +4,37 @@
 #include "sim/cli/options/machine_options.h"
 #include "sim/cli/options/measured_options.h"
 #include "sim/support/note.h"
+#include "sim/sweep/result_keys.h"
 #include "sim/sweep/timing.h"
 #include "sim/tools/calibrate/comparison.h"
 
 /* The machine must be ready for the fullest nodes of any row. */
-static GArray *time_cases(MachineOptions machine, Engine engine, const GArray *measured,
-                          GError **error)
+static Pool *start_pool(MachineOptions machine, Engine engine, const GArray *measured,
+                        GError **error)
 {
     g_autofree char *ppn = g_strdup_printf("%d", measured_cases_largest_ppn(measured));
     machine.ppn = machine.hostfile ? machine.ppn : ppn;
     g_autoptr(Setup) setup = machine_options_setup(&machine, engine, error);
-    g_autoptr(Pool) pool = setup ? machine_options_pool(&machine, setup, error) : NULL;
-    g_autoptr(GArray) cases = measured_cases_calls(measured);
-    return pool ? timing_run(pool, cases, 0, error) : NULL;
+    return setup ? machine_options_pool(&machine, setup, error) : NULL;
 }
 
-static gboolean compare(const GArray *measured, const GArray *timings, JsonArray *rows,
-                        GError **error)
+static void add_machine(JsonObject *row, const Pool *pool, const Case *call)
 {
+    result_add_nodes(row, pool_setup(pool), call);
+    json_object_set_string_member(row, "engine", engine_names[pool_setup(pool)->engine]);
+    /* The row has its own ppn and placement, which were measured and not set. */
+    JsonObject *settings = pool_settings(pool, call->mapping);
+    json_object_remove_member(settings, "ppn");
+    json_object_remove_member(settings, "placement");
+    json_object_set_object_member(row, "settings", settings);
+}
+
+static gboolean compare(const GArray *measured, Pool *pool, JsonArray *rows, GError **error)
+{
+    g_autoptr(GArray) cases = measured_cases_calls(measured);
+    g_autoptr(GArray) timings = timing_run(pool, cases, 0, error);
+    if (!timings)
+        return FALSE;
     for (guint i = 0, next = 0; i < measured->len; i++) {
         const MeasuredCase *entry = &g_array_index(measured, MeasuredCase, i);
         TimeReply timing = entry->call.algorithm ? g_array_index(timings, TimeReply, next++)
@@ -32,6 +45,9 @@ static gboolean compare(const GArray *measured, const GArray *timings, JsonArray
         JsonObject *row = comparison_add_case(
             rows, entry, timing.status == TIMING_OK ? timing.time_us * 1e-6 : -1);
         json_object_set_string_member(row, "status", timing_status_names[timing.status]);
+        result_add_statistics(row, "", &timing);
+        if (output_format() != FORMAT_TABLE)
+            add_machine(row, pool, &entry->call);
         comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
     }
     return TRUE;
@@ -67,12 +83,10 @@ static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
     g_autoptr(Measurements) measurements = measurements_new();
     Engine engine;
     measured_options_add(&options, context);
-    machine_options_add(&machine, context);
+    machine_options_add_timed(&machine, context);
     output_add_option(context);
     if (!command_parse(context, argv, 1, -1, error) ||
-        !machine_options_engine(&machine, (const char *[]){"smpi", "loggp", NULL}, &engine,
-                                error) ||
-        !machine_options_check_timed(&machine, engine, error) ||
+        !machine_options_timed_engine(&machine, &engine, error) ||
         !measured_options_read(&options, *argv, FALSE, measurements, error))
         return FALSE;
     if (measurements->calls->len == 0 && options.selections)
@@ -87,9 +101,8 @@ static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
         return FALSE;
     measured_options_show_warnings(measurements);
     g_autoptr(JsonArray) rows = json_array_new();
-    g_autoptr(GArray) timings = time_cases(machine, engine, measured, error);
-    return timings && compare(measured, timings, rows, error) &&
-           measured_options_print(rows, error);
+    g_autoptr(Pool) pool = start_pool(machine, engine, measured, error);
+    return pool && compare(measured, pool, rows, error) && measured_options_print(rows, error);
 }
 
 const Command validate_command = {

@@ -22,8 +22,8 @@ void sweep_options_add(SweepOptions *options, GOptionContext *context)
     command_add_options(context, entries);
 }
 
-static GArray *parse_list(const char *option, const char *text, ListSteps steps, gint64 min,
-                          gint64 max, GError **error)
+GArray *sweep_parse_list(const char *option, const char *text, ListSteps steps, gint64 min,
+                         gint64 max, GError **error)
 {
     GArray *values = units_parse_list(text, steps, min, max, error);
     if (!values)
@@ -37,7 +37,7 @@ GArray *sweep_options_ranks(const SweepOptions *options, ListSteps steps, GError
         fail_input(error, "--ranks is missing");
         return NULL;
     }
-    return parse_list("--ranks", options->ranks, steps, 1, CASE_MAX_RANKS, error);
+    return sweep_parse_list("--ranks", options->ranks, steps, 1, CASE_MAX_RANKS, error);
 }
 
 gboolean sweep_options_type(const SweepOptions *options, CaseType *type, GError **error)
@@ -80,11 +80,11 @@ GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolea
         return NULL;
     }
     if (options->count)
-        return parse_list("--count", options->count, ends_only ? LIST_ENDS : LIST_EVERY, 0,
-                          G_MAXINT, error);
+        return sweep_parse_list("--count", options->count, ends_only ? LIST_ENDS : LIST_EVERY, 0,
+                                G_MAXINT, error);
     g_autoptr(GArray) sizes =
-        parse_list("--size", options->size, ends_only ? LIST_ENDS : LIST_DOUBLING, 0,
-                   (gint64)G_MAXINT * case_types[type].size, error);
+        sweep_parse_list("--size", options->size, ends_only ? LIST_ENDS : LIST_DOUBLING, 0,
+                         (gint64)G_MAXINT * case_types[type].size, error);
     if (!sizes)
         return NULL;
     g_autofree char *unreached = units_unreached_ends(options->size, sizes);
@@ -94,11 +94,11 @@ GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolea
     return round_up_to_elements(sizes, type);
 }
 
-GArray *sweep_options_cases(const SweepOptions *options, CollCollective collective, GError **error)
+GArray *sweep_options_cases_at(const SweepOptions *options, CollCollective collective,
+                               const GArray *ranks, GError **error)
 {
     Case call = {.collective = collective};
-    g_autoptr(GArray) ranks = sweep_options_ranks(options, LIST_EVERY, error);
-    if (!ranks || !sweep_options_type(options, &call.type, error))
+    if (!sweep_options_type(options, &call.type, error))
         return NULL;
     /* A barrier has no size, whatever was asked. */
     const SweepOptions *sizes =
@@ -113,6 +113,12 @@ GArray *sweep_options_cases(const SweepOptions *options, CollCollective collecti
         g_array_append_val(cases, call);
     }
     return cases;
+}
+
+GArray *sweep_options_cases(const SweepOptions *options, CollCollective collective, GError **error)
+{
+    g_autoptr(GArray) ranks = sweep_options_ranks(options, LIST_EVERY, error);
+    return ranks ? sweep_options_cases_at(options, collective, ranks, error) : NULL;
 }
 
 gboolean sweep_check_size(gint64 cases, GError **error)

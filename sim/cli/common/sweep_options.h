@@ -27,5 +27,13 @@ GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolea
 /* A Case without an algorithm for every rank count and then every count. */
 GArray *sweep_options_cases(const SweepOptions *options, CollCollective collective, GError **error);
 
+/* The same at `ranks` (gint64), in place of --ranks. */
+GArray *sweep_options_cases_at(const SweepOptions *options, CollCollective collective,
+                               const GArray *ranks, GError **error);
+
+/* units_parse_list(), with the option's name before an error. */
+GArray *sweep_parse_list(const char *option, const char *text, ListSteps steps, gint64 min,
+                         gint64 max, GError **error);
+
 /* Fails above SWEEP_MAX_CASES. */
 gboolean sweep_check_size(gint64 cases, GError **error);

@@ -24,11 +24,11 @@ enum { MAX_JOBS = 1024 };
 void machine_options_add(MachineOptions *options, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
-        TEXT_OPTION("engine", engine, "smpi or loggp; for check, symbolic or smpi", "ENGINE"),
+        TEXT_OPTION("engine", engine, "smpi, flow or loggp; for check, symbolic or smpi", "ENGINE"),
         TEXT_OPTION("platform", platform, "A SimGrid platform file, or a bundled one's name",
                     "XML"),
         TEXT_OPTION("model", model, "A LogGP model, for --engine loggp", "JSON"),
-        TEXT_OPTION("ppn", ppn, "Ranks per node (1)", "N"),
+        TEXT_OPTION("ppn", ppn, "Ranks per node (1)", options->sweeps_ppn ? "LIST" : "N"),
         TEXT_OPTION("placement", placement, "block (the default) or cyclic", "ORDER"),
         TEXT_OPTION("hostfile", hostfile,
                     "The hosts to use: a file as for mpirun, or a Slurm host list", "FILE"),
@@ -50,13 +50,17 @@ void machine_options_add(MachineOptions *options, GOptionContext *context)
     command_add_options(context, entries);
 }
 
+void machine_options_add_timed(MachineOptions *options, GOptionContext *context)
+{
+    machine_options_add(options, context);
+    condition_options_add(&options->conditions, context);
+}
+
 gboolean machine_options_engine(const MachineOptions *options, const char *const *allowed,
                                 Engine *engine, GError **error)
 {
-    /* A model can only be meant for loggp. */
-    const char *implied =
-        options->model && g_strv_contains(allowed, "loggp") ? "loggp" : allowed[0];
-    int found = names_find("engine", options->engine ? options->engine : implied, allowed, error);
+    int found =
+        names_find("engine", options->engine ? options->engine : allowed[0], allowed, error);
     if (found >= 0)
         *engine = names_find("engine", allowed[found], engine_names, NULL);
     return found >= 0;
@@ -214,6 +218,8 @@ Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **er
     g_autoptr(Setup) setup = setup_new(engine);
     if (!read_placement(options, setup, error) || !read_settings(options, setup, error))
         return NULL;
+    if (engine == ENGINE_FLOW && !condition_options_apply(&options->conditions, setup, error))
+        return NULL;
     if (options->platform && !(setup->platform = paths_platform(options->platform, error)))
         return NULL;
     if (engine == ENGINE_LOGGP && !find_model(options, setup, error))
@@ -221,8 +227,13 @@ Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **er
     return g_steal_pointer(&setup);
 }
 
-gboolean machine_options_check_timed(const MachineOptions *options, Engine engine, GError **error)
+static gboolean check_timed(const MachineOptions *options, Engine engine, GError **error)
 {
+    const char *of_flow = condition_options_given(&options->conditions);
+    if (of_flow && engine != ENGINE_FLOW)
+        return fail_input(error, "--%s is for --engine flow%s: %s simulates an ideal machine",
+                          of_flow, options->model ? ", with --platform in place of --model" : "",
+                          engine_names[engine]);
     if (engine != ENGINE_LOGGP && options->model)
         return fail_input(error, "--model is for --engine loggp");
     if (options->platform && options->model)
@@ -230,6 +241,17 @@ gboolean machine_options_check_timed(const MachineOptions *options, Engine engin
     return options->platform || options->model ||
            fail_input(error, "--platform%s is missing",
                       engine == ENGINE_LOGGP ? " or --model" : "");
+}
+
+gboolean machine_options_timed_engine(const MachineOptions *options, Engine *engine, GError **error)
+{
+    *engine = options->model                                  ? ENGINE_LOGGP
+              : condition_options_given(&options->conditions) ? ENGINE_FLOW
+                                                              : ENGINE_SMPI;
+    return (!options->engine ||
+            machine_options_engine(options, (const char *[]){"smpi", "flow", "loggp", NULL}, engine,
+                                   error)) &&
+           check_timed(options, *engine, error);
 }
 
 gboolean machine_options_check_untimed(const MachineOptions *options, GError **error)
@@ -247,10 +269,14 @@ gboolean machine_options_check_untimed(const MachineOptions *options, GError **e
 Pool *machine_options_pool(const MachineOptions *options, const Setup *setup, GError **error)
 {
     g_auto(PoolOptions) workers = {0};
-    if (!machine_options_workers(options, &workers, error))
+    gboolean is_flow = setup->engine == ENGINE_FLOW;
+    if (!machine_options_workers(options, &workers, error) ||
+        (is_flow && !condition_options_samples(&options->conditions, &workers.samples, error)))
         return NULL;
     Pool *pool = pool_new(setup, &workers, error);
     for (char **text = pool ? pool_description(pool)->notes : NULL; text && *text; text++)
         note("note: %s", *text);
+    if (pool && is_flow)
+        condition_options_note_if_idle(&options->conditions, pool);
     return pool;
 }

@@ -1,7 +1,7 @@
 /* The options that describe the machine and the workers, the same in every command. */
 #pragma once
 
-#include "sim/sweep/pool.h"
+#include "sim/cli/options/condition_options.h"
 
 typedef struct {
     char *engine, *platform, *model;
@@ -10,17 +10,24 @@ typedef struct {
     GStrv settings;
     char *jobs, *launcher;
     gboolean no_cache;
-    Mapping mapping; /* --ppn and --placement, once a setup was made */
+    ConditionOptions conditions;
+    gboolean sweeps_ppn; /* set before the options are added, if the command reads a list there */
+    Mapping mapping;     /* --ppn and --placement, once a setup was made */
 } MachineOptions;
 
 void machine_options_add(MachineOptions *options, GOptionContext *context);
+
+/* For a command that takes times: those, and the options of the flow engine. */
+void machine_options_add_timed(MachineOptions *options, GOptionContext *context);
 
 /* --engine, one of the NULL-terminated `allowed`; the first of them if none was given. */
 gboolean machine_options_engine(const MachineOptions *options, const char *const *allowed,
                                 Engine *engine, GError **error);
 
-/* Fails unless the options name a machine to take times on. */
-gboolean machine_options_check_timed(const MachineOptions *options, Engine engine, GError **error);
+/* The engine that takes the times: --engine, or the one that the other options imply. Fails unless
+ * they suit it and name a machine. */
+gboolean machine_options_timed_engine(const MachineOptions *options, Engine *engine,
+                                      GError **error);
 
 /* Fails if an option was given that only affects times. */
 gboolean machine_options_check_untimed(const MachineOptions *options, GError **error);
@@ -32,5 +39,5 @@ Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **er
 gboolean machine_options_workers(const MachineOptions *options, PoolOptions *workers,
                                  GError **error);
 
-/* Workers for `setup`, after --jobs, --no-cache and --launcher. Prints the engine's notes. */
+/* Workers for `setup`, after those and --samples. Prints the engine's notes. */
 Pool *machine_options_pool(const MachineOptions *options, const Setup *setup, GError **error);

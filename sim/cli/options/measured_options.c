@@ -6,6 +6,7 @@
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/library_option.h"
 #include "sim/support/note.h"
+#include "sim/sweep/result_keys.h"
 #include "sim/tools/calibrate/comparison.h"
 
 enum { MAX_WARNINGS_SHOWN = 20 };
@@ -75,10 +76,12 @@ void measured_options_show_warnings(Measurements *measurements)
 gboolean measured_options_print(JsonArray *rows, GError **error)
 {
     static const char *const columns[] = {
-        "collective",    "algorithm", "ranks",     "bytes",    "measured_us", "time_us",
-        "error_percent", "ppn",       "placement", "in_place", NULL};
+        "collective",    "algorithm",     "ranks", "bytes",     "measured_us", "time_us",
+        "error_percent", SPREAD_KEYS(""), "ppn",   "placement", "in_place",    NULL};
     g_autoptr(GString) summary = comparison_summary(rows);
-    static const char *const last[] = {"ppn", "placement", "in_place", "type", NULL};
+    static const char *const last[] = {"ppn",     "placement",     "in_place", "type",
+                                       "nodes",   "mean_time_us",  "engine",   "settings",
+                                       "samples", SPREAD_KEYS(""), NULL};
     output_put_last(last);
     if (!output_rows(rows, columns, error))
         return FALSE;

@@ -4,6 +4,7 @@
 #include "models/support/units.h"
 #include "sim/cli/common/output.h"
 #include "sim/support/note.h"
+#include "sim/sweep/result_keys.h"
 
 static void set_text(JsonObject *object, const char *key, char *text)
 {
@@ -78,11 +79,33 @@ static gboolean has_several_types(const Table *table)
     return FALSE;
 }
 
+/* Under --samples, the timing that is the rule's evidence has a spread. */
+static void add_spread(const Table *table, const TableRow *row, const TableRule *rule,
+                       JsonObject *object)
+{
+    JsonObject *settings = json_need_object(table->source, "settings", NULL);
+    if (!settings || !json_object_has_member(settings, "samples"))
+        return;
+    for (guint i = 0; i < json_array_get_length(table->timings); i++) {
+        JsonObject *timing = json_array_get_object_element(table->timings, i);
+        if (json_object_get_double_member(timing, "time_us") != rule->time_us ||
+            json_object_get_int_member(timing, "ranks") != rule->ranks ||
+            json_object_get_int_member(timing, "bytes") != rule->bytes ||
+            !g_str_equal(json_object_get_string_member(timing, "collective"), row->collective) ||
+            !g_str_equal(json_object_get_string_member(timing, "algorithm"), rule->algorithm))
+            continue;
+        for (const char **key = (const char *[]){"samples", SPREAD_KEYS(""), NULL}; *key; key++)
+            if (json_object_has_member(timing, *key))
+                json_object_set_member(object, *key, json_object_dup_member(timing, *key));
+        return;
+    }
+}
+
 gboolean table_view_print(const Table *table, GError **error)
 {
-    static const char *const columns[] = {
-        "collective", "element_bytes", "row",      "from",       "algorithm",
-        "time_us",    "margin",        "evidence", "unmeasured", NULL};
+    static const char *const columns[] = {"collective", "element_bytes", "row",        "from",
+                                          "algorithm",  "time_us",       "q1_us",      "q3_us",
+                                          "margin",     "evidence",      "unmeasured", NULL};
     g_autoptr(JsonArray) rows = json_array_new();
     guint unconfirmed = 0;
     gboolean show_type = output_format() != FORMAT_TABLE || has_several_types(table);
@@ -96,6 +119,7 @@ gboolean table_view_print(const Table *table, GError **error)
                 json_object_set_int_member(object, "element_bytes", row->element_bytes);
             json_object_set_string_member(object, "algorithm", rule->algorithm);
             table_view_describe(row, rule, object);
+            add_spread(table, row, rule, object);
             g_autofree char *unmeasured = table_rule_unmeasured(table, row, j);
             if (table->measured) {
                 json_object_set_boolean_member(object, "extrapolated", unmeasured != NULL);
@@ -109,7 +133,8 @@ gboolean table_view_print(const Table *table, GError **error)
             unconfirmed += !rule->confirmed;
         }
     }
-    static const char *const last[] = {"extrapolated", "unmeasured", NULL};
+    static const char *const last[] = {"extrapolated", "unmeasured", "samples", SPREAD_KEYS(""),
+                                       NULL};
     output_put_last(last);
     if (!output_rows(rows, columns, error))
         return FALSE;

@@ -7,22 +7,27 @@
 #include "sim/cli/common/output.h"
 #include "sim/decision/lookup.h"
 #include "sim/support/note.h"
+#include "sim/sweep/result_keys.h"
 
 void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
+        {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &sweep->nodes,
+         "Counts of whole nodes, in place of --ranks", "LIST"},
         {"root", 0, 0, G_OPTION_ARG_FILENAME, &sweep->root, "The root's rank (0)", "R"},
         {"in-place", 0, 0, G_OPTION_ARG_NONE, &sweep->in_place, "Pass MPI_IN_PLACE", NULL},
         G_OPTION_ENTRY_NULL};
     sweep_options_add(&sweep->sweep, context);
     command_add_options(context, entries);
     load_options_add(&sweep->load, context);
-    machine_options_add(&sweep->machine, context);
+    sweep->machine.sweeps_ppn = TRUE;
+    machine_options_add_timed(&sweep->machine, context);
     output_add_option(context);
 }
 
 void timed_sweep_clear(TimedSweep *sweep)
 {
+    job_sizes_clear(&sweep->sizes);
     g_clear_pointer(&sweep->setup, setup_free);
     g_clear_pointer(&sweep->selections, g_ptr_array_unref);
     g_clear_pointer(&sweep->pool, pool_free);
@@ -40,7 +45,6 @@ static gboolean add_cases(TimedSweep *sweep, Case point, GError **error)
     if (sweep->in_place && !info->has_in_place)
         return fail_input(error, "--in-place: %s has no such form", info->name);
     point.root = info->rooted ? point.root : 0;
-    point.mapping = sweep->machine.mapping;
     point.in_place = sweep->in_place;
     for (guint i = 0; i < sweep->selections->len; i++) {
         Case call = point;
@@ -51,14 +55,27 @@ static gboolean add_cases(TimedSweep *sweep, Case point, GError **error)
     return TRUE;
 }
 
+/* Before the setup, which may take seconds to fit a model. */
+static gboolean check_sizes(const TimedSweep *sweep, CollCollective collective, GError **error)
+{
+    g_autoptr(GArray) points =
+        sweep_options_cases_at(&sweep->sweep, collective, sweep->sizes.counts, error);
+    return points != NULL;
+}
+
+/* The machine must be ready for the fullest nodes of the sweep. */
 static gboolean make_setup(TimedSweep *sweep, GError **error)
 {
+    MachineOptions fullest = sweep->machine;
+    if (fullest.hostfile && sweep->sizes.ppns->len > 1)
+        return fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
+    g_autofree char *ppn = g_strdup_printf("%d", job_sizes_largest_ppn(&sweep->sizes));
+    fullest.ppn = fullest.ppn ? ppn : NULL;
     Engine engine;
-    if (!machine_options_engine(&sweep->machine, (const char *[]){"smpi", "flow", "loggp", NULL},
-                                &engine, error) ||
-        !machine_options_check_timed(&sweep->machine, engine, error))
+    if (!machine_options_timed_engine(&fullest, &engine, error))
         return FALSE;
-    sweep->setup = machine_options_setup(&sweep->machine, engine, error);
+    sweep->setup = machine_options_setup(&fullest, engine, error);
+    sweep->machine.mapping = fullest.mapping;
     return sweep->setup != NULL;
 }
 
@@ -93,32 +110,50 @@ static gboolean load_for_tables(TimedSweep *sweep, GError **error)
     return loaded != NULL;
 }
 
-gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective_name, const char *algorithms,
-                          GError **error)
+static gboolean plan_ppn(TimedSweep *sweep, CollCollective collective, Mapping mapping,
+                         GError **error)
 {
-    CollCollective collective;
-    if (!case_parse_collective(collective_name, &collective, error))
+    g_autoptr(GArray) ranks = job_sizes_ranks(&sweep->sizes, sweep->setup, mapping, error);
+    g_autoptr(GArray) points =
+        ranks ? sweep_options_cases_at(&sweep->sweep, collective, ranks, error) : NULL;
+    if (!points ||
+        !sweep_check_size((gint64)points->len * sweep->selections->len * sweep->sizes.ppns->len,
+                          error))
         return FALSE;
-    g_autoptr(GArray) points = sweep_options_cases(&sweep->sweep, collective, error);
-    if (!points || !make_setup(sweep, error))
-        return FALSE;
-    sweep->selections = select_algorithms(sweep, collective, algorithms, error);
-    if (!sweep->selections)
-        return FALSE;
-    int ppn = setup_ranks_per_node(sweep->setup, sweep->machine.mapping);
+    int ppn = setup_ranks_per_node(sweep->setup, mapping);
     for (guint i = 0; i < sweep->selections->len; i++)
         ((Selection *)sweep->selections->pdata[i])->job.ppn = ppn;
-    if (!sweep_check_size((gint64)points->len * sweep->selections->len, error))
-        return FALSE;
-    sweep->cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    for (guint i = 0; i < points->len; i++)
+    for (guint i = 0; i < points->len; i++) {
+        g_array_index(points, Case, i).mapping = mapping;
         if (!add_cases(sweep, g_array_index(points, Case, i), error))
             return FALSE;
+    }
     for (guint i = 0; i < sweep->selections->len; i++) {
         const Selection *selection = sweep->selections->pdata[i];
         if (selection->table)
             lookup_warn(selection->table, selection->label, points, ppn,
-                        placement_names[sweep->machine.mapping.placement]);
+                        placement_names[mapping.placement]);
+    }
+    return TRUE;
+}
+
+gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective_name, const char *algorithms,
+                          GError **error)
+{
+    CollCollective collective;
+    if (!case_parse_collective(collective_name, &collective, error) ||
+        !job_sizes_read(&sweep->sizes, &sweep->sweep, sweep->nodes, sweep->machine.ppn, error) ||
+        !check_sizes(sweep, collective, error) || !make_setup(sweep, error))
+        return FALSE;
+    sweep->selections = select_algorithms(sweep, collective, algorithms, error);
+    if (!sweep->selections)
+        return FALSE;
+    sweep->cases = g_array_new(FALSE, FALSE, sizeof(Case));
+    Mapping mapping = sweep->machine.mapping;
+    for (guint i = 0; i < sweep->sizes.ppns->len; i++) {
+        mapping.ppn = (int)g_array_index(sweep->sizes.ppns, gint64, i);
+        if (!plan_ppn(sweep, collective, mapping, error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -141,6 +176,7 @@ void timed_sweep_describe_case(const TimedSweep *sweep, guint index, JsonObject 
     json_object_set_int_member(row, "bytes", case_bytes(call));
     json_object_set_string_member(row, "type", case_types[call->type].name);
     json_object_set_int_member(row, "root", call->root);
+    result_add_nodes(row, sweep->setup, call);
 }
 
 static void append_setting(G_GNUC_UNUSED JsonObject *settings, const char *key, JsonNode *value,
@@ -167,6 +203,8 @@ static void record_settings(const TimedSweep *sweep, JsonArray *rows)
     }
     if (output_format() == FORMAT_TABLE) {
         g_autoptr(JsonObject) settings = pool_settings(sweep->pool, sweep->machine.mapping);
+        if (sweep->sizes.ppns->len > 1)
+            json_object_set_string_member(settings, "ppn", sweep->machine.ppn);
         g_autoptr(GString) line = g_string_new("settings:");
         json_object_foreach_member(settings, append_setting, line);
         note("%s", line->str);
@@ -191,9 +229,24 @@ static gboolean report_failures(const TimedSweep *sweep, GError **error)
                            g_array_index(sweep->timings, TimeReply, first).note);
 }
 
-gboolean timed_sweep_report(const TimedSweep *sweep, JsonArray *rows, const char *const *columns,
+static gboolean column_matters(const TimedSweep *sweep, const char *key)
+{
+    if (g_str_equal(key, "nodes") || g_str_equal(key, "ppn"))
+        return sweep->nodes || sweep->sizes.ppns->len > 1;
+    /* Skew is part of the time to the last return, and may hide the algorithm's own. */
+    return !g_str_has_suffix(key, "mean_time_us") ||
+           json_object_has_member(pool_description(sweep->pool)->settings, "collsim/skew");
+}
+
+gboolean timed_sweep_report(const TimedSweep *sweep, JsonArray *rows, const char *columns,
                             GError **error)
 {
+    g_auto(GStrv) keys = g_strsplit(columns, " ", -1);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (char **key = keys; *key; key++)
+        if (column_matters(sweep, *key))
+            g_ptr_array_add(shown, *key);
     record_settings(sweep, rows);
-    return output_rows(rows, columns, error) && report_failures(sweep, error);
+    output_put_last(result_last_keys);
+    return output_rows(rows, (const char **)shown->pdata, error) && report_failures(sweep, error);
 }

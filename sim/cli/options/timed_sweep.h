@@ -1,7 +1,7 @@
 /* What `run` and `compare` share: their options, and timing every selection at every point. */
 #pragma once
 
-#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/job_sizes.h"
 #include "sim/cli/options/load_options.h"
 #include "sim/cli/options/machine_options.h"
 #include "sim/cli/options/selection.h"
@@ -11,13 +11,14 @@ typedef struct {
     SweepOptions sweep;
     MachineOptions machine;
     LoadOptions load;
-    char *root;
+    char *nodes, *root;
     gboolean in_place;
 
+    JobSizes sizes;
     GPtrArray *selections;
     Setup *setup;
     Pool *pool;
-    /* Both by point of the sweep, and within a point by selection. */
+    /* Both by point of the sweep (by ppn, ranks and size), and within a point by selection. */
     GArray *cases;
     GArray *timings;
 } TimedSweep;
@@ -33,9 +34,10 @@ gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective, const char 
 /* Fills in `pool` and `timings`. */
 gboolean timed_sweep_run(TimedSweep *sweep, TimingExtras extras, GError **error);
 
-/* Adds the keys that say which call case `index` is: engine, ranks, count, bytes, type and root. */
+/* Adds the keys that say which call case `index` is: its engine, ranks, nodes, size and so on. */
 void timed_sweep_describe_case(const TimedSweep *sweep, guint index, JsonObject *row);
 
-/* Records the platform and settings in each row, prints the rows, and fails if a case did. */
-gboolean timed_sweep_report(const TimedSweep *sweep, JsonArray *rows, const char *const *columns,
+/* Records the platform and settings in each row, prints the rows, and fails if a case did. A table
+ * shows those of the `columns`, which stand between blanks, that matter to this sweep. */
+gboolean timed_sweep_report(const TimedSweep *sweep, JsonArray *rows, const char *columns,
                             GError **error);

@@ -52,6 +52,14 @@ static void batch_add(CellCases *batch, guint owner, Case call, const char *algo
     g_array_append_val(batch->owners, owner);
 }
 
+static void set_best(AuditCell *cell, const char *algorithm, const TimeReply *timing)
+{
+    cell->best_algorithm = algorithm;
+    cell->best_time_us = timing->time_us;
+    cell->best_mean_time_us = timing->mean_time_us;
+    cell->best_spread = timing->spread;
+}
+
 static gboolean time_today(const Audit *audit, AuditCell *cells, guint n_cells, GError **error)
 {
     g_auto(CellCases) batch = batch_new();
@@ -68,8 +76,10 @@ static gboolean time_today(const Audit *audit, AuditCell *cells, guint n_cells, 
         AuditCell *cell = &cells[owner_at(&batch, i)];
         cell->failed = timing->status == TIMING_FAILED;
         cell->note = timing->status == TIMING_OK ? NULL : g_intern_string(timing->note);
-        cell->time_us = cell->best_time_us = timing->time_us;
-        cell->best_algorithm = cell->call.algorithm;
+        cell->time_us = timing->time_us;
+        cell->mean_time_us = timing->mean_time_us;
+        cell->spread = timing->spread;
+        set_best(cell, cell->call.algorithm, timing);
     }
     return timings != NULL;
 }
@@ -136,8 +146,7 @@ static gboolean time_rivals(const Audit *audit, const CellCases *rivals, AuditCe
             cell->failed = TRUE;
             cell->note = g_intern_string(note);
         } else if (timing->status == TIMING_OK && timing->time_us < cell->best_time_us) {
-            cell->best_time_us = timing->time_us;
-            cell->best_algorithm = algorithm_at(rivals, i);
+            set_best(cell, algorithm_at(rivals, i), timing);
         }
     }
     return timings != NULL;

@@ -22,9 +22,11 @@ typedef struct {
     Case call;        /* with the algorithm that runs; NULL if none does that collsim has */
     const char *note; /* interned: why there is no time; else NULL */
     gboolean failed;  /* the simulation did */
-    double time_us;
+    double time_us, mean_time_us;
+    Spread spread;
     const char *best_algorithm;
-    double best_time_us;
+    double best_time_us, best_mean_time_us;
+    Spread best_spread;
     Cliff cliff; /* the steepest since the rank count before this one in the audit */
 } AuditCell;
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "sim/sweep/result_keys.h"
+
 static double cell_loss(const AuditCell *cell)
 {
     return cell->best_time_us > 0 ? cell->time_us / cell->best_time_us : 1;
@@ -24,7 +26,7 @@ static void copy_member(G_GNUC_UNUSED JsonObject *common, const char *key, JsonN
     json_object_set_member(row, key, json_node_copy(node));
 }
 
-JsonArray *audit_rows(const GArray *cells, JsonObject *common)
+JsonArray *audit_rows(const GArray *cells, const Setup *setup, JsonObject *common)
 {
     JsonArray *rows = json_array_new();
     for (guint i = 0; i < cells->len; i++) {
@@ -48,7 +50,12 @@ JsonArray *audit_rows(const GArray *cells, JsonObject *common)
             json_object_set_string_member(row, "best_algorithm", cell->best_algorithm);
             json_object_set_double_member(row, "best_time_us", cell->best_time_us);
             json_object_set_double_member(row, "loss", cell_loss(cell));
+            json_object_set_double_member(row, "mean_time_us", cell->mean_time_us);
+            json_object_set_double_member(row, "best_mean_time_us", cell->best_mean_time_us);
+            result_add_spread(row, "", &cell->spread);
+            result_add_spread(row, "best_", &cell->best_spread);
         }
+        result_add_nodes(row, setup, &cell->call);
         if (cell->cliff.ranks)
             add_cliff(row, &cell->cliff);
         json_object_foreach_member(common, copy_member, row);

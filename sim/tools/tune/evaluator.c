@@ -50,6 +50,11 @@ Stage engines_deciding_stage(const Engines *engines)
     return engines->smpi ? STAGE_SMPI : STAGE_LOGGP;
 }
 
+gboolean engines_use_flow(const Engines *engines)
+{
+    return engines->smpi && pool_setup(engines->smpi)->engine == ENGINE_FLOW;
+}
+
 /* A size that even tens of messages together send in less than one latency. */
 static double flat_bytes(const CollMachine *machine)
 {
@@ -144,10 +149,12 @@ Forecast evaluator_forecast(const Evaluator *evaluator, TuneTrial *trial)
     return forecaster_predict(evaluator->forecaster, trial);
 }
 
+/* The flow engine runs a long pipeline in about the time that its floor would take to find. */
 static gboolean wants_floor(const Evaluator *evaluator, const TuneTrial *trial)
 {
-    return evaluator->deciding == STAGE_SMPI && trial->pipelined && isnan(trial->floor_us) &&
-           !isnan(trial->us[STAGE_LOGGP]) && trial->messages >= messages_worth_a_floor;
+    return evaluator->deciding == STAGE_SMPI && !engines_use_flow(&evaluator->engines) &&
+           trial->pipelined && isnan(trial->floor_us) && !isnan(trial->us[STAGE_LOGGP]) &&
+           trial->messages >= messages_worth_a_floor;
 }
 
 gboolean evaluator_next_is_cheap(const Evaluator *evaluator, const TuneTrial *trial)
@@ -247,10 +254,14 @@ static void record_failure(Evaluator *evaluator, const TuneTrial *trial)
 static void take_timing(Evaluator *evaluator, TuneTrial *trial, Stage stage,
                         const TimeReply *timing)
 {
+    const char *engine = stage == STAGE_SMPI && engines_use_flow(&evaluator->engines)
+                             ? engine_names[ENGINE_FLOW]
+                             : stage_names[stage];
     trial->stage = stage;
+    trial->spread = timing->spread;
     evaluator->work->runs[stage]++;
     if (timing->status == TIMING_NOT_APPLICABLE) {
-        settle(trial, INFINITY, stage_names[stage], TRUE);
+        settle(trial, INFINITY, engine, TRUE);
     } else if (timing->status == TIMING_OK) {
         trial->us[stage] = timing->time_us;
         trial->messages = (double)timing->counters.messages;
@@ -258,11 +269,11 @@ static void take_timing(Evaluator *evaluator, TuneTrial *trial, Stage stage,
         evaluator->left[stage].budget -= trial->messages;
         forecaster_learn(trial);
         if (stage == evaluator->deciding)
-            settle(trial, timing->time_us, stage_names[stage], TRUE);
+            settle(trial, timing->time_us, engine, TRUE);
     } else if (stage == evaluator->deciding) {
         /* A failure while steering is left to SMPI, which knows more of MPI. */
         trial->failure = g_intern_string(timing->note ? timing->note : "no reason given");
-        settle(trial, INFINITY, stage_names[stage], TRUE);
+        settle(trial, INFINITY, engine, TRUE);
         record_failure(evaluator, trial);
     }
 }

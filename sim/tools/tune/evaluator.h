@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const CollMachine *machine;
     Pool *loggp;
-    Pool *smpi;      /* if not NULL, it decides */
+    Pool *smpi;      /* or flow; if not NULL, it decides */
     Mapping mapping; /* of every case */
 } Engines;
 
@@ -31,6 +31,7 @@ void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 Stage engines_deciding_stage(const Engines *engines);
+gboolean engines_use_flow(const Engines *engines);
 
 /* Enters a time that was taken elsewhere. */
 void evaluator_record(Evaluator *evaluator, const Case *call, double time_us, const char *engine);

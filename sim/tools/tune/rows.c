@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/sweep/result_keys.h"
 #include "sim/tools/tune/race.h"
 #include "sim/tools/tune/refine.h"
 
@@ -86,6 +87,7 @@ void rows_add_timings(Table *table, const TimingGrid *grid)
             json_object_set_int_member(timing, "bytes", case_bytes(call));
             json_object_set_string_member(timing, "type", case_types[call->type].name);
             json_object_set_double_member(timing, "time_us", trial->time_us);
+            result_add_spread(timing, "", &trial->spread);
             json_array_add_object_element(table->timings, timing);
         }
     }

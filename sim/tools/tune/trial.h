@@ -1,9 +1,9 @@
 /* One call that the tuner wants the time of, and how far it has got in finding out. */
 #pragma once
 
-#include "sim/case/case.h"
+#include "sim/worker/jobs.h"
 
-/* Ever dearer and truer ways to a time. */
+/* Ever dearer and truer ways to a time. The flow engine may take SMPI's place. */
 typedef enum { STAGE_FORMULA, STAGE_LOGGP, STAGE_SMPI, N_STAGES } Stage;
 
 /* The most similar call that went from the stage before to this one. */
@@ -28,6 +28,7 @@ typedef struct {
     gboolean settled;   /* nothing more will be learnt, and `time_us` stands */
     gboolean confirmed; /* by the deciding engine, rather than forecast */
     double time_us;     /* infinite if the function declined the call, or failed */
+    Spread spread;      /* on the deciding engine */
     const char *engine;
     const char *failure; /* interned: why the deciding engine gave no time; or NULL */
 

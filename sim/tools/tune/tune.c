@@ -157,7 +157,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
     g_autoptr(GArray) spans = subject->measured ? spans_around(subject->ranks)
                                                 : spans_plan(&search.space, subject->ranks);
     if (options->engines.smpi && options->budget < 0)
-        effort_warn(&search, spans);
+        effort_warn(&search, spans, options->engines.smpi);
     return search_spans(tuner, &search, spans, error);
 }
 
@@ -184,11 +184,12 @@ static gboolean tune_collective(Tuner *tuner, const GArray *subjects, CollCollec
     return TRUE;
 }
 
-static JsonObject *work_to_json(const Work *work)
+static JsonObject *work_to_json(const Work *work, gboolean on_flow)
 {
     JsonObject *object = json_object_new();
-    json_object_set_int_member(object, "smpi_runs", work->runs[STAGE_SMPI]);
-    json_object_set_int_member(object, "smpi_messages", work->messages[STAGE_SMPI]);
+    json_object_set_int_member(object, on_flow ? "flow_runs" : "smpi_runs", work->runs[STAGE_SMPI]);
+    json_object_set_int_member(object, on_flow ? "flow_messages" : "smpi_messages",
+                               work->messages[STAGE_SMPI]);
     json_object_set_int_member(object, "loggp_runs", work->runs[STAGE_LOGGP]);
     json_object_set_int_member(object, "loggp_messages", work->messages[STAGE_LOGGP]);
     return object;
@@ -232,7 +233,8 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
             return FALSE;
     }
     note_progress_context(NULL);
-    json_object_set_object_member(table->source, "work", work_to_json(&tuner.work));
+    json_object_set_object_member(table->source, "work",
+                                  work_to_json(&tuner.work, engines_use_flow(&options->engines)));
     if (json_array_get_length(failed) > 0)
         json_object_set_array_member(table->source, "failed", json_array_ref(failed));
     table_index_measurements(table);
