@@ -154,3 +154,20 @@ def test_a_program_calls_the_library(mpi):
         "accepted"]
     ended = mpi.launch(3, program, "two_proc", status=None)
     assert ended.returncode != 0 and "two_proc needs exactly two ranks" in ended.stderr
+
+
+def test_machine_uses_every_pair_and_core(mpich):
+    """The nodes are {0 2} and {1 3}: two pairs between them, one within, and two cores."""
+    measured = mpich.bench(4, "machine", "--size", "1K", MPIR_CVAR_NUM_CLIQUES="2")
+    assert [(row["collective"], row["level"], row["pairs"], row["window"], row["cores"])
+            for row in measured] == [
+        *((name, level, pairs, window, "")
+          for name, window in [("pingpong", "1"), ("exchange", "1"), ("stream", "64")]
+          for level, pairs in [("network", "1"), ("socket", "1"), ("network", "2")]),
+        *((name, "", "", "", cores) for name in ["copy", "reduce_local"] for cores in "12")]
+    assert all(float(row["time_us"]) > 0 for row in measured)
+
+
+def test_more_pairs_than_the_job_has(openmpi):
+    result = openmpi.launch(2, openmpi.program, "stream", "--pairs", 2, status=2)
+    assert "--pairs 2 is more than the 1" in result.stderr

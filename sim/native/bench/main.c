@@ -11,6 +11,7 @@
 typedef struct {
     const BenchOptions *options;
     const CollSession *world;
+    const BenchPairing *pairing;
     JsonArray *rows;
     GError *failure; /* the first */
 } BenchJob;
@@ -58,6 +59,17 @@ static void describe_nodes(JsonObject *row, const CollNodeMap *map, int ranks)
                                   block ? "block" : (cyclic ? "cyclic" : "irregular"));
 }
 
+static void describe_probe(JsonObject *row, const BenchItem *measurement)
+{
+    if (measurement->probe >= PROBE_COPY) {
+        json_object_set_int_member(row, "cores", measurement->call.ranks);
+        return;
+    }
+    json_object_set_string_member(row, "level", pair_level_names[measurement->level]);
+    json_object_set_int_member(row, "pairs", measurement->call.ranks / 2);
+    json_object_set_int_member(row, "window", measurement->window);
+}
+
 static void record(BenchJob *job, const BenchItem *measurement, BenchOutcome *outcome)
 {
     const Case *call = &measurement->call;
@@ -88,11 +100,13 @@ static void record(BenchJob *job, const BenchItem *measurement, BenchOutcome *ou
         json_object_set_boolean_member(row, "in_place", TRUE);
     if (measurement->probe == PROBE_NONE)
         describe_nodes(row, job->world->node_map, call->ranks);
+    else
+        describe_probe(row, measurement);
     json_array_add_object_element(job->rows, row);
 }
 
-/* `leader` is the lowest rank that takes part. */
-static void measure(BenchJob *job, const BenchItem *measurement, gboolean takes_part, int leader)
+/* `place` is this rank's among those that take part, or -1. `leader` has the first. */
+static void measure(BenchJob *job, const BenchItem *measurement, int place, int leader)
 {
     const CollSession *world = job->world;
     const CollNodeMap *map = world->node_map;
@@ -100,8 +114,8 @@ static void measure(BenchJob *job, const BenchItem *measurement, gboolean takes_
     BenchTeam team = {.sharers = map->first[node + 1] - map->first[node],
                       .repetitions = job->options->repetitions};
     BenchOutcome outcome = {0};
-    MPI_Comm_split(MPI_COMM_WORLD, takes_part ? 0 : MPI_UNDEFINED, 0, &team.comm);
-    if (takes_part) {
+    MPI_Comm_split(MPI_COMM_WORLD, place >= 0 ? 0 : MPI_UNDEFINED, place, &team.comm);
+    if (place >= 0) {
         outcome = measurement->probe == PROBE_NONE ? bench_collective(&team, &measurement->call)
                                                    : bench_probe(&team, measurement);
         MPI_Comm_free(&team.comm);
@@ -112,23 +126,20 @@ static void measure(BenchJob *job, const BenchItem *measurement, gboolean takes_
     record(job, measurement, &outcome);
 }
 
-static void measure_pair(BenchJob *job, BenchItem measurement, const char *kind, const int *pair)
+static void measure_probe(BenchJob *job, BenchItem measurement)
 {
-    measurement.call.algorithm = kind;
-    measure(job, &measurement, job->world->rank == pair[0] || job->world->rank == pair[1], pair[0]);
-}
-
-/* The first pair of each kind that the job has. */
-static void measure_pairs(BenchJob *job, const BenchItem *measurement)
-{
-    const CollNodeMap *map = job->world->node_map;
-    if (map->nodes > 1)
-        measure_pair(job, *measurement, "between-nodes", map->leaders);
-    int node = 0;
-    while (node < map->nodes && map->first[node + 1] - map->first[node] < 2)
-        node++;
-    if (node < map->nodes)
-        measure_pair(job, *measurement, "within-node", map->members + map->first[node]);
+    static const char *const level_algorithms[N_LEVELS] = {[LEVEL_SOCKET] = "within-node",
+                                                           [LEVEL_NODE] = "across-sockets",
+                                                           [LEVEL_NETWORK] = "between-nodes"};
+    gboolean paired = measurement.probe < PROBE_COPY;
+    const GArray *members =
+        paired ? job->pairing->members[measurement.level] : job->pairing->fullest_node;
+    int place = measurement.call.ranks - 1;
+    while (place >= 0 && g_array_index(members, int, place) != job->world->rank)
+        place--;
+    measurement.call.algorithm =
+        paired ? level_algorithms[measurement.level] : BENCH_LIBRARY_DEFAULT;
+    measure(job, &measurement, place, g_array_index(members, int, 0));
 }
 
 /* Only rank 0 writes, and the others may not even see its folder. */
@@ -144,23 +155,24 @@ static gboolean bench(const BenchOptions *options, const CollSession *world, GEr
     static const char *const columns[] = {"collective", "algorithm", "ranks",  "bytes",
                                           "time_us",    "min_us",    "max_us", "repetitions",
                                           "note",       NULL};
-    g_autoptr(GArray) plan = bench_plan(options, world->ranks, error);
+    g_auto(BenchPairing) pairing;
+    bench_pairing_init(&pairing, world);
+    g_autoptr(GArray) plan = bench_plan(options, world->ranks, &pairing, error);
     note_release(world->rank == 0);
     if (!plan || !open_output(world, error))
         return FALSE;
     g_autoptr(JsonArray) rows = json_array_new();
-    BenchJob job = {options, world, rows, NULL};
+    BenchJob job = {options, world, &pairing, rows, NULL};
     for (guint i = 0; i < plan->len; i++) {
         BenchItem *measurement = &g_array_index(plan, BenchItem, i);
         if (measurement->probe != PROBE_NONE)
-            measurement->call.algorithm = BENCH_LIBRARY_DEFAULT;
-        if (measurement->probe <= PROBE_EXCHANGE)
-            measure_pairs(&job, measurement);
+            measure_probe(&job, *measurement);
         else
-            measure(&job, measurement, world->rank < measurement->call.ranks, 0);
+            measure(&job, measurement, world->rank < measurement->call.ranks ? world->rank : -1, 0);
     }
     g_autoptr(GError) failure = job.failure;
-    static const char *const last[] = {"ppn", "placement", NULL};
+    static const char *const last[] = {"ppn",    "placement", "level", "pairs",
+                                       "window", "cores",     NULL};
     output_put_last(last);
     if (world->rank == 0 && !(output_rows(rows, columns, error) && output_close(TRUE, error)))
         return FALSE;

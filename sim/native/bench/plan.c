@@ -5,21 +5,33 @@
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/support/names.h"
+#include "sim/support/note.h"
 
 enum { MAX_REPETITIONS = 1000000 };
 
-const char *const probe_names[PROBE_NONE] = {"pingpong", "exchange", "copy", "reduce_local"};
+/* A stream's window is OSU's, unless that would hold more than so many bytes. */
+enum { LONGEST_WINDOW = 64, WINDOW_BYTES = 4 << 20 };
 
-static const SweepOptions probe_presets[PROBE_NONE] = {
-    [PROBE_PINGPONG] = {.size = "0,1..4M", .type = "char"},
-    [PROBE_EXCHANGE] = {.size = "0,1..4M", .type = "char"},
-    [PROBE_COPY] = {.size = "1K..64M", .type = "char"},
-    [PROBE_REDUCE_LOCAL] = {.size = "1K..64M", .type = "double"},
+#define EVERY_PROBE "machine"
+
+const char *const probe_names[PROBE_NONE] = {"pingpong", "exchange", "stream", "copy",
+                                             "reduce_local"};
+
+static const struct {
+    char *type;
+    char *sizes;
+    char *crowd_sizes; /* for `machine`, with several pairs or cores at once */
+} probe_presets[PROBE_NONE] = {
+    [PROBE_PINGPONG] = {"char", "0,1..4M", "8,1K,16K,256K,1M"},
+    [PROBE_EXCHANGE] = {"char", "0,1..4M", "16K,256K,1M"},
+    [PROBE_STREAM] = {"char", "8,64,1K,16K,256K,1M", "8,1K,16K,256K"},
+    [PROBE_COPY] = {"char", "1K..64M", "64K,1M,8M,64M"},
+    [PROBE_REDUCE_LOCAL] = {"double", "1K..64M", "64K,1M,8M,64M"},
 };
 
 gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
 {
-    char *root = NULL, *repetitions = NULL;
+    char *root = NULL, *repetitions = NULL, *pairs = NULL, *cores = NULL;
     const GOptionEntry entries[] = {
         {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &options->algorithms,
          "Such as ring,sra_knomial:radix=4; default, the library's own; all (default,all)", "LIST"},
@@ -27,11 +39,16 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
         {"in-place", 0, 0, G_OPTION_ARG_NONE, &options->in_place, "Pass MPI_IN_PLACE", NULL},
         {"repetitions", 0, 0, G_OPTION_ARG_FILENAME, &repetitions,
          "Timed calls of each case (5 to 100, as fit in half a second)", "N"},
+        {"pairs", 0, 0, G_OPTION_ARG_FILENAME, &pairs,
+         "Pairs of ranks at once, in pingpong, exchange and stream (1)", "N"},
+        {"cores", 0, 0, G_OPTION_ARG_FILENAME, &cores,
+         "Ranks of a node at once, in copy and reduce_local (1)", "N"},
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = g_option_context_new("COLLECTIVE...");
     g_option_context_set_summary(
         context, "Verify and time collectives on a real MPI. In place of a collective, name "
-                 "pingpong,\nexchange, copy or reduce_local. Writes CSV unless --format is given.");
+                 "pingpong,\nexchange, stream, copy or reduce_local, or machine for all that "
+                 "calibrate needs.\nWrites CSV unless --format is given.");
     g_option_context_set_description(
         context, "Example:\n  mpirun -n 8 collsim-bench allreduce --algorithm default,ring "
                  "--size 8..1M > times.csv\n");
@@ -41,6 +58,8 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
     options->subjects = g_strdupv(argv);
     return command_parse(context, &options->subjects, 1, -1, error) &&
            command_number("--root", root, 0, CASE_MAX_RANKS, &options->root, error) &&
+           command_number("--pairs", pairs, 1, CASE_MAX_RANKS, &options->pairs, error) &&
+           command_number("--cores", cores, 1, CASE_MAX_RANKS, &options->cores, error) &&
            command_number("--repetitions", repetitions, 1, MAX_REPETITIONS, &options->repetitions,
                           error);
 }
@@ -112,7 +131,7 @@ static gboolean plan_collective(GArray *plan, const BenchOptions *options,
     if (!points || !sweep_check_size(plan->len + (gint64)points->len * names->len, error))
         return FALSE;
     for (guint i = 0; i < points->len * names->len; i++) {
-        BenchItem next = {PROBE_NONE, g_array_index(points, Case, i / names->len)};
+        BenchItem next = {PROBE_NONE, .call = g_array_index(points, Case, i / names->len)};
         next.call.algorithm = names->pdata[i % names->len];
         if (!complete_case(&next.call, options, job_ranks, error))
             return FALSE;
@@ -121,45 +140,126 @@ static gboolean plan_collective(GArray *plan, const BenchOptions *options,
     return TRUE;
 }
 
-static gboolean plan_probe(GArray *plan, const BenchOptions *options, Probe probe, int job_ranks,
-                           GError **error)
+/* The most pairs at `level`, or cores, that the job can give the probe. */
+static int capacity(const BenchPairing *pairing, Probe probe, PairLevel level)
 {
+    if (probe < PROBE_COPY)
+        return (int)pairing->members[level]->len / 2;
+    return level == LEVEL_NODE ? (int)pairing->fullest_node->len : 0;
+}
+
+static int largest_capacity(const BenchPairing *pairing, Probe probe)
+{
+    int most = 0;
+    for (PairLevel level = 0; level < N_LEVELS; level++)
+        most = MAX(most, capacity(pairing, probe, level));
+    return most;
+}
+
+typedef struct {
+    Probe probe;
+    int at_once;   /* pairs or cores */
+    int more_than; /* a level that has fewer than `at_once` takes part with all it has above this */
+    char *sizes;   /* unless the options give some */
+} ProbeSweep;
+
+static gboolean plan_probe_sweep(GArray *plan, const BenchOptions *options, ProbeSweep what,
+                                 const BenchPairing *pairing, GError **error)
+{
+    static const PairLevel order[N_LEVELS] = {LEVEL_NETWORK, LEVEL_SOCKET, LEVEL_NODE};
     SweepOptions sweep = options->sweep;
-    sweep.type = sweep.type ? sweep.type : probe_presets[probe].type;
-    sweep.size = sweep.size || sweep.count ? sweep.size : probe_presets[probe].size;
-    BenchItem next = {probe, {.ranks = probe <= PROBE_EXCHANGE ? 2 : 1}};
-    if (next.call.ranks > job_ranks)
-        return fail_input(error, "%s needs two ranks: start it with mpirun", probe_names[probe]);
+    sweep.type = sweep.type ? sweep.type : probe_presets[what.probe].type;
+    sweep.size = sweep.size || sweep.count ? sweep.size : what.sizes;
+    BenchItem next = {what.probe, .window = 1};
     if (!sweep_options_type(&sweep, &next.call.type, error))
         return FALSE;
     g_autoptr(GArray) counts = sweep_options_counts(&sweep, next.call.type, FALSE, error);
-    if (!counts || !sweep_check_size((gint64)plan->len + counts->len, error))
+    if (!counts || !sweep_check_size(plan->len + (gint64)counts->len * N_LEVELS, error))
         return FALSE;
-    for (guint i = 0; i < counts->len; i++) {
-        next.call.count = g_array_index(counts, gint64, i);
-        g_array_append_val(plan, next);
+    for (guint i = 0; i < counts->len * N_LEVELS; i++) {
+        next.call.count = g_array_index(counts, gint64, i / N_LEVELS);
+        next.level = order[i % N_LEVELS];
+        int at_once = MIN(what.at_once, capacity(pairing, what.probe, next.level));
+        next.call.ranks = at_once * (what.probe < PROBE_COPY ? 2 : 1);
+        if (what.probe == PROBE_STREAM)
+            next.window =
+                (int)CLAMP(WINDOW_BYTES / MAX(case_bytes(&next.call), 1), 1, LONGEST_WINDOW);
+        if (at_once > what.more_than)
+            g_array_append_val(plan, next);
+    }
+    return TRUE;
+}
+
+static gboolean plan_probe(GArray *plan, const BenchOptions *options, Probe probe,
+                           const BenchPairing *pairing, GError **error)
+{
+    int at_once = MAX(probe < PROBE_COPY ? options->pairs : options->cores, 1);
+    int most = largest_capacity(pairing, probe);
+    if (most == 0)
+        return fail_input(error, "%s needs two ranks: start it with mpirun", probe_names[probe]);
+    if (at_once > most)
+        return fail_input(error, "%s %d is more than the %d that the job has on %s",
+                          probe < PROBE_COPY ? "--pairs" : "--cores", at_once, most,
+                          probe < PROBE_COPY ? "one node or two" : "one node");
+    ProbeSweep what = {probe, at_once, at_once - 1, probe_presets[probe].sizes};
+    return plan_probe_sweep(plan, options, what, pairing, error);
+}
+
+/* Every probe alone, and then on 2, 4, 8 and so on, up to all the pairs or cores of each level. */
+static gboolean plan_machine(GArray *plan, const BenchOptions *options, const BenchPairing *pairing,
+                             GError **error)
+{
+    if (options->pairs || options->cores)
+        return fail_input(error, EVERY_PROBE " chooses --pairs and --cores itself");
+    if (largest_capacity(pairing, PROBE_PINGPONG) == 0)
+        return fail_input(error, EVERY_PROBE " needs two ranks: start it with mpirun");
+    if (capacity(pairing, PROBE_PINGPONG, LEVEL_NETWORK) == 0)
+        note("note: the job has one node, so the network is not measured");
+    if (pairing->fullest_node->len == 1)
+        note("note: the job has one rank a node, so nothing that ranks share is measured");
+    for (Probe probe = 0; probe < PROBE_NONE; probe++) {
+        for (int at_once = 1; at_once / 2 < largest_capacity(pairing, probe); at_once *= 2) {
+            ProbeSweep what = {probe, at_once, at_once / 2,
+                               at_once == 1 ? probe_presets[probe].sizes
+                                            : probe_presets[probe].crowd_sizes};
+            if (!plan_probe_sweep(plan, options, what, pairing, error))
+                return FALSE;
+        }
     }
     return TRUE;
 }
 
 static gboolean plan_subject(GArray *plan, const BenchOptions *options, const char *name,
-                             int job_ranks, GError **error)
+                             int job_ranks, const BenchPairing *pairing, GError **error)
 {
     CollCollective collective;
     if (case_parse_collective(name, &collective, NULL))
         return plan_collective(plan, options, collective, job_ranks, error);
-    const char *names[PROBE_NONE + COLL_N_COLLECTIVES + 1] = {0};
-    for (int i = 0; i < PROBE_NONE + COLL_N_COLLECTIVES; i++)
-        names[i] = i < PROBE_NONE ? probe_names[i] : coll_collectives[i - PROBE_NONE].name;
+    const char *names[PROBE_NONE + COLL_N_COLLECTIVES + 2] = {[PROBE_NONE] = EVERY_PROBE};
+    for (int i = 0; i < PROBE_NONE; i++)
+        names[i] = probe_names[i];
+    for (int i = 0; i < COLL_N_COLLECTIVES; i++)
+        names[PROBE_NONE + 1 + i] = coll_collectives[i].name;
     int found = names_find("collective", name, names, error);
-    return found >= 0 && plan_probe(plan, options, (Probe)found, job_ranks, error);
+    if (found == PROBE_NONE)
+        return plan_machine(plan, options, pairing, error);
+    return found >= 0 && plan_probe(plan, options, (Probe)found, pairing, error);
 }
 
-GArray *bench_plan(const BenchOptions *options, int job_ranks, GError **error)
+GArray *bench_plan(const BenchOptions *options, int job_ranks, const BenchPairing *pairing,
+                   GError **error)
 {
     g_autoptr(GArray) plan = g_array_new(FALSE, FALSE, sizeof(BenchItem));
     for (char **subject = options->subjects; *subject; subject++)
-        if (!plan_subject(plan, options, *subject, job_ranks, error))
+        if (!plan_subject(plan, options, *subject, job_ranks, pairing, error))
             return NULL;
+    gboolean within = FALSE;
+    for (guint i = 0; i < plan->len; i++) {
+        const BenchItem *item = &g_array_index(plan, BenchItem, i);
+        within |= item->probe < PROBE_COPY && item->level != LEVEL_NETWORK;
+    }
+    if (within && pairing->unbound)
+        note("warning: ranks may move between sockets, so all pairs of a node count as sharing "
+             "one; bind the ranks to cores");
     return g_steal_pointer(&plan);
 }

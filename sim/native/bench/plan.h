@@ -3,18 +3,28 @@
 
 #include "sim/case/case.h"
 #include "sim/cli/common/sweep_options.h"
+#include "sim/native/bench/pairing.h"
 
-/* What is measured besides collectives. */
-typedef enum { PROBE_PINGPONG, PROBE_EXCHANGE, PROBE_COPY, PROBE_REDUCE_LOCAL, PROBE_NONE } Probe;
+/* What is measured besides collectives: on pairs of ranks, and from PROBE_COPY on single cores. */
+typedef enum {
+    PROBE_PINGPONG,
+    PROBE_EXCHANGE,
+    PROBE_STREAM,
+    PROBE_COPY,
+    PROBE_REDUCE_LOCAL,
+    PROBE_NONE
+} Probe;
 
 extern const char *const probe_names[PROBE_NONE];
 
 #define BENCH_LIBRARY_DEFAULT "default"
 
-/* Of `call`, a probe uses only the count and the type. */
+/* Of `call`, a probe uses only the ranks, the count and the type. */
 typedef struct {
     Probe probe;
     Case call;
+    PairLevel level;
+    int window; /* messages that a rank has under way */
 } BenchItem;
 
 typedef struct {
@@ -22,7 +32,8 @@ typedef struct {
     SweepOptions sweep;
     char *algorithms;
     int root;
-    int repetitions; /* 0: as many as fit the time */
+    int pairs, cores; /* at once; 0 if not given */
+    int repetitions;  /* 0: as many as fit the time */
     gboolean in_place;
 } BenchOptions;
 
@@ -32,4 +43,5 @@ void bench_options_clear(BenchOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BenchOptions, bench_options_clear)
 
 /* Of BenchItem, for a job of `job_ranks`. */
-GArray *bench_plan(const BenchOptions *options, int job_ranks, GError **error);
+GArray *bench_plan(const BenchOptions *options, int job_ranks, const BenchPairing *pairing,
+                   GError **error);
