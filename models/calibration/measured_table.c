@@ -8,11 +8,11 @@
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 50)
 
-static const char *const EXPECTED[] = {"bytes",        "size",        "message",   "msg",
-                                       "length",       "total_bytes", "time",      "latency",
-                                       "median",       "avg",         "mean",      "usec",
-                                       "microseconds", "rtt",         "bandwidth", "collective",
-                                       "algorithm",    "ranks",       "count",     NULL};
+static const char *const EXPECTED[] = {
+    "bytes",        "size",    "message",   "msg",        "length",    "total_bytes",
+    "time",         "latency", "median",    "avg",        "mean",      "usec",
+    "microseconds", "rtt",     "bandwidth", "collective", "algorithm", "ranks",
+    "count",        "level",   "pairs",     NULL};
 
 /* A column's name is a quantity and then a unit, which may also stand in the row below. */
 typedef struct {
@@ -234,18 +234,22 @@ static gboolean is_selected(const Delimited *table, guint row, GStrv selections,
     return TRUE;
 }
 
+/* The place of `word` among `names`, or -1. */
+static int index_of(const char *word, const char *const *names)
+{
+    for (int i = 0; names[i]; i++)
+        if (g_str_equal(word, names[i]))
+            return i;
+    return -1;
+}
+
 /* Leaves `index` as it is if there is no such column, or the cell is empty. */
 static gboolean read_choice(const Delimited *table, guint row, const char *column,
                             const char *const *names, int *index, GError **error)
 {
     const char *word = word_in(table, row, column, NULL);
-    for (int i = 0; word && names[i]; i++) {
-        if (g_str_equal(word, names[i])) {
-            *index = i;
-            return TRUE;
-        }
-    }
-    if (!word)
+    *index = word ? index_of(word, names) : *index;
+    if (*index >= 0)
         return TRUE;
     g_autofree char *known = g_strjoinv(", ", (char **)names);
     fail_input(error, "the %s '%s' is not one of %s", column, word, known);
@@ -258,13 +262,15 @@ static const char *read_conditions(const Delimited *table, guint row, const Meas
     for (const char **name = (const char *[]){"system", "platform", "model", NULL}; *name; name++)
         if (word_in(table, row, *name, NULL))
             g_string_append_printf(text, "%s=%s ", *name, word_in(table, row, *name, NULL));
+    if (call->method != METHOD_NONE)
+        g_string_append_printf(text, "method=%s ", timing_method_names[call->method]);
     g_string_append_printf(text, "root=%d in_place=%s", call->root,
                            call->in_place ? "true" : "false");
     return g_intern_string(text->str);
 }
 
 static gboolean add_call(Measurements *measurements, const CurveColumns *layout, guint row,
-                         Sample sample, GError **error)
+                         Sample sample, const RunFacts *facts, GError **error)
 {
     const Delimited *table = layout->table;
     gboolean sized = layout->size.index >= 0;
@@ -272,8 +278,10 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
     MeasuredCall call = {
         .path = g_intern_string(table->path),
         .line = ((DelimitedRow *)table->rows->pdata[row])->line,
-        .collective = word_in(table, row, "collective", ""),
-        .algorithm = word_in(table, row, "algorithm", NULL),
+        .collective = word_in(table, row, "collective", facts->collective ? facts->collective : ""),
+        .algorithm = word_in(table, row, "algorithm", facts->algorithm),
+        .placement = facts->placement,
+        .ranks = facts->ranks,
         .type = word_in(table, row, "type", NULL),
         .system = word_in(table, row, "system", ""),
         .run = word_in(table, row, "run", ""),
@@ -289,6 +297,8 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
         return FALSE;
     call.method = method;
     call.count = count;
+    if (!call.ranks_per_node)
+        call.ranks_per_node = run_facts_ppn(facts, call.ranks);
     call.conditions = read_conditions(table, row, &call);
     if (!*call.collective || !call.algorithm || call.ranks == 0 || (!sized && count < 0)) {
         fail_input(error, "the time of a collective needs its name, algorithm, ranks and size");
@@ -298,28 +308,24 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
     return TRUE;
 }
 
-/* The place of `word` among `names`, or -1. */
-static int index_of(const char *word, const char *const *names)
+static gboolean add_pair(Measurements *measurements, const CurveColumns *layout, guint row,
+                         int kind, Sample sample, const RunFacts *facts, GError **error)
 {
-    for (int i = 0; names[i]; i++)
-        if (g_str_equal(word, names[i]))
-            return i;
-    return -1;
-}
-
-static gboolean add_pair(Measurements *measurements, const Delimited *table, guint row, int kind,
-                         Sample sample, const MeasurementOptions *options, GError **error)
-{
+    const Delimited *table = layout->table;
     gboolean within = g_str_has_prefix(word_in(table, row, "algorithm", ""), "within");
-    int level = within || options->within_node ? LEVEL_SOCKET : LEVEL_NETWORK;
+    int level = within ? LEVEL_SOCKET : (int)measurements_level(facts);
     if (!read_choice(table, row, "kind", pair_kind_names, &kind, error) ||
         !read_choice(table, row, "level", pair_level_names, &level, error))
         return FALSE;
-    MeasuredPair pair = {kind,         level,      1, kind == PAIR_STREAM ? OSU_WINDOW : 1,
-                         sample.bytes, sample.time};
+    MeasuredPair pair = {kind, level, MAX(facts->pairs, 1), 1, sample.bytes, sample.time};
+    if (kind == PAIR_STREAM)
+        pair.window = facts->window ? facts->window : OSU_WINDOW;
     if (!read_optional(table, row, "pairs", 1, &pair.pairs, error) ||
         !read_optional(table, row, "window", 1, &pair.window, error))
         return FALSE;
+    /* As in the benchmarks, a bandwidth adds up the pairs and the directions. */
+    if (layout->value_is_bandwidth)
+        pair.seconds *= pair.pairs * (kind == PAIR_EXCHANGE ? 2.0 : 1.0);
     if (sample.time >= MEASUREMENTS_LEAST_TIME)
         measurements_add_pair(measurements, pair);
     else
@@ -344,7 +350,9 @@ static gboolean add_row(Measurements *measurements, const CurveColumns *layout, 
                         const MeasurementOptions *options, GError **error)
 {
     const Delimited *table = layout->table;
+    const RunFacts *facts = &options->facts;
     const char *name = layout->value_is_bandwidth ? "stream" : "pingpong";
+    name = facts->collective ? facts->collective : name;
     if (delimited_column(table, "collective", NULL) >= 0)
         name = word_in(table, row, "collective", "");
     int pair = index_of(name, pair_kind_names);
@@ -353,10 +361,10 @@ static gboolean add_row(Measurements *measurements, const CurveColumns *layout, 
     if (!read_sample(layout, row, &sample, error))
         return FALSE;
     if (pair < 0 && memory < 0)
-        return add_call(measurements, layout, row, sample, error);
+        return add_call(measurements, layout, row, sample, facts, error);
     if (layout->size.index < 0)
         return fail_input(error, "%s has no column of sizes; name it bytes", table->path);
-    return pair >= 0 ? add_pair(measurements, table, row, pair, sample, options, error)
+    return pair >= 0 ? add_pair(measurements, layout, row, pair, sample, facts, error)
                      : add_memory(measurements, table, row, memory, sample, error);
 }
 
@@ -367,7 +375,7 @@ gboolean measured_table_read(Measurements *measurements, const char *text, const
     CurveColumns layout;
     if (!table || !find_layout(table, &layout, error))
         return FALSE;
-    if (delimited_column(table, "algorithm", NULL) >= 0 &&
+    if (delimited_column(table, "algorithm", NULL) >= 0 && !options->facts.collective &&
         delimited_column(table, "collective", error) < 0)
         return FALSE;
     gboolean any = FALSE, selected;

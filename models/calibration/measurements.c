@@ -41,6 +41,16 @@ void measurements_warn(Measurements *measurements, const char *format, ...)
     va_end(arguments);
 }
 
+void measurements_warn_once(Measurements *measurements, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *warning = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(measurements->warnings, warning, g_str_equal, NULL))
+        g_ptr_array_add(measurements->warnings, g_steal_pointer(&warning));
+}
+
 void measurements_warn_no_time(Measurements *measurements, const char *path, int line)
 {
     measurements_warn(measurements, "%s:%d: left out, as it took no time", path, line);
@@ -89,16 +99,31 @@ void measurements_warn_beyond_series(Measurements *measurements)
                           beyond);
 }
 
-gboolean measurements_read(Measurements *measurements, const char *path,
+PairLevel measurements_level(const RunFacts *facts)
+{
+    PairLevel level = LEVEL_SOCKET;
+    while (level < LEVEL_NETWORK && g_strcmp0(facts->level, pair_level_names[level]) != 0)
+        level++;
+    return level;
+}
+
+gboolean measurements_read(Measurements *measurements, const char *argument,
                            const MeasurementOptions *options, GError **error)
 {
-    g_autofree char *text = files_read_text(path, error);
+    MeasurementOptions own = *options;
+    g_autofree char *path = run_facts_split(argument, &own.facts, error);
+    g_autofree char *text = path ? files_read_text(path, error) : NULL;
     if (!text)
         return FALSE;
     g_auto(GStrv) lines = delimited_lines(text);
+    gboolean has_stream = stream_output_detect(lines);
+    if (has_stream && !stream_output_read(measurements, lines, path, &own.facts, error))
+        return FALSE;
     if (benchmark_output_detect(lines))
-        return benchmark_output_read(measurements, lines, path, options, error);
+        return benchmark_output_read(measurements, lines, path, &own, error);
+    if (has_stream)
+        return TRUE;
     line_prefix_remove_from_table(lines);
     g_autofree char *table = g_strjoinv("\n", lines);
-    return measured_table_read(measurements, table, path, options, error);
+    return measured_table_read(measurements, table, path, &own, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/calibration/piecewise.h"
+#include "models/calibration/run_facts.h"
 
 /* In seconds. Less is as good as none. */
 #define MEASUREMENTS_LEAST_TIME 1e-12
@@ -90,17 +91,20 @@ void measurements_free(Measurements *measurements);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurements, measurements_free)
 
 typedef struct {
-    gboolean within_node; /* the file's ping-pong was between two ranks of one node */
-    GStrv selections;     /* "column=value" or "column!=value", for tables; may be NULL */
+    GStrv selections; /* "column=value" or "column!=value", for tables; may be NULL */
+    RunFacts facts;
+    gboolean needs_calls; /* so a file whose collectives lack a fact is refused, pairs or not */
 } MeasurementOptions;
 
-/* Adds the output of osu_latency, osu_bw or IMB-MPI1, or a table: of sizes and times, from
- * collsim-bench, or of collectives' times. */
-gboolean measurements_read(Measurements *measurements, const char *path,
+/* Adds the output of OSU's or Intel's MPI benchmarks or of STREAM, or a table: of pairs, from
+ * collsim-bench, or of collectives' times. `argument` is as for run_facts_split(). */
+gboolean measurements_read(Measurements *measurements, const char *argument,
                            const MeasurementOptions *options, GError **error);
 
 /* Warns of the rows of pairs and of memory that are in no series. */
 void measurements_warn_beyond_series(Measurements *measurements);
 
 void measurements_warn(Measurements *measurements, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void measurements_warn_once(Measurements *measurements, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
 void measurements_warn_no_time(Measurements *measurements, const char *path, int line);

@@ -12,6 +12,11 @@ gboolean benchmark_output_detect(char *const *lines);
 gboolean benchmark_output_read(Measurements *measurements, char **lines, const char *path,
                                const MeasurementOptions *options, GError **error);
 
+gboolean stream_output_detect(char *const *lines);
+
+gboolean stream_output_read(Measurements *measurements, char *const *lines, const char *path,
+                            const RunFacts *facts, GError **error);
+
 gboolean measured_table_read(Measurements *measurements, const char *text, const char *path,
                              const MeasurementOptions *options, GError **error);
 
@@ -20,6 +25,9 @@ void line_prefix_remove(char **lines, const GRegex *heading);
 
 /* The same from the header of a table of measurements on. */
 void line_prefix_remove_from_table(char **lines);
+
+/* The network, unless the user told another. */
+PairLevel measurements_level(const RunFacts *facts);
 
 void measurements_add_pair(Measurements *measurements, MeasuredPair pair);
 void measurements_add_memory(Measurements *measurements, MeasuredMemory memory);

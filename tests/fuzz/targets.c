@@ -86,13 +86,19 @@ static gboolean read_measurements(const char *text, GError **error)
     dprintf(file, "%s", text);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
     g_autoptr(Measurements) measurements = measurements_new();
-    gboolean accepted = measurements_read(measurements, path, &(MeasurementOptions){0}, error);
+    /* Half of the inputs are told what a benchmark's output lacks. */
+    RunFacts told = {.ranks = 6, .ppn = 3, .cores = 2, .algorithm = "ring"};
+    MeasurementOptions options = {.facts = strlen(text) % 2 ? told : (RunFacts){0}};
+    gboolean accepted = measurements_read(measurements, path, &options, error);
     close(file);
-    for (int series = 0; accepted && series < N_SERIES; series++) {
-        for (guint i = 0; i < measurements->series[series]->len; i++) {
-            const Sample *sample = &g_array_index(measurements->series[series], Sample, i);
-            g_assert_true(isfinite(sample->time) && sample->time > 0 && sample->bytes >= 0);
-        }
+    for (guint i = 0; accepted && i < measurements->pairs->len; i++) {
+        const MeasuredPair *pair = &g_array_index(measurements->pairs, MeasuredPair, i);
+        g_assert_true(isfinite(pair->seconds) && pair->seconds > 0 && pair->bytes >= 0 &&
+                      pair->pairs > 0 && pair->window > 0);
+    }
+    for (guint i = 0; accepted && i < measurements->memory->len; i++) {
+        const MeasuredMemory *row = &g_array_index(measurements->memory, MeasuredMemory, i);
+        g_assert_true(isfinite(row->rate) && row->rate > 0 && row->bytes > 0 && row->cores > 0);
     }
     return accepted;
 }

@@ -79,21 +79,26 @@ static gboolean impose_nodes(MachineOptions *machine, GArray *calls, GError **er
 static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
 {
     MachineOptions machine = {0};
-    MeasuredOptions options = {0};
+    MeasuredOptions options = {.only_calls = TRUE};
     g_autoptr(Measurements) measurements = measurements_new();
     Engine engine;
     measured_options_add(&options, context);
     machine_options_add_timed(&machine, context);
     output_add_option(context);
     if (!command_parse(context, argv, 1, -1, error) ||
-        !machine_options_timed_engine(&machine, &engine, error) ||
-        !measured_options_read(&options, *argv, FALSE, measurements, error))
+        !machine_options_timed_engine(&machine, &engine, error))
+        return FALSE;
+    options.ppn = machine.ppn;
+    options.placement = machine.placement;
+    if (!measured_options_read(&options, *argv, FALSE, measurements, error))
         return FALSE;
     if (measurements->calls->len == 0 && options.selections)
         return fail_input(error, "no measurement is selected that is of a collective and ok");
     if (measurements->calls->len == 0)
-        return fail_input(error, "there are no timings of collectives: a table needs the columns "
-                                 "collective, algorithm, ranks, bytes and time_us");
+        return fail_input(
+            error,
+            "there are no timings of collectives: give the output of OSU's or Intel's, or a table "
+            "with the columns collective, algorithm, ranks, bytes and time_us");
     if (!impose_nodes(&machine, measurements->calls, error))
         return FALSE;
     g_autoptr(GArray) measured = measured_options_cases(&options, measurements, error);

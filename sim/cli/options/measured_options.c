@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "models/table/table.h"
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/library_option.h"
@@ -26,8 +27,43 @@ void measured_options_add(MeasuredOptions *options, GOptionContext *context)
     const GOptionEntry entries[] = {
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &options->library,
          "The MPI library that ran the collectives, such as openmpi-4.1", "LIBRARY"},
+        {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &options->algorithm,
+         "The algorithm that ran, if it was forced and a file does not say", "NAME"},
+        {"ranks", 0, 0, G_OPTION_ARG_FILENAME, &options->ranks,
+         "The ranks that ran, if a file does not say; for one file, FILE:ranks=N", "N"},
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry of_nodes[] = {
+        {"ppn", 0, 0, G_OPTION_ARG_FILENAME, &options->ppn,
+         "The ranks that a node had, if a file does not say", "N"},
+        {"placement", 0, 0, G_OPTION_ARG_FILENAME, &options->placement,
+         "How they lay: block (the default) or cyclic", "NAME"},
+        {"level", 0, 0, G_OPTION_ARG_FILENAME, &options->level,
+         "What measured pairs shared: socket, node or network (the default)", "LEVEL"},
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
+    if (!options->only_calls)
+        command_add_options(context, of_nodes);
+}
+
+static gboolean read_facts(const MeasuredOptions *options, gboolean within_node, RunFacts *facts,
+                           GError **error)
+{
+    const char *library_choice = options->library ? TABLE_LIBRARY_DEFAULT : NULL;
+    const char *const given[][2] = {
+        {"ranks", options->ranks},
+        {"ppn", options->ppn},
+        {"placement", options->placement},
+        {"level", options->level},
+        {"algorithm", options->algorithm ? options->algorithm : library_choice}};
+    for (guint i = 0; i < G_N_ELEMENTS(given); i++) {
+        if (!run_facts_set(facts, given[i][0], given[i][1], error)) {
+            g_prefix_error(error, "--%s: ", given[i][0]);
+            return FALSE;
+        }
+    }
+    if (within_node)
+        facts->level = pair_level_names[LEVEL_SOCKET];
+    return TRUE;
 }
 
 /* A relative error needs a time to be relative to. */
@@ -47,8 +83,9 @@ static void drop_instant_calls(Measurements *measurements)
 gboolean measured_options_read(const MeasuredOptions *options, char *const *paths,
                                gboolean within_node, Measurements *measurements, GError **error)
 {
-    MeasurementOptions reading = {within_node, options->selections};
-    if (options->library && !library_option_parse(options->library, error))
+    MeasurementOptions reading = {options->selections, .needs_calls = options->only_calls};
+    if ((options->library && !library_option_parse(options->library, error)) ||
+        !read_facts(options, within_node, &reading.facts, error))
         return FALSE;
     for (; paths && *paths; paths++)
         if (!measurements_read(measurements, *paths, &reading, error))

@@ -6,6 +6,8 @@
 typedef struct {
     GStrv selections;
     char *library;
+    char *ranks, *ppn, *placement, *algorithm, *level; /* for the files that do not say */
+    gboolean only_calls; /* set before the options are added, by a command that has its own --ppn */
 } MeasuredOptions;
 
 /* --select alone, for `tune`, to which --library means more. */

@@ -229,6 +229,18 @@ static gboolean narrow(const TuneScope *scope, const gboolean *wanted, GArray **
     return kept->len > 0 || fail_input(error, "no measurement lies within what was asked for");
 }
 
+/* What selects one value also describes the files that name none. */
+static RunFacts facts_of(const TuneScope *scope)
+{
+    RunFacts facts = {.ppn = scope->ppn, .placement = scope->placement};
+    run_facts_set(&facts, "ranks", scope->sweep.ranks, NULL);
+    if (scope->library)
+        facts.algorithm = g_intern_string(TABLE_LIBRARY_DEFAULT);
+    else if (scope->algorithms && g_strv_length(scope->algorithms) == 1)
+        run_facts_set(&facts, "algorithm", scope->algorithms[0], NULL);
+    return facts;
+}
+
 GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonObject *source,
                                GError **error)
 {
@@ -237,7 +249,8 @@ GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonO
     if (!read_collectives(scope, wanted, error) || !check_algorithms(scope, wanted, error) ||
         !sweep_options_type(&scope->sweep, &type, error))
         return NULL;
-    g_autoptr(GArray) measurements = measured_read(paths, scope->selections, type, error);
+    MeasurementOptions reading = {scope->selections, facts_of(scope), .needs_calls = TRUE};
+    g_autoptr(GArray) measurements = measured_read(paths, &reading, type, error);
     if (!measurements || !narrow(scope, wanted, &measurements, error) ||
         !measured_check_alike(measurements, error) ||
         !measured_record_nodes(measurements, source, error))

@@ -35,17 +35,20 @@ static gboolean check_engine(const Measurement *first, const Measurement *other,
                       other->engine, first->engine);
 }
 
-GArray *measured_read(char *const *paths, GStrv selections, CaseType type, GError **error)
+GArray *measured_read(char *const *paths, const MeasurementOptions *options, CaseType type,
+                      GError **error)
 {
     g_autoptr(Measurements) files = measurements_new();
     for (; *paths; paths++) {
         guint before = files->calls->len;
-        if (!measurements_read(files, *paths, &(MeasurementOptions){.selections = selections},
-                               error))
+        if (!measurements_read(files, *paths, options, error))
             return NULL;
         if (files->calls->len == before)
-            note("note: %s has no %stimes of collectives", *paths, selections ? "selected " : "");
+            note("note: %s has no %stimes of collectives", *paths,
+                 options->selections ? "selected " : "");
     }
+    for (guint i = 0; i < files->warnings->len; i++)
+        note("warning: %s", (const char *)files->warnings->pdata[i]);
     g_autoptr(GArray) measurements = g_array_new(FALSE, FALSE, sizeof(Measurement));
     g_array_set_size(measurements, files->calls->len);
     Measurement *all = (Measurement *)measurements->data;

@@ -1,11 +1,13 @@
 /* Timings from `collsim-bench` or `run --format csv`, as subjects for the tuner. */
 #pragma once
 
+#include "models/calibration/measurements.h"
 #include "sim/tools/tune/tune.h"
 
-/* A Measurement for each usable row that meets the `selections` of MeasurementOptions. Rows that do
+/* A Measurement for each usable row that meets the selections of `options`. Rows that do
  * not show their element size are of `type`. */
-GArray *measured_read(char *const *paths, GStrv selections, CaseType type, GError **error);
+GArray *measured_read(char *const *paths, const MeasurementOptions *options, CaseType type,
+                      GError **error);
 
 /* Fails if times that would compete were taken under different conditions. */
 gboolean measured_check_alike(const GArray *measurements, GError **error);
