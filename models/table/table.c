@@ -86,18 +86,62 @@ static int nearest_element_bytes(const Table *table, const char *collective, int
     return nearest;
 }
 
-const TableRow *table_find_row(const Table *table, const char *collective, int ranks,
-                               int element_bytes)
+static gboolean is_for(const TableRow *row, const char *collective, int element_bytes)
 {
-    int nearest = nearest_element_bytes(table, collective, element_bytes);
+    return row->element_bytes == element_bytes && strcmp(row->collective, collective) == 0;
+}
+
+/* Ranks that share one node lie alike at every ppn that holds them all. */
+static double ppn_distance(const TableRow *row, int ranks, int ppn)
+{
+    if (ranks <= MIN(ppn, row->ppn) && row->min_ranks <= ranks && ranks <= row->max_ranks)
+        return 0;
+    return size_ratio(MAX(row->ppn, 1), CLAMP(ppn, 1, MAX(ranks, 1)));
+}
+
+/* A tie goes to the lower ppn. */
+static int nearest_ppn(const Table *table, const char *collective, int element_bytes, int ranks,
+                       int ppn)
+{
+    const TableRow *nearest = NULL;
+    double least = INFINITY;
+    for (guint i = 0; i < table->rows->len; i++) {
+        const TableRow *row = table->rows->pdata[i];
+        if (!is_for(row, collective, element_bytes))
+            continue;
+        double distance = ppn_distance(row, ranks, ppn);
+        if (!nearest || distance < least || (distance == least && row->ppn < nearest->ppn)) {
+            nearest = row;
+            least = distance;
+        }
+    }
+    return nearest ? nearest->ppn : 0;
+}
+
+const TableRow *table_find_row_at(const Table *table, const char *collective, int ranks, int ppn,
+                                  int element_bytes)
+{
+    element_bytes = nearest_element_bytes(table, collective, element_bytes);
+    ppn = nearest_ppn(table, collective, element_bytes, ranks, ppn);
     const TableRow *found = NULL;
     for (guint i = 0; i < table->rows->len; i++) {
         const TableRow *row = table->rows->pdata[i];
-        if (row->element_bytes == nearest && strcmp(row->collective, collective) == 0 &&
+        if (is_for(row, collective, element_bytes) && row->ppn == ppn &&
             (!found || row->min_ranks <= ranks))
             found = row;
     }
     return found;
+}
+
+const TableRow *table_find_row(const Table *table, const char *collective, int ranks,
+                               int element_bytes)
+{
+    return table_find_row_at(table, collective, ranks, 0, element_bytes);
+}
+
+int table_row_nodes(const TableRow *row, int ranks)
+{
+    return (ranks - 1) / MAX(row->ppn, 1) + 1;
 }
 
 const TableRule *table_row_find_rule(const TableRow *row, gint64 bytes)

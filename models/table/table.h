@@ -18,17 +18,25 @@ typedef struct {
     double time_us;
     char *runner_up; /* NULL if nothing else applied */
     double runner_up_us;
-    char *engine; /* smpi, loggp, closed-form or measured */
+    char *engine; /* flow, smpi, loggp, closed-form or measured */
     gboolean confirmed;
+    /* The library default's time over the rule's, at the rule's sampled points and on all machines
+     * that were tried: the geometric mean and the least. 0 if unknown. */
+    double expected_gain, worst_gain;
+    /* The most that it took there, as a multiple of the fastest candidate's time. 0 if unknown. */
+    double worst_slowdown;
 } TableRule;
 
-/* For one collective and element size, rows cover rising ranges of ranks without gaps. The first
- * also serves fewer ranks and the last more, so every rule must be able to run there. */
+/* For one collective, element size and ppn, rows cover rising ranges of ranks without gaps. The
+ * first also serves fewer ranks and the last more, so every rule must be able to run there. Ranges
+ * count ranks, not nodes, because a rank count decides what can run and a last node may be partial.
+ */
 typedef struct {
     char *collective;
     int element_bytes;
     int min_ranks, max_ranks;
     GPtrArray *rules; /* of TableRule, by rising min_bytes */
+    int ppn;          /* the ranks a node that it was tuned at; 0 if no row of the table says */
 } TableRow;
 
 typedef struct {
@@ -36,7 +44,8 @@ typedef struct {
     gboolean assume_commutative, assume_uniform_types;
     JsonObject *source; /* what it was made from: platform, settings, ranges */
     GPtrArray *rows;    /* of TableRow */
-    /* Objects with collective, algorithm, engine, ranks, count, bytes, type and time_us. */
+    /* Objects with collective, algorithm, engine, ranks, count, bytes, type and time_us, and with
+     * ppn and nodes if the rows have a ppn. */
     JsonArray *timings;
     GHashTable *measured; /* see table_index_measurements() */
 } Table;
@@ -53,10 +62,19 @@ Table *table_from_json(JsonNode *root, const char *path, GError **error);
 Table *table_load(const char *path, GError **error);
 gboolean table_save(const Table *table, const char *path, GError **error);
 
-/* `bytes` is the --size of the call. Uses the rows of the nearest element size that was tuned.
- * NULL if the table lacks the collective. */
+/* The row for `ranks` ranks with `ppn` on the fullest node, among those of the nearest element size
+ * and then the nearest ppn that were tuned. NULL if the table lacks the collective. */
+const TableRow *table_find_row_at(const Table *table, const char *collective, int ranks, int ppn,
+                                  int element_bytes);
+
+/* The same at the lowest ppn that was tuned. */
 const TableRow *table_find_row(const Table *table, const char *collective, int ranks,
                                int element_bytes);
+
+/* The nodes that `ranks` ranks occupy at the row's ppn. */
+int table_row_nodes(const TableRow *row, int ranks);
+
+/* `bytes` is the --size of the call. */
 const TableRule *table_row_find_rule(const TableRow *row, gint64 bytes);
 
 /* How much slower the runner-up was, in percent. Negative if the rule won as a near tie. */
@@ -78,12 +96,23 @@ char *table_rule_unmeasured(const Table *table, const TableRow *row, guint index
 /* A sentence on the rules that reach beyond the measurements; NULL if there are none. */
 char *table_unmeasured_note(const Table *table);
 
-/* The ranks a node that it was tuned at; 0 if it does not say. */
+/* What a table was tuned for; in table_scope.c. */
+
+/* The ppn of its rows, as rising ints. Empty if it does not say. */
+GArray *table_ppns(const Table *table);
+
+/* The lowest of them; 0 if it does not say. */
 int table_ppn(const Table *table);
 
-/* "4 ranks a node (cyclic)"; NULL if the table does not say. */
+/* "1, 4 and 8 ranks a node (cyclic)"; NULL if the table does not say. */
 char *table_describe_nodes(const Table *table);
 
-/* Whether so many ranks lie on their nodes otherwise than they did in tuning. `placement` may be
- * NULL for any. */
-gboolean table_nodes_differ(const Table *table, int ranks, int ppn, const char *placement);
+/* All that it says, for a headline or a file's comment: "openmpi-5.0, 2 to 64 nodes, 8 ranks a
+ * node (block), 8 to 16M bytes, simulated on fat-tree-100g with costs 25% uncertain". May be empty.
+ */
+char *table_describe_scope(const Table *table);
+
+/* Whether so many ranks lie on their nodes otherwise than they did when `row` was tuned.
+ * `placement` may be NULL for any. */
+gboolean table_nodes_differ(const Table *table, const TableRow *row, int ranks, int ppn,
+                            const char *placement);

@@ -6,7 +6,7 @@
 #include "models/table/table.h"
 
 #define FORMAT "collsim-table"
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 static JsonObject *evidence_to_json(const TableRule *rule, const char *unmeasured)
 {
@@ -28,6 +28,12 @@ static JsonObject *evidence_to_json(const TableRule *rule, const char *unmeasure
     return object;
 }
 
+static void set_ratio(JsonObject *object, const char *key, double ratio)
+{
+    if (ratio > 0)
+        json_object_set_double_member(object, key, ratio);
+}
+
 static JsonObject *row_to_json(const Table *table, const TableRow *row)
 {
     JsonArray *rules = json_array_new();
@@ -38,6 +44,9 @@ static JsonObject *row_to_json(const Table *table, const TableRow *row)
         json_object_set_string_member(entry, "algorithm", rule->algorithm);
         if (rule->ordered_algorithm)
             json_object_set_string_member(entry, "ordered_algorithm", rule->ordered_algorithm);
+        set_ratio(entry, "expected_gain", rule->expected_gain);
+        set_ratio(entry, "worst_gain", rule->worst_gain);
+        set_ratio(entry, "worst_slowdown", rule->worst_slowdown);
         g_autofree char *unmeasured = table_rule_unmeasured(table, row, i);
         if (rule->engine)
             json_object_set_object_member(entry, "evidence", evidence_to_json(rule, unmeasured));
@@ -46,6 +55,11 @@ static JsonObject *row_to_json(const Table *table, const TableRow *row)
     JsonObject *object = json_object_new();
     json_object_set_string_member(object, "collective", row->collective);
     json_object_set_int_member(object, "element_bytes", row->element_bytes);
+    if (row->ppn > 0) {
+        json_object_set_int_member(object, "ppn", row->ppn);
+        json_object_set_int_member(object, "min_nodes", table_row_nodes(row, row->min_ranks));
+        json_object_set_int_member(object, "max_nodes", table_row_nodes(row, row->max_ranks));
+    }
     json_object_set_int_member(object, "min_ranks", row->min_ranks);
     json_object_set_int_member(object, "max_ranks", row->max_ranks);
     json_object_set_array_member(object, "rules", rules);
@@ -58,7 +72,6 @@ gboolean table_save(const Table *table, const char *path, GError **error)
     if (table->library)
         json_object_set_string_member(document, "library", table->library);
     json_object_set_boolean_member(document, "assume_commutative", table->assume_commutative);
-    /* Releases that do not know the key can read a table without it. */
     if (table->assume_uniform_types)
         json_object_set_boolean_member(document, "assume_uniform_types", TRUE);
     json_object_set_object_member(document, "source", json_object_ref(table->source));
@@ -107,10 +120,16 @@ static gboolean read_evidence(JsonObject *object, TableRule *rule, GError **erro
     return ok;
 }
 
+static gboolean read_ratio(JsonObject *object, const char *key, double *ratio, GError **error)
+{
+    return !given(object, key) || json_need_number(object, key, 0, G_MAXDOUBLE, ratio, error);
+}
+
 static gboolean read_rule(JsonObject *object, const Table *table, TableRow *row, GError **error)
 {
-    static const char *const keys[] = {"min_bytes", "algorithm", "ordered_algorithm", "evidence",
-                                       NULL};
+    static const char *const keys[] = {
+        "min_bytes",     "algorithm",  "ordered_algorithm", "evidence",
+        "expected_gain", "worst_gain", "worst_slowdown",    NULL};
     gint64 min_bytes = 0;
     const char *algorithm = need_name(object, "algorithm", error);
     if (!algorithm || !json_need_int(object, "min_bytes", 0, G_MAXINT64, &min_bytes, error) ||
@@ -125,7 +144,10 @@ static gboolean read_rule(JsonObject *object, const Table *table, TableRow *row,
                           before->min_bytes);
 
     TableRule *rule = table_row_add_rule(row, min_bytes, algorithm);
-    if (!read_optional_name(object, "ordered_algorithm", &rule->ordered_algorithm, error))
+    if (!read_optional_name(object, "ordered_algorithm", &rule->ordered_algorithm, error) ||
+        !read_ratio(object, "expected_gain", &rule->expected_gain, error) ||
+        !read_ratio(object, "worst_gain", &rule->worst_gain, error) ||
+        !read_ratio(object, "worst_slowdown", &rule->worst_slowdown, error))
         return FALSE;
     if (!table->library && (strcmp(algorithm, TABLE_LIBRARY_DEFAULT) == 0 ||
                             g_strcmp0(rule->ordered_algorithm, TABLE_LIBRARY_DEFAULT) == 0))
@@ -140,7 +162,9 @@ static gboolean check_row_follows(const Table *table, const TableRow *row, GErro
 {
     for (guint i = table->rows->len - 1; i-- > 0;) {
         const TableRow *before = table->rows->pdata[i];
-        if (before->element_bytes == row->element_bytes &&
+        if (!before->ppn != !row->ppn)
+            return fail_input(error, "either every row has a \"ppn\", or none");
+        if (before->element_bytes == row->element_bytes && before->ppn == row->ppn &&
             strcmp(before->collective, row->collective) == 0)
             return row->min_ranks - 1 == before->max_ranks ||
                    fail_input(error,
@@ -151,20 +175,54 @@ static gboolean check_row_follows(const Table *table, const TableRow *row, GErro
     return TRUE;
 }
 
+/* One end of a row's range, from its ranks or else its nodes. A node counts from its first rank to
+ * its last, which is `offset` ranks on. */
+static gboolean read_end(JsonObject *object, const char *ranks_key, const char *nodes_key,
+                         const TableRow *row, int offset, int *end, GError **error)
+{
+    gint64 nodes = 0, ranks = 0;
+    if (given(object, nodes_key)) {
+        if (!row->ppn)
+            return fail_input(error, "\"%s\" needs the row's \"ppn\"", nodes_key);
+        if (!json_need_int(object, nodes_key, 1, G_MAXINT / row->ppn, &nodes, error))
+            return FALSE;
+        ranks = (nodes - 1) * row->ppn + 1 + offset;
+    }
+    if ((!nodes || given(object, ranks_key)) &&
+        !json_need_int(object, ranks_key, 1, G_MAXINT, &ranks, error))
+        return FALSE;
+    *end = (int)ranks;
+    return !nodes || table_row_nodes(row, *end) == nodes ||
+           fail_input(error, "\"%s\" and \"%s\" disagree: %d ranks occupy %d nodes", ranks_key,
+                      nodes_key, *end, table_row_nodes(row, *end));
+}
+
+static gboolean read_range(JsonObject *object, TableRow *row, GError **error)
+{
+    gint64 ppn = 0;
+    if (given(object, "ppn") && !json_need_int(object, "ppn", 1, G_MAXINT, &ppn, error))
+        return FALSE;
+    row->ppn = (int)ppn;
+    return read_end(object, "min_ranks", "min_nodes", row, 0, &row->min_ranks, error) &&
+           read_end(object, "max_ranks", "max_nodes", row, row->ppn - 1, &row->max_ranks, error) &&
+           (row->min_ranks <= row->max_ranks ||
+            fail_input(error, "\"max_ranks\" or \"max_nodes\" is below the row's start"));
+}
+
 static gboolean read_row(JsonObject *object, Table *table, GError **error)
 {
-    static const char *const keys[] = {"collective", "element_bytes", "min_ranks",
+    static const char *const keys[] = {"collective", "element_bytes", "ppn",
+                                       "min_nodes",  "max_nodes",     "min_ranks",
                                        "max_ranks",  "rules",         NULL};
-    gint64 element_bytes = 0, min_ranks = 0, max_ranks = 0;
+    gint64 element_bytes = 0;
     const char *collective = need_name(object, "collective", error);
     if (!collective ||
         !json_need_int(object, "element_bytes", 1, G_MAXINT, &element_bytes, error) ||
-        !json_need_int(object, "min_ranks", 1, G_MAXINT, &min_ranks, error) ||
-        !json_need_int(object, "max_ranks", min_ranks, G_MAXINT, &max_ranks, error) ||
         !json_check_keys(object, keys, error))
         return FALSE;
-    TableRow *row =
-        table_add_row(table, collective, (int)element_bytes, (int)min_ranks, (int)max_ranks);
+    TableRow *row = table_add_row(table, collective, (int)element_bytes, 0, 0);
+    if (!read_range(object, row, error))
+        return FALSE;
     JsonArray *rules = json_need_objects(object, "rules", error);
     if (!rules || !check_row_follows(table, row, error))
         return FALSE;
@@ -184,6 +242,7 @@ static gboolean check_timing(JsonObject *timing, GError **error)
     return need_name(timing, "collective", error) && need_name(timing, "algorithm", error) &&
            need_name(timing, "engine", error) && need_name(timing, "type", error) &&
            json_need_int(timing, "ranks", 1, G_MAXINT, &whole, error) &&
+           (!given(timing, "ppn") || json_need_int(timing, "ppn", 1, G_MAXINT, &whole, error)) &&
            json_need_int(timing, "count", 0, G_MAXINT64, &whole, error) &&
            json_need_int(timing, "bytes", 0, G_MAXINT64, &whole, error) &&
            json_need_number(timing, "time_us", 0, G_MAXDOUBLE, &time_us, error);
@@ -213,6 +272,24 @@ static gboolean read_source(JsonObject *document, Table *table, GError **error)
     return source != NULL;
 }
 
+/* Version 1 had one ppn for the whole table, among the settings of its source. */
+static void spread_single_ppn(Table *table)
+{
+    JsonObject *settings = json_need_object(table->source, "settings", NULL);
+    gint64 ppn = 0;
+    if (table_ppn(table) > 0 || !settings ||
+        !json_need_int(settings, "ppn", 1, G_MAXINT, &ppn, NULL))
+        return;
+    for (guint i = 0; i < table->rows->len; i++)
+        ((TableRow *)table->rows->pdata[i])->ppn = (int)ppn;
+    for (guint i = 0; i < json_array_get_length(table->timings); i++) {
+        JsonObject *timing = json_array_get_object_element(table->timings, i);
+        gint64 ranks = json_object_get_int_member(timing, "ranks");
+        json_object_set_int_member(timing, "nodes", (ranks - 1) / ppn + 1);
+        json_object_set_int_member(timing, "ppn", ppn);
+    }
+}
+
 static gboolean read_table(JsonNode *root, Table *table, GError **error)
 {
     static const char *const keys[] = {"format",
@@ -235,7 +312,6 @@ static gboolean read_table(JsonNode *root, Table *table, GError **error)
         (given(document, "source") && !read_source(document, table, error)) ||
         (given(document, "timings") && !read_timings(document, table, error)))
         return FALSE;
-    table_index_measurements(table);
     JsonArray *rows = json_need_objects(document, "rows", error);
     for (guint i = 0; rows && i < json_array_get_length(rows); i++) {
         if (!read_row(json_array_get_object_element(rows, i), table, error)) {
@@ -243,6 +319,8 @@ static gboolean read_table(JsonNode *root, Table *table, GError **error)
             return FALSE;
         }
     }
+    spread_single_ppn(table);
+    table_index_measurements(table);
     return rows && (table->rows->len > 0 || fail_input(error, "\"rows\" is empty"));
 }
 

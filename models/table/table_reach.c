@@ -1,4 +1,4 @@
-/* What a table was tuned on, and where its rules reach beyond that. */
+/* Where a table's rules reach beyond what it was tuned on. */
 #include "models/support/json.h"
 #include "models/support/units.h"
 #include "models/table/table.h"
@@ -8,10 +8,10 @@ typedef struct {
 } Sizes;
 
 static char *key_of(const char *collective, gint64 element_bytes, const char *algorithm,
-                    gint64 ranks)
+                    gint64 ranks, int ppn)
 {
-    return g_strdup_printf("%s %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT, collective,
-                           element_bytes, algorithm, ranks);
+    return g_strdup_printf("%s %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT " %d", collective,
+                           element_bytes, algorithm, ranks, ppn);
 }
 
 void table_index_measurements(Table *table)
@@ -22,14 +22,15 @@ void table_index_measurements(Table *table)
     table->measured = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonObject *timing = json_array_get_object_element(table->timings, i);
-        gint64 count = 0, bytes = 0, ranks = 0;
+        gint64 count = 0, bytes = 0, ranks = 0, ppn = 0;
         json_need_int(timing, "count", 0, G_MAXINT64, &count, NULL);
         json_need_int(timing, "bytes", 0, G_MAXINT64, &bytes, NULL);
         json_need_int(timing, "ranks", 1, G_MAXINT, &ranks, NULL);
+        json_need_int(timing, "ppn", 1, G_MAXINT, &ppn, NULL);
         /* An empty call is filed under the element size 0. */
         char *key =
             key_of(json_object_get_string_member(timing, "collective"), count ? bytes / count : 0,
-                   json_object_get_string_member(timing, "algorithm"), ranks);
+                   json_object_get_string_member(timing, "algorithm"), ranks, (int)ppn);
         const Sizes *before = g_hash_table_lookup(table->measured, key);
         Sizes sizes = {before ? MIN(before->min_bytes, bytes) : bytes,
                        before ? MAX(before->max_bytes, bytes) : bytes};
@@ -41,8 +42,8 @@ void table_index_measurements(Table *table)
 static gboolean measured_sizes(const Table *table, const TableRow *row, const char *algorithm,
                                int ranks, Sizes *sizes)
 {
-    g_autofree char *key = key_of(row->collective, row->element_bytes, algorithm, ranks);
-    g_autofree char *empty_key = key_of(row->collective, 0, algorithm, ranks);
+    g_autofree char *key = key_of(row->collective, row->element_bytes, algorithm, ranks, row->ppn);
+    g_autofree char *empty_key = key_of(row->collective, 0, algorithm, ranks, row->ppn);
     const Sizes *found = g_hash_table_lookup(table->measured, key);
     gboolean has_empty = g_hash_table_contains(table->measured, empty_key);
     *sizes = (Sizes){found && !has_empty ? found->min_bytes : 0, found ? found->max_bytes : 0};
@@ -73,6 +74,7 @@ gboolean table_extrapolates(const Table *table, const TableRow *row, const char 
     return ranks < row->min_ranks || ranks > row->max_ranks ||
            row->element_bytes != element_bytes ||
            outside(table->source, "min_ranks", "max_ranks", ranks) ||
+           outside(table->source, "min_nodes", "max_nodes", table_row_nodes(row, ranks)) ||
            (has_size(row) && outside(table->source, "min_bytes", "max_bytes", bytes));
 }
 
@@ -126,35 +128,4 @@ char *table_unmeasured_note(const Table *table)
                                  "the sizes or ranks that were measured",
                                  beyond, rules)
                : NULL;
-}
-
-int table_ppn(const Table *table)
-{
-    JsonObject *settings = json_need_object(table->source, "settings", NULL);
-    gint64 ppn = 0;
-    return settings && json_need_int(settings, "ppn", 1, G_MAXINT, &ppn, NULL) ? (int)ppn : 0;
-}
-
-/* Only for a table that has a ppn. */
-static const char *placement_of(const Table *table)
-{
-    const char *placement =
-        json_need_string(json_need_object(table->source, "settings", NULL), "placement", NULL);
-    return placement ? placement : "block";
-}
-
-char *table_describe_nodes(const Table *table)
-{
-    int ppn = table_ppn(table);
-    if (ppn <= 1)
-        return ppn ? g_strdup("1 rank a node") : NULL;
-    return g_strdup_printf("%d ranks a node (%s)", ppn, placement_of(table));
-}
-
-gboolean table_nodes_differ(const Table *table, int ranks, int ppn, const char *placement)
-{
-    int tuned = table_ppn(table);
-    return tuned > 0 &&
-           (MIN(tuned, ranks) != MIN(ppn, ranks) ||
-            (placement && 1 < ppn && ppn < ranks && !g_str_equal(placement, placement_of(table))));
 }

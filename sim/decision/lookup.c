@@ -97,8 +97,8 @@ static gboolean fail_missing(const Table *table, const char *collective, GError 
 gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GError **error)
 {
     const char *collective = coll_collectives[call->collective].name;
-    const TableRow *row =
-        table_find_row(table, collective, call->ranks, case_types[call->type].size);
+    const TableRow *row = table_find_row_at(table, collective, call->ranks, call->mapping.ppn,
+                                            case_types[call->type].size);
     if (!row)
         return fail_missing(table, collective, error);
     const TableRule *rule = table_row_find_rule(row, case_bytes(call));
@@ -123,19 +123,24 @@ void lookup_warn(const Table *table, const char *name, const GArray *cases, int 
                  const char *placement)
 {
     guint extrapolated = 0;
-    gboolean differ = FALSE;
+    const TableRow *borrowed = NULL;
     for (guint i = 0; i < cases->len; i++) {
-        const Case *call = &g_array_index(cases, Case, i);
+        Case call = g_array_index(cases, Case, i);
         Lookup found;
-        extrapolated += lookup_choose(table, call, &found, NULL) && found.extrapolated;
-        differ |= ppn > 0 && table_nodes_differ(table, call->ranks, ppn, placement);
+        call.mapping.ppn = ppn;
+        if (!lookup_choose(table, &call, &found, NULL))
+            continue;
+        extrapolated += found.extrapolated;
+        if (ppn > 0 && table_nodes_differ(table, found.row, call.ranks, ppn, placement))
+            borrowed = found.row;
     }
     g_autofree char *tuned = table_describe_nodes(table);
-    if (differ)
-        note("warning: %s was tuned at %s but is used at %d%s%s%s, where its choices may be much "
-             "slower than the default; tune with this --ppn and --placement",
-             name, tuned, ppn, placement && ppn > 1 ? " (" : "",
-             placement && ppn > 1 ? placement : "", placement && ppn > 1 ? ")" : "");
+    g_autofree char *order = placement && ppn > 1 ? g_strdup_printf(" (%s)", placement) : NULL;
+    if (borrowed)
+        note(
+            "warning: %s was tuned at %s but is used at %d%s. It takes the rules for %d, which may "
+            "be much slower than the default; tune with this --ppn and --placement",
+            name, tuned, ppn, order ? order : "", borrowed->ppn);
     if (extrapolated > 0)
         note("note: %u of %u cases lie outside the ranks, sizes or types that were tuned, and take "
              "the nearest rule",

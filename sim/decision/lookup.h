@@ -19,7 +19,8 @@ typedef struct {
     gboolean extrapolated; /* the call lies outside what was tuned or measured */
 } Lookup;
 
-/* Ignores the algorithm of `call`. Fails if the table lacks its collective. */
+/* Ignores the algorithm of `call`; its ppn of 0 stands for the table's lowest. Fails if the table
+ * lacks its collective. */
 gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GError **error);
 
 /* Warns if the Cases lie on their nodes otherwise than the table's did, and notes how many lie

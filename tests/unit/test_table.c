@@ -69,7 +69,10 @@ static void test_round_trip(void)
                         g_strdup("second"),
                         12.5,
                         g_strdup("smpi"),
-                        TRUE};
+                        TRUE,
+                        1.5,
+                        1.25,
+                        1.125};
     g_autofree char *path = scratch_file("");
     g_assert_true(table_save(table, path, NULL));
     g_autoptr(Table) loaded = table_load(path, NULL);
@@ -83,6 +86,8 @@ static void test_round_trip(void)
     g_assert_cmpstr(read->runner_up, ==, "second");
     g_assert_cmpfloat(table_rule_margin(read), ==, 25);
     g_assert_true(read->confirmed);
+    g_assert_true(read->expected_gain == 1.5 && read->worst_gain == 1.25 &&
+                  read->worst_slowdown == 1.125);
     g_assert_null(table_row_find_rule(row, 0)->engine);
 }
 
@@ -91,6 +96,49 @@ static void test_round_trip(void)
     ", 'rules': [" rules "]}"
 #define RULE(bytes, name) "{'min_bytes': " #bytes ", 'algorithm': '" name "'}"
 #define ROWS(rows) "'rows': [" rows "]"
+#define NODES(ppn, min, max, name)                                                                 \
+    "{'collective': 'bcast', 'element_bytes': 8, 'ppn': " #ppn ", 'min_nodes': " #min              \
+    ", 'max_nodes': " #max ", 'rules': [" RULE(0, name) "]}"
+
+static const char *choice_at(const Table *table, int ranks, int ppn)
+{
+    return table_row_find_rule(table_find_row_at(table, "bcast", ranks, ppn, 8), 0)->algorithm;
+}
+
+static void test_nodes(void)
+{
+    g_autoptr(Table) table =
+        load_members(ROWS(NODES(8, 2, 3, "few") "," NODES(1, 2, 9, "alone") "," NODES(
+                         8, 4, 9, "many") "," NODES(32, 1, 9, "full")),
+                     NULL);
+    g_assert_cmpstr(choice_at(table, 24, 8), ==, "few");
+    g_assert_cmpstr(choice_at(table, 25, 8), ==, "many"); /* a partial fourth node */
+    g_assert_cmpstr(choice_at(table, 24, 1), ==, "alone");
+    g_assert_cmpstr(choice_at(table, 24, 2), ==, "alone");
+    g_assert_cmpstr(choice_at(table, 24, 3), ==, "few");
+    g_assert_cmpstr(choice_at(table, 64, 16), ==, "many");
+    g_assert_cmpstr(choice_at(table, 64, 17), ==, "full");
+    g_assert_cmpstr(choice_at(table, 4, 4), ==, "full"); /* the only row for a single node */
+    g_autofree char *nodes = table_describe_nodes(table);
+    g_assert_cmpstr(nodes, ==, "1, 8 and 32 ranks a node (block)");
+}
+
+static void test_version_1_gets_its_ppn_in_every_row(void)
+{
+    g_autoptr(Table) old =
+        load_members("'source': {'settings': {'ppn': 4}, 'platform': 'a/b*.xml'}, " ROWS(
+                         ROW(2, 9, RULE(0, "a"))),
+                     NULL);
+    g_autofree char *path = scratch_file(""), *text = NULL, *scope = table_describe_scope(old);
+    g_assert_true(table_save(old, path, NULL) && g_file_get_contents(path, &text, NULL, NULL));
+    g_autoptr(Table) new = table_load(path, NULL);
+    g_unlink(path);
+    g_assert_nonnull(strstr(text, "\"format_version\": 2"));
+    g_assert_nonnull(strstr(text, "\"max_nodes\": 3"));
+    const TableRow *row = table_find_row_at(new, "bcast", 5, 1, 8);
+    g_assert_true(row->ppn == 4 && row->min_ranks == 2 && row->max_ranks == 9);
+    g_assert_cmpstr(scope, ==, "4 ranks a node (block), simulated on b_.xml");
+}
 
 static void test_refusals(void)
 {
@@ -111,7 +159,15 @@ static void test_refusals(void)
         {ROWS(ROW(2, 4, "{'min_bytes': 0, 'algorithm': 'a', 'evidence': {}}")),
          "\"ranks\" is missing"},
         {"'timings': [{}], " ROWS(ROW(2, 4, RULE(0, "a"))), "timing 1: "},
-        {"'format_version': 2", "needs a later collsim"},
+        {"'format_version': 3", "needs a later collsim"},
+        {ROWS(NODES(4, 1, 2, "a") "," NODES(4, 4, 5, "a")), "row 2: it starts at 13"},
+        {ROWS(NODES(4, 1, 2, "a") "," ROW(9, 9, RULE(0, "a"))), "every row has a \"ppn\""},
+        {ROWS(NODES(0, 1, 2, "a")), "\"ppn\""},
+        {ROWS(NODES(4, 3, 2, "a")), "below the row's start"},
+        {ROWS("{'collective': 'bcast', 'element_bytes': 8, 'min_nodes': 2}"), "needs the row's"},
+        {ROWS("{'collective': 'bcast', 'element_bytes': 8, 'ppn': 4, 'min_nodes': 2, "
+              "'min_ranks': 9}"),
+         "9 ranks occupy 3 nodes"},
     };
     g_autoptr(Table) good = load_members(ROWS(ROW(2, 4, RULE(0, "a"))), NULL);
     g_assert_nonnull(good);
@@ -129,6 +185,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/table/lookup", test_lookup);
     g_test_add_func("/table/round-trip", test_round_trip);
+    g_test_add_func("/table/nodes", test_nodes);
+    g_test_add_func("/table/version-1", test_version_1_gets_its_ppn_in_every_row);
     g_test_add_func("/table/refusals", test_refusals);
     return g_test_run();
 }

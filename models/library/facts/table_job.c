@@ -1,10 +1,10 @@
 /* A library that follows a decision table. */
 #include "models/library/facts/algorithm.h"
-#include "models/support/json.h"
 
 static const char *ask_table(const LibraryCall *call, gconstpointer data)
 {
-    const TableRow *row = table_find_row(data, call->collective, call->ranks, call->element_bytes);
+    const TableRow *row = table_find_row_at(data, call->collective, call->ranks, call->nodes.ppn,
+                                            call->element_bytes);
     if (!row || row->rules->len == 0)
         return NULL;
     const TableRule *rule = table_row_find_rule(row, call->count * call->element_bytes);
@@ -31,10 +31,6 @@ static int table_bcast_radix(const Library *library, const Table *table)
 
 LibraryJob library_job_for_table(const Library *library, const Table *table)
 {
-    gint64 ppn = 1;
-    JsonObject *settings = table->source ? json_need_object(table->source, "settings", NULL) : NULL;
-    if (!settings || !json_need_int(settings, "ppn", 1, G_MAXINT, &ppn, NULL))
-        ppn = 1;
     return (LibraryJob){library, ask_table, table, table_bcast_radix(library, table),
-                        .ppn = (int)ppn};
+                        .ppn = MAX(table_ppn(table), 1)};
 }

@@ -2,7 +2,7 @@
 
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
-#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/job_sizes.h"
 #include "sim/cli/options/table_view.h"
 #include "sim/decision/lookup.h"
 #include "sim/support/names.h"
@@ -28,57 +28,87 @@ static JsonObject *describe(const Table *table, const Case *call, const Lookup *
     table_view_describe(found->row, found->named == found->rule->algorithm ? found->rule : &bare,
                         object);
     json_object_set_boolean_member(object, "extrapolated", found->extrapolated);
-    if (table_ppn(table) > 0)
-        json_object_set_int_member(object, "tuned_ppn", table_ppn(table));
+    if (found->row->ppn > 0)
+        json_object_set_int_member(object, "tuned_ppn", found->row->ppn);
+    json_object_set_int_member(object, "nodes", (call->ranks - 1) / call->mapping.ppn + 1);
+    json_object_set_int_member(object, "ppn", call->mapping.ppn);
     if (found->extrapolated && output_format() == FORMAT_TABLE)
         json_object_set_string_member(object, "note", "extrapolated");
     return object;
 }
 
-static gboolean print_choices(const Table *table, GArray *cases, CaseOp op, GError **error)
+/* The choices for `base` at each of the sweep's ranks and sizes. */
+static gboolean add_choices(const Table *table, const char *path, const SweepOptions *sweep,
+                            const JobSizes *sizes, Case base, JsonArray *rows, GError **error)
 {
-    static const char *const columns[] = {
-        "ranks",     "count",  "bytes",   "algorithm", "runs",      "row",  "from",
-        "runner_up", "margin", "time_us", "evidence",  "tuned_ppn", "note", NULL};
-    g_autoptr(JsonArray) rows = json_array_new();
+    g_autoptr(Setup) setup = setup_new(ENGINE_FLOW);
+    g_autoptr(GArray) ranks = job_sizes_ranks(sizes, setup, base.mapping, error);
+    g_autoptr(GArray) cases =
+        ranks ? sweep_options_cases_at(sweep, base.collective, ranks, error) : NULL;
+    if (!cases || !sweep_check_size((gint64)cases->len * sizes->ppns->len, error))
+        return FALSE;
     for (guint i = 0; i < cases->len; i++) {
         Case *call = &g_array_index(cases, Case, i);
         Lookup found;
-        call->op = op;
+        call->op = base.op;
+        call->mapping = base.mapping;
         if (!lookup_choose(table, call, &found, error))
             return FALSE;
         json_array_add_object_element(rows, describe(table, call, &found));
     }
-    static const char *const last[] = {"tuned_ppn", NULL};
-    output_put_last(last);
-    return output_rows(rows, columns, error);
+    lookup_warn(table, path, cases, base.mapping.ppn, NULL);
+    return TRUE;
+}
+
+static void take_tuned_ppns(const Table *table, JobSizes *sizes)
+{
+    g_autoptr(GArray) tuned = table_ppns(table);
+    if (tuned->len > 0)
+        g_array_set_size(sizes->ppns, tuned->len);
+    for (guint i = 0; i < tuned->len; i++)
+        g_array_index(sizes->ppns, gint64, i) = g_array_index(tuned, int, i);
 }
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
+    static const char *const columns[] = {"nodes",     "ppn",       "ranks",  "count",   "bytes",
+                                          "algorithm", "runs",      "row",    "from",    "gain",
+                                          "worst",     "runner_up", "margin", "time_us", "evidence",
+                                          "tuned_ppn", "note",      NULL};
+    static const char *const last[] = {"tuned_ppn", "nodes", "ppn", TABLE_VIEW_LATER_KEYS, NULL};
     SweepOptions sweep = {0};
-    g_autofree char *op_name = NULL, *ppn_text = NULL;
-    int ppn = 0;
+    g_autofree char *op_name = NULL, *ppn = NULL, *nodes = NULL;
     const GOptionEntry entries[] = {
         {"op", 0, 0, G_OPTION_ARG_FILENAME, &op_name, "sum (the default) or noncommutative", "OP"},
-        {"ppn", 0, 0, G_OPTION_ARG_FILENAME, &ppn_text,
-         "Warn unless the table was tuned at these ranks per node", "N"},
+        {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &nodes, "Counts of whole nodes, in place of --ranks",
+         "LIST"},
+        {"ppn", 0, 0, G_OPTION_ARG_FILENAME, &ppn, "Ranks per node (those that were tuned)",
+         "LIST"},
         G_OPTION_ENTRY_NULL};
     sweep_options_add(&sweep, context);
     g_option_context_add_main_entries(context, entries, NULL);
     output_add_option(context);
-    CollCollective collective = 0;
+    Case base = {0};
+    g_auto(JobSizes) sizes = {0};
     if (!command_parse(context, argv, 2, 2, error) ||
-        !command_number("--ppn", ppn_text, 1, CASE_MAX_RANKS, &ppn, error) ||
-        !case_parse_collective((*argv)[1], &collective, error))
+        !case_parse_collective((*argv)[1], &base.collective, error) ||
+        !job_sizes_read(&sizes, &sweep, nodes, ppn, error))
         return FALSE;
     int op = op_name ? names_find("operation", op_name, case_op_names, error) : CASE_OP_SUM;
-    g_autoptr(GArray) cases = op < 0 ? NULL : sweep_options_cases(&sweep, collective, error);
-    g_autoptr(Table) table = cases ? lookup_load((*argv)[0], error) : NULL;
-    if (!table || !print_choices(table, cases, op, error))
+    g_autoptr(Table) table = op < 0 ? NULL : lookup_load((*argv)[0], error);
+    if (!table)
         return FALSE;
-    lookup_warn(table, (*argv)[0], cases, ppn, NULL);
-    return TRUE;
+    if (!ppn)
+        take_tuned_ppns(table, &sizes);
+    base.op = op;
+    g_autoptr(JsonArray) rows = json_array_new();
+    for (guint i = 0; i < sizes.ppns->len; i++) {
+        base.mapping.ppn = (int)g_array_index(sizes.ppns, gint64, i);
+        if (!add_choices(table, (*argv)[0], &sweep, &sizes, base, rows, error))
+            return FALSE;
+    }
+    output_put_last(last);
+    return output_rows(rows, columns, error);
 }
 
 const Command select_command = {

@@ -14,6 +14,7 @@ typedef struct {
 gboolean job_sizes_read(JobSizes *sizes, const SweepOptions *sweep, const char *nodes,
                         const char *ppn, GError **error);
 void job_sizes_clear(JobSizes *sizes);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobSizes, job_sizes_clear)
 
 int job_sizes_largest_ppn(const JobSizes *sizes);
 

@@ -71,10 +71,12 @@ GPtrArray *selection_parse_list(CollCollective collective, const char *list, cha
     return g_steal_pointer(&selections);
 }
 
-static gboolean apply_table(const Table *table, Case *call, GError **error)
+static gboolean apply_table(const Table *table, int ppn, Case *call, GError **error)
 {
     Lookup found;
-    if (!lookup_choose(table, call, &found, error))
+    Case placed = *call;
+    placed.mapping.ppn = ppn ? ppn : call->mapping.ppn; /* which a hostfile's slots replace */
+    if (!lookup_choose(table, &placed, &found, error))
         return FALSE;
     call->algorithm = found.runs;
     call->loaded = found.loaded;
@@ -99,7 +101,7 @@ gboolean selection_apply(const Selection *selection, Case *call, GError **error)
     if (selection->job.library)
         return apply_default(&selection->job, call, error);
     if (selection->table)
-        return apply_table(selection->table, call, error);
+        return apply_table(selection->table, selection->job.ppn, call, error);
     call->algorithm = selection->algorithm;
     call->loaded = selection->loaded;
     return TRUE;

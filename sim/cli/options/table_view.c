@@ -20,6 +20,12 @@ static void describe_briefly(const TableRow *row, const TableRule *rule, JsonObj
                  ? g_strdup_printf("%d", row->min_ranks)
                  : g_strdup_printf("%d..%d", row->min_ranks, row->max_ranks));
     set_text(object, "from", units_format_size(rule->min_bytes));
+    if (rule->expected_gain > 0)
+        set_text(object, "gain", g_strdup_printf("%.2fx", rule->expected_gain));
+    if (rule->worst_gain > 0)
+        set_text(object, "worst", g_strdup_printf("%.2fx", rule->worst_gain));
+    else if (rule->worst_slowdown > 0)
+        set_text(object, "worst", g_strdup_printf("%+.0f%%", 100 * (rule->worst_slowdown - 1)));
     if (!rule->engine)
         return;
     g_autofree char *size = units_format_size(rule->bytes);
@@ -49,6 +55,16 @@ void table_view_describe(const TableRow *row, const TableRule *rule, JsonObject 
         json_object_set_double_member(object, "runner_up_us", rule->runner_up_us);
         json_object_set_double_member(object, "margin_percent", table_rule_margin(rule));
     }
+    if (row->ppn > 0) {
+        json_object_set_int_member(object, "min_nodes", table_row_nodes(row, row->min_ranks));
+        json_object_set_int_member(object, "max_nodes", table_row_nodes(row, row->max_ranks));
+    }
+    if (rule->expected_gain > 0)
+        json_object_set_double_member(object, "expected_gain", rule->expected_gain);
+    if (rule->worst_gain > 0)
+        json_object_set_double_member(object, "worst_gain", rule->worst_gain);
+    if (rule->worst_slowdown > 0)
+        json_object_set_double_member(object, "worst_slowdown", rule->worst_slowdown);
     if (output_format() == FORMAT_TABLE)
         describe_briefly(row, rule, object);
 }
@@ -133,8 +149,9 @@ gboolean table_view_print(const Table *table, GError **error)
             unconfirmed += !rule->confirmed;
         }
     }
-    static const char *const last[] = {"extrapolated", "unmeasured", "samples", SPREAD_KEYS(""),
-                                       NULL};
+    static const char *const last[] = {
+        "extrapolated", "unmeasured",          "samples", SPREAD_KEYS(""),
+        "ppn",          TABLE_VIEW_LATER_KEYS, NULL};
     output_put_last(last);
     if (!output_rows(rows, columns, error))
         return FALSE;

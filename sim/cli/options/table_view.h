@@ -3,6 +3,10 @@
 
 #include "models/table/table.h"
 
+/* What table_view_describe() adds that belongs at the end of a CSV file. */
+#define TABLE_VIEW_LATER_KEYS                                                                      \
+    "min_nodes", "max_nodes", "expected_gain", "worst_gain", "worst_slowdown"
+
 /* Adds the rule's range and its evidence to `object`. */
 void table_view_describe(const TableRow *row, const TableRule *rule, JsonObject *object);
 
