@@ -74,7 +74,7 @@ def _draw_measured(axes: style.Axes, runs: Sequence[Run], axis: str,
 def _draw_spread(axes: style.Axes, runs: Sequence[Run], axis: str, xs: Sequence[int]) -> None:
     """One algorithm's samples: a pale band holds them all, and a darker one the middle half."""
     spreads = {getattr(run, axis): run.spread for run in runs if run.spread}
-    for low, high, alpha in ((0, 3, 0.10), (1, 2, 0.25)) if spreads else ():
+    for low, high, alpha in ((0, 3, 0.15), (1, 2, 0.3)) if spreads else ():
         lows, highs = ([spreads[x][end] or math.nan if x in spreads else math.nan for x in xs]
                        for end in (low, high))
         look_of_band = {"color": look(runs[0].algorithm).colour, "alpha": alpha, "zorder": 1.5}

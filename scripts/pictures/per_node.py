@@ -32,3 +32,10 @@ def most_values(points: Sequence[Point], axis: str) -> int:
 def is_longest_axis(points: Sequence[Point]) -> bool:
     return most_values(along_ppn(points), "ranks") > max(most_values(points, "size"),
                                                          most_values(points, "ranks"))
+
+
+def along_ppn_where_longest(points: Sequence[Point]) -> list[Point]:
+    """Each sweep for itself, as a report may hold several."""
+    sweeps = grouped(points, lambda point: point.facts.plus(ppn="")).values()
+    return [point for sweep in sweeps
+            for point in (along_ppn(sweep) if is_longest_axis(sweep) else sweep)]

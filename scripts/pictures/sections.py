@@ -59,7 +59,8 @@ def decisions(results: Results) -> list[Content]:
 
 
 def _case(pair: Pair) -> str:
-    return f"{words.counted(pair.ranks, 'rank')} and {words.exact_size(pair.size)}"
+    per = " per node" * bool(pair.facts.get("job"))
+    return f"{words.counted(pair.ranks, 'rank')}{per} and {words.exact_size(pair.size)}"
 
 
 def mean_speedup(pairs: Sequence[Pair]) -> float:
@@ -84,7 +85,7 @@ def _ratios(listed: Sequence[Pair]) -> list[Content]:
     content: list[Content] = []
     for (facts, pairs), title in zip(panels.items(), _titles(list(panels)) if panels else ()):
         title = words.titled("Loss" if pairs[0].is_loss else "Speed-up", title)
-        axis, across = plot.longer_axis(pairs)
+        axis, across = ("ranks", 1) if facts.get("job") else plot.longer_axis(pairs)
         content += [_verdict(pairs),
                     _figure(maps.speedups({facts: pairs}, title) if across > 1
                             else curves.speedups({facts: pairs}, axis, title), title)]
@@ -104,7 +105,8 @@ def losses(results: Results) -> list[Content]:
 
 
 def comparisons(results: Results) -> list[Content]:
-    return _ratios([pair for pair in results.pairs if not pair.is_loss])
+    return _ratios(per_node.along_ppn_where_longest(
+        [pair for pair in results.pairs if not pair.is_loss]))
 
 
 def _time(run: Run) -> str:
@@ -113,11 +115,11 @@ def _time(run: Run) -> str:
 
 
 def times(results: Results) -> list[Content]:
-    timed = results.runs + results.measured
-    along_ppn = per_node.is_longest_axis(timed)
-    groups = grouped(per_node.along_ppn(timed) if along_ppn else timed, lambda run: run.facts)
+    groups = grouped(per_node.along_ppn_where_longest(results.runs + results.measured),
+                     lambda run: run.facts)
     content: list[Content] = []
     for (facts, runs), title in zip(groups.items(), _titles(list(groups)) if groups else ()):
+        along_ppn = bool(facts.get("job"))
         axis = ("ranks" if along_ppn else "size" if len({run.size for run in runs}) > 4
                 else plot.longer_axis(runs)[0])
         named = per_node.LABEL if along_ppn else axis

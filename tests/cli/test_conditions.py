@@ -120,6 +120,12 @@ def test_scattered_nodes_meet_across_the_tree():
         [near, near, far, far])
 
 
+def test_a_job_on_every_host_says_that_it_cannot_be_scattered(cluster):
+    case = (*RING, *cluster, "--allocation", "scattered", "--hostfile")
+    assert "cannot be scattered" in only(*case, "n[1-7]")["note"]
+    assert "note" not in only(*case, "n[1-8]")
+
+
 @pytest.mark.parametrize("degraded, slowdown", [
     (["c_link_1:4"], 4), (["c_link_1:0.25"], 4), (["c_link_0_UP:3"], 3), (["n1:5"], 5),
     (["n0:2", "n1:3"], 3), (["n0:3", "c_link_1:2"], 3)])

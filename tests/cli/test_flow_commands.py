@@ -39,6 +39,14 @@ def test_audit_has_those_of_the_choice_and_of_the_best():
     assert statistics(row, "best_") == statistics(run(row["best_algorithm"], 6, "256K"))
 
 
+def test_a_search_on_flow_does_not_say_that_the_platforms_noise_is_left_out():
+    write_cluster("noisy.xml", 8, properties={"collsim/noise": 5})
+    case = ("audit", "bcast", "--library", "openmpi-4.1", "--ranks", 4, "--size", 8, "--platform",
+            "noisy.xml")
+    assert "leaves out" in collsim(*case).stderr
+    assert "leaves out" not in collsim(*case, "--engine", "flow").stderr
+
+
 def test_tune_decides_on_the_median():
     rules = rows("tune", "allreduce", "--algorithm", "ring,recursive_doubling", "--ranks", 6,
                  "--size", "8..1M", *NOISY, "-o", "table.json")

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex, to_rgb
 
 from drawn import TABLE, comparison, crossing, figure, read, run, save, texts_of
 from harness import rows
-from pictures import colours, fastest, one_run, plot, regions, style, timeline, words
+from pictures import colours, fastest, one_run, plot, regions, report, style, timeline, words
 from pictures.results import BadInput, Band
 
 
@@ -269,3 +269,11 @@ def test_each_ppn_has_its_own_panel_even_on_one_node():
     drawn = figure([swept(nodes * ppn, ppn) for ppn in (2, 4) for nodes in (1, 2, 3)])
     assert [curves(axes)["ring"] for axes in drawn.axes] == [
         [(2, 4), (4, 6), (6, 8)], [(4, 8), (8, 12), (12, 16)]]
+
+
+def test_a_report_has_one_figure_for_a_sweep_of_the_ppn():
+    results = read([{**comparison(4 * ppn, 8, ppn, 1), "ppn": ppn} for ppn in (1, 2, 4)],
+                   crossing())
+    page = report.page(results, "", "collsim")
+    assert page.count('alt="Speed-up') == page.count('alt="Time against ranks per node') == 1
+    assert "at 4 ranks per node and 8 B" in page and 'alt="Time against size' in page

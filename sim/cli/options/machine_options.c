@@ -274,7 +274,13 @@ Pool *machine_options_pool(const MachineOptions *options, const Setup *setup, GE
         (is_flow && !condition_options_samples(&options->conditions, &workers.samples, error)))
         return NULL;
     Pool *pool = pool_new(setup, &workers, error);
-    for (char **text = pool ? pool_description(pool)->notes : NULL; text && *text; text++)
+    /* A fitted model's notes hold it against SMPI, which has no part in a search on flow. */
+    Engine deciding = setup->engine;
+    gboolean steers_flow = setup->engine == ENGINE_LOGGP &&
+                           machine_options_timed_engine(options, &deciding, NULL) &&
+                           deciding == ENGINE_FLOW;
+    for (char **text = pool && !steers_flow ? pool_description(pool)->notes : NULL; text && *text;
+         text++)
         note("note: %s", *text);
     if (pool && is_flow)
         condition_options_note_if_idle(&options->conditions, pool);

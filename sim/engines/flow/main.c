@@ -40,6 +40,9 @@ static void add_results(TimedCall *call)
                          "whole routes; --cfg collsim/sharing:exact is slower");
     if (effects_conditions()->degradations && !flow_network_met_degradation())
         add_caveat(call, "the run used no degraded host or link");
+    if (effects_conditions()->scattered &&
+        call->invocation->node_map->nodes == machine_host_count())
+        add_caveat(call, "the job has every host, so it cannot be scattered");
 }
 
 static gboolean flow_time_job(const Setup *setup, gconstpointer request, gpointer reply,
