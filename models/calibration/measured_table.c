@@ -57,6 +57,13 @@ static UnitColumn find_column(const Delimited *table, const ColumnKind *kind)
     return (UnitColumn){-1, 0};
 }
 
+/* collsim's own results also have mean_time_us and latency_us, and a user may reorder them. */
+static UnitColumn find_time_column(const Delimited *table)
+{
+    int own = delimited_column(table, "time_us", NULL);
+    return own >= 0 ? (UnitColumn){own, 1e-6} : find_column(table, &TIME);
+}
+
 typedef struct {
     const Delimited *table;
     UnitColumn size, value;
@@ -77,7 +84,7 @@ static gboolean scale_for_bits(const Delimited *table, UnitColumn *column, GErro
 
 static gboolean find_layout(const Delimited *table, CurveColumns *layout, GError **error)
 {
-    *layout = (CurveColumns){table, find_column(table, &SIZE), find_column(table, &TIME), FALSE};
+    *layout = (CurveColumns){table, find_column(table, &SIZE), find_time_column(table), FALSE};
     g_autofree char *all_names = g_strjoinv("", table->names);
     if (!*all_names && g_strv_length(table->names) == 2) {
         *layout = (CurveColumns){table, {0, 1}, {1, 1e-6}, FALSE};

@@ -74,7 +74,12 @@ def test_validate_and_tune_read_what_run_wrote():
     assert sorted(map(statistics, validated)) == sorted(
         list(map(float, statistics(row))) for row in written)
     assert validated[0]["settings"]["collsim/noise"] == "20"
+    with open("sorted.csv", "w") as file:
+        writer = csv.DictWriter(file, sorted(written[0]))
+        writer.writeheader()
+        writer.writerows(written)
+    assert rows("validate", "sorted.csv", *NOISY) == validated
     rules = rows("tune", "--measured", "times.csv", "--ppn", 2, "-o", "table.json")
     assert {rule["time_us"] for rule in rules} <= {
         float(row["time_us"]) for row in written if row["ppn"] == "2"}
-    assert "drop --noise" in refusal("tune", "--measured", "times.csv", "--noise", 5, "-o", "t.json")
+    assert "drop --noise" in refusal("tune", "--measured", "times.csv", "--noise", 5, "-o", "t")

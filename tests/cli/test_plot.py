@@ -62,8 +62,10 @@ def test_csv_as_a_spreadsheet_saves_it_draws_as_json_does():
     lines = Path(output("run.csv", *arguments, "--format", "csv")).read_text().splitlines()
     saved = ["\ufeffTimes of Monday;;", ""]
     for line in lines:
-        plain, quote, rest = line.partition('"')
-        saved.append(re.sub(r"(\d)\.(\d)", r"\1,\2", plain.replace(",", ";")) + quote + rest)
+        parts = line.split('"')
+        parts[::2] = [re.sub(r"(\d)\.(\d)", r"\1,\2", plain.replace(",", ";"))
+                      for plain in parts[::2]]
+        saved.append('"'.join(parts))
     plotted_texts(save("saved.csv", "\r\n".join(saved)))
     assert Path("picture.svg").read_bytes() == picture
 
