@@ -56,6 +56,7 @@ typedef struct {
     gint64 eager_limit;   /* the largest message that leaves before its receive is posted */
     double reduce_per_byte, copy_per_byte;
     LoggpEffects effects;
+    double port_bandwidth; /* bytes a second; needed with the node's flow limit */
 } LoggpModel;
 
 static inline const LoggpSegment *loggp_segment(const LoggpLink *link, gint64 bytes)
@@ -69,6 +70,18 @@ static inline const LoggpSegment *loggp_segment(const LoggpLink *link, gint64 by
 static inline double loggp_overhead(LoggpOverhead overhead, double bytes)
 {
     return overhead.fixed + overhead.per_byte * bytes;
+}
+
+/* How many messages a node's link carries at full speed: at least 1, and not always whole. */
+double loggp_link_width(const LoggpModel *model);
+
+/* These two take what the node states over what the links do. */
+gint64 loggp_eager_limit(const LoggpModel *model, gboolean within_node);
+LoggpSegment loggp_segment_in_node(const LoggpModel *model, gint64 bytes);
+
+static inline double loggp_rendezvous_overhead(const LoggpModel *model)
+{
+    return node_get(&model->effects.node, NODE_RENDEZVOUS_OVERHEAD, 0);
 }
 
 /* On an idle link: from leaving to the first byte's arrival, and from there to the last byte's. */

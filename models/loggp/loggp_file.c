@@ -2,6 +2,7 @@
 #include <stddef.h>
 
 #include "models/loggp/loggp.h"
+#include "models/loggp/node_file.h"
 #include "models/support/error.h"
 #include "models/support/json.h"
 
@@ -89,6 +90,8 @@ JsonObject *loggp_model_to_json(const LoggpModel *model)
         json_object_set_int_member(document, "eager_limit", model->eager_limit);
     write_parameters(document, model_parameters, model);
     write_effects(document, &model->effects);
+    if (node_is_described(&model->effects.node))
+        json_object_set_object_member(document, "node", node_to_json(model));
     json_object_set_object_member(document, "inter_node", link_to_json(&model->inter_node));
     if (model->intra_node.n_segments > 0)
         json_object_set_object_member(document, "intra_node", link_to_json(&model->intra_node));
@@ -212,18 +215,39 @@ static gboolean read_effects(JsonObject *document, LoggpEffects *effects, GError
            optional_number(document, "fresh_bytes_per_second", 1, &memory->fresh_rate, error);
 }
 
+static gboolean read_node(JsonObject *document, LoggpModel *model, GError **error)
+{
+    JsonObject *object = json_need_object(document, "node", error);
+    if (!object)
+        return FALSE;
+    if (!node_from_json(object, model, error)) {
+        g_prefix_error(error, "node: ");
+        return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean loggp_model_from_json(JsonObject *document, LoggpModel *model, GError **error)
 {
-    static const char *const other_keys[] = {
-        "format",      "format_version", "description",
-        "eager_limit", "inter_node",     "intra_node",
-        "fit",         "send_queue",     "serial_exchange_bytes",
-        "cache_bytes", "cache_speedup",  "fresh_bytes_per_second",
-        NULL};
+    static const char *const other_keys[] = {"format",
+                                             "format_version",
+                                             "description",
+                                             "eager_limit",
+                                             "inter_node",
+                                             "intra_node",
+                                             "fit",
+                                             "send_queue",
+                                             "serial_exchange_bytes",
+                                             "cache_bytes",
+                                             "cache_speedup",
+                                             "fresh_bytes_per_second",
+                                             "node",
+                                             NULL};
     *model = (LoggpModel){.eager_limit = LOGGP_NO_EAGER_LIMIT};
     return read_parameters(document, model_parameters, other_keys, model, error) &&
            optional_size(document, "eager_limit", -1, &model->eager_limit, error) &&
            read_effects(document, &model->effects, error) &&
+           (!json_object_has_member(document, "node") || read_node(document, model, error)) &&
            read_link(document, "inter_node", &model->inter_node, error) &&
            (!json_object_has_member(document, "intra_node") ||
             read_link(document, "intra_node", &model->intra_node, error));

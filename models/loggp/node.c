@@ -25,13 +25,11 @@ const NodeQuantityInfo node_quantities[N_NODE_QUANTITIES] = {
                                   "Further CPU time at each end of a rendezvous between hosts"},
 };
 
-static const struct {
-    double least, most;
-} bounds[] = {[NODE_COUNT] = {1, 1024},
-              [NODE_TIME] = {0, 1e3},
-              [NODE_RATE] = {1, 1e18},
-              [NODE_FREQUENCY] = {1, 1e15},
-              [NODE_SIZE] = {0, G_MAXINT}};
+const NodeBounds node_bounds[] = {[NODE_COUNT] = {1, 1024},
+                                  [NODE_TIME] = {0, 1e3},
+                                  [NODE_RATE] = {1, 1e18},
+                                  [NODE_FREQUENCY] = {1, 1e15},
+                                  [NODE_SIZE] = {0, G_MAXINT}};
 
 /* "150e6", "150M" or "150M/s": here the prefixes are powers of 1000. */
 static gboolean parse_frequency(const char *text, double *value, GError **error)
@@ -68,11 +66,17 @@ gboolean node_parse(NodeModel *node, NodeQuantity quantity, const char *text, GE
     double value;
     if (!parse_value(unit, text, &value, error))
         return FALSE;
-    if (!(value >= bounds[unit].least && value <= bounds[unit].most))
-        return fail_input(error, "%s is not between %g and %g", text, bounds[unit].least,
-                          bounds[unit].most);
+    NodeBounds bounds = node_bounds[unit];
+    if (!(value >= bounds.least && value <= bounds.most))
+        return fail_input(error, "%s is not between %g and %g", text, bounds.least, bounds.most);
     node_set(node, quantity, value);
     return TRUE;
+}
+
+double node_flow_rate(const NodeModel *node, double port_bandwidth)
+{
+    return MIN(node_get(node, NODE_FLOW_LIMIT, port_bandwidth),
+               node_get(node, NODE_PORTS, 1) * port_bandwidth);
 }
 
 int node_socket(const NodeModel *node, int index, int ranks)

@@ -27,6 +27,12 @@ typedef struct {
 
 extern const NodeQuantityInfo node_quantities[N_NODE_QUANTITIES];
 
+typedef struct {
+    double least, most;
+} NodeBounds;
+
+extern const NodeBounds node_bounds[]; /* by NodeUnit */
+
 /* In seconds, bytes and their rates. All zero for a machine without a node. */
 typedef struct {
     guint stated; /* a bit for each NodeQuantity */
@@ -39,9 +45,14 @@ static inline gboolean node_is_described(const NodeModel *node)
     return node->stated != 0;
 }
 
+static inline gboolean node_states(const NodeModel *node, NodeQuantity quantity)
+{
+    return (node->stated & 1u << quantity) != 0;
+}
+
 static inline double node_get(const NodeModel *node, NodeQuantity quantity, double otherwise)
 {
-    return node->stated & 1u << quantity ? node->value[quantity] : otherwise;
+    return node_states(node, quantity) ? node->value[quantity] : otherwise;
 }
 
 static inline void node_set(NodeModel *node, NodeQuantity quantity, double value)
@@ -50,8 +61,16 @@ static inline void node_set(NodeModel *node, NodeQuantity quantity, double value
     node->value[quantity] = value;
 }
 
+static inline void node_unset(NodeModel *node, NodeQuantity quantity)
+{
+    node->stated &= ~(1u << quantity);
+}
+
 /* Sets a quantity from its text, such as "100GBps". */
 gboolean node_parse(NodeModel *node, NodeQuantity quantity, const char *text, GError **error);
+
+/* The most that one message between hosts gets, where a port carries `port_bandwidth`. */
+double node_flow_rate(const NodeModel *node, double port_bandwidth);
 
 /* The socket of a node's `index`th rank of `ranks`. They fill one socket after another. */
 int node_socket(const NodeModel *node, int index, int ranks);

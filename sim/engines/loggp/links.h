@@ -1,6 +1,7 @@
 /* What network.c shares with the kinds of link. */
 #pragma once
 
+#include "sim/engines/timed/finish_queue.h"
 #include "sim/engines/timed/protocol.h"
 #include "sim/engines/timed/shared_link.h"
 
@@ -21,12 +22,23 @@ typedef struct {
     SharedLink outgoing, incoming;
 } SharedPort;
 
+typedef struct {
+    FinishQueue messages;
+    Ticks updated, alarm; /* the earliest that is scheduled, while there are messages */
+} WideLink;
+
+typedef struct {
+    WideLink outgoing, incoming;
+} WidePort;
+
 /* One kind of link: a port for each node between nodes, and for each rank within them. */
 typedef struct {
     int n_ports;
     const int *port_of; /* by rank; NULL if each rank has its own */
+    double width;       /* how many messages a link carries at full speed */
     SerialPort *serial;
     SharedPort *shared;
+    WidePort *wide; /* in place of `shared`, if the width is above 1 */
 } Fabric;
 
 extern Fabric fabrics[2]; /* between nodes, and within them */
@@ -45,3 +57,4 @@ void serial_announce(const TimedRequest *send);
 void serial_depart(TimedRequest *send, const MessageCost *cost, Ticks time);
 void serial_handle_events(void);
 void shared_handle_events(void);
+void wide_handle_events(void);

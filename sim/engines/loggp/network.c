@@ -6,17 +6,11 @@ Fabric fabrics[2];
 
 static const LoggpModel *model;
 
-static gint64 eager_limit(const LoggpModel *given, gboolean within_node)
-{
-    double own = node_get(&given->effects.node, NODE_INTRA_EAGER_LIMIT, -1);
-    return within_node && own >= 0 ? (gint64)own - 1 : given->eager_limit;
-}
-
 static MachineTraits traits(const TimedRun *run)
 {
     const LoggpModel *given = run->model;
     LoggpOverhead least = given->inter_node.segments[0].isend;
-    return (MachineTraits){.eager_limit = eager_limit(given, TRUE),
+    return (MachineTraits){.eager_limit = loggp_eager_limit(given, TRUE),
                            .least_send_overhead = least.fixed,
                            .host = {given->copy_per_byte, given->reduce_per_byte, 1},
                            .effects = given->effects,
@@ -25,12 +19,15 @@ static MachineTraits traits(const TimedRun *run)
                                timed_run_shares_nodes(run) ? SYNC_RUN_AHEAD : SYNC_UNCONTENDED};
 }
 
-static void open_fabric(Fabric *fabric, LoggpSharing sharing, int n_ports, const int *port_of)
+static void open_fabric(Fabric *fabric, LoggpSharing sharing, double width, int n_ports,
+                        const int *port_of)
 {
-    *fabric = (Fabric){.n_ports = n_ports, .port_of = port_of};
+    *fabric = (Fabric){.n_ports = n_ports, .port_of = port_of, .width = width};
     if (sharing == LOGGP_SERIAL)
         fabric->serial = g_new0(SerialPort, n_ports);
-    if (sharing == LOGGP_SHARED)
+    else if (sharing == LOGGP_SHARED && width > 1)
+        fabric->wide = g_new0(WidePort, n_ports);
+    else if (sharing == LOGGP_SHARED)
         fabric->shared = g_new0(SharedPort, n_ports);
 }
 
@@ -40,12 +37,15 @@ static void open_links(const TimedRun *run)
     if (events.sync == SYNC_UNCONTENDED)
         return;
     const int *node_of = timed_run_shares_nodes(run) ? run->node_map->node_of : NULL;
-    open_fabric(&fabrics[FALSE], model->inter_node.sharing,
+    open_fabric(&fabrics[FALSE], model->inter_node.sharing, loggp_link_width(model),
                 node_of ? run->node_map->nodes : run->ranks, node_of);
     if (message_costs.node_of && !node_is_described(&model->effects.node))
-        open_fabric(&fabrics[TRUE], model->intra_node.sharing, run->ranks, NULL);
+        open_fabric(&fabrics[TRUE], model->intra_node.sharing, 1, run->ranks, NULL);
     serial_handle_events();
-    shared_handle_events();
+    if (fabrics[FALSE].wide)
+        wide_handle_events();
+    else
+        shared_handle_events();
 }
 
 static void close_links(void)
@@ -56,34 +56,45 @@ static void close_links(void)
             fair_share_clear(&fabric->shared[port].outgoing.share);
             fair_share_clear(&fabric->shared[port].incoming.share);
         }
+        for (int port = 0; fabric->wide && port < fabric->n_ports; port++) {
+            finish_queue_clear(&fabric->wide[port].outgoing.messages);
+            finish_queue_clear(&fabric->wide[port].incoming.messages);
+        }
+        g_free(fabric->wide);
         g_free(fabric->shared);
         g_free(fabric->serial);
         *fabric = (Fabric){0};
     }
 }
 
+static Ticks overhead(LoggpOverhead cost, gint64 bytes, double further)
+{
+    return ticks_from_seconds(loggp_overhead(cost, (double)bytes) + further);
+}
+
 static MessageCost cost_of(gboolean within_node, gint64 bytes)
 {
     const LoggpLink *link = within_node ? &model->intra_node : &model->inter_node;
-    const LoggpSegment *segment = loggp_segment(link, bytes);
-    Ticks transfer = ticks_from_seconds(loggp_transfer(segment, (double)bytes));
-    Ticks send = ticks_from_seconds(loggp_overhead(segment->send, (double)bytes));
-    Ticks isend = ticks_from_seconds(loggp_overhead(segment->isend, (double)bytes));
-    Ticks receive = ticks_from_seconds(loggp_overhead(segment->receive, (double)bytes));
+    LoggpSegment segment =
+        within_node ? loggp_segment_in_node(model, bytes) : *loggp_segment(link, bytes);
+    Ticks transfer = ticks_from_seconds(loggp_transfer(&segment, (double)bytes));
+    gboolean rendezvous = bytes > loggp_eager_limit(model, within_node);
+    double synchronous = within_node ? 0 : loggp_rendezvous_overhead(model);
+    double standard = rendezvous ? synchronous : 0;
     return (MessageCost){.bytes = bytes,
-                         .send = send,
-                         .ssend = send,
-                         .isend = isend,
-                         .issend = isend,
-                         .receive = receive,
-                         .synchronous_receive = receive,
-                         .latency = ticks_from_seconds(loggp_latency(link, segment)),
+                         .send = overhead(segment.send, bytes, standard),
+                         .ssend = overhead(segment.send, bytes, synchronous),
+                         .isend = overhead(segment.isend, bytes, standard),
+                         .issend = overhead(segment.isend, bytes, synchronous),
+                         .receive = overhead(segment.receive, bytes, standard),
+                         .synchronous_receive = overhead(segment.receive, bytes, synchronous),
+                         .latency = ticks_from_seconds(loggp_latency(link, &segment)),
                          .transfer = transfer,
-                         .occupancy = ticks_from_seconds(segment->g) + transfer,
+                         .occupancy = ticks_from_seconds(segment.g) + transfer,
                          .handshake = ticks_from_seconds(link->handshake),
-                         .per_byte = segment->G,
+                         .per_byte = segment.G,
                          .sharing = link->sharing,
-                         .rendezvous = bytes > eager_limit(model, within_node)};
+                         .rendezvous = rendezvous};
 }
 
 static void announce(const TimedRequest *send, const MessageCost *cost)

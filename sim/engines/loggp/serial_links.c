@@ -7,11 +7,18 @@ static SerialPort *port_for(const TimedRequest *send, int rank)
     return &fabric->serial[port_of(fabric, rank)];
 }
 
+/* A card that is wider than one message takes the next one sooner. */
+static Ticks held_for(const TimedRequest *send, const MessageCost *cost)
+{
+    double width = fabric_of(&send->request)->width;
+    return width > 1 ? (Ticks)((double)cost->occupancy / width) : cost->occupancy;
+}
+
 static void inject(TimedRequest *send, const MessageCost *cost, SerialPort *port, Ticks time)
 {
     Ticks start = MAX(time, port->outgoing_free);
     port->undecided--;
-    port->outgoing_free = ticks_checked(start + cost->occupancy);
+    port->outgoing_free = ticks_checked(start + held_for(send, cost));
     events_schedule(start + cost->latency, EVENT_FIRST_BYTE, send);
     protocol_left(send, start);
 }
@@ -43,7 +50,7 @@ static void on_first_byte(void *subject)
     const MessageCost *cost = message_cost(&send->request);
     SerialPort *port = port_for(send, send->request.peer);
     Ticks start = MAX(events.now, port->incoming_free);
-    port->incoming_free = ticks_checked(start + cost->occupancy);
+    port->incoming_free = ticks_checked(start + held_for(send, cost));
     protocol_arrive(send, start + cost->transfer);
 }
 

@@ -9,6 +9,7 @@
 #include "sim/worker/jobs.h"
 
 enum { MAX_HOSTS_PROBED = 256, RANKS_PER_SHARED_NODE = 4, SHARED_NODES_PROBED = 4 };
+enum { MAX_RANKS_PER_FULL_NODE = 64, FULL_NODES_PROBED = 2 };
 
 #define UNEVEN_LATENCY_RATIO 1.25
 
@@ -61,11 +62,11 @@ static gboolean benchmark(Pool *pool, int ranks, int ppn, LoggpModel *model, Fit
                             : loggp_model_from_json(reply->model, model, error);
 }
 
-static gboolean test_model(Fit *fit, Pool *pool, int nodes, int ppn, GError **error)
+static gboolean test_model(Fit *fit, Pool *pool, int nodes, int ppn, gboolean thorough,
+                           GError **error)
 {
     g_autoptr(JsonObject) document = loggp_model_to_json(&fit->model);
-    return residuals_measure(pool, document, nodes * ppn, ppn, fit->thorough, fit->residuals,
-                             error);
+    return residuals_measure(pool, document, nodes * ppn, ppn, thorough, fit->residuals, error);
 }
 
 static gboolean fit_between_nodes(Fit *fit, Pool *pool, GError **error)
@@ -81,7 +82,7 @@ static gboolean fit_between_nodes(Fit *fit, Pool *pool, GError **error)
             reply.nearest * 1e6, reply.farthest * 1e6, reply.peer);
         json_array_add_string_element(fit->warnings, text);
     }
-    return test_model(fit, pool, ranks, 1, error);
+    return test_model(fit, pool, ranks, 1, fit->thorough, error);
 }
 
 static gboolean fit_within_nodes(Fit *fit, Pool *pool, GError **error)
@@ -98,7 +99,18 @@ static gboolean fit_within_nodes(Fit *fit, Pool *pool, GError **error)
     }
     fit->model.intra_node = one_node.inter_node;
     return test_model(fit, pool, MIN(hosts_of(pool), SHARED_NODES_PROBED), RANKS_PER_SHARED_NODE,
-                      error);
+                      fit->thorough, error);
+}
+
+/* Only full nodes reach a second socket, and the limits of their memory and their card. */
+static gboolean test_on_full_nodes(Fit *fit, const Setup *setup, int hosts,
+                                   const PoolOptions *options, GError **error)
+{
+    int ppn = MIN(fit->model.effects.node.cores, MAX_RANKS_PER_FULL_NODE);
+    if (ppn <= RANKS_PER_SHARED_NODE)
+        return TRUE;
+    g_autoptr(Pool) pool = open_pool(setup, ppn, options, error);
+    return pool && test_model(fit, pool, MIN(hosts, FULL_NODES_PROBED), ppn, FALSE, error);
 }
 
 static void record_source(JsonObject *report, const Pool *pool)
@@ -120,7 +132,8 @@ JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean t
         return NULL;
     if (thorough || hosts_of(apart) == 1) {
         g_autoptr(Pool) together = open_pool(setup, RANKS_PER_SHARED_NODE, options, error);
-        if (!together || !fit_within_nodes(&fit, together, error))
+        if (!together || !fit_within_nodes(&fit, together, error) ||
+            !test_on_full_nodes(&fit, setup, hosts_of(apart), options, error))
             return NULL;
     }
     residuals_judge(residuals, warnings);
