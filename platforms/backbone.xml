@@ -21,6 +21,16 @@
   <zone id="world" routing="Full">
     <prop id="collsim/copy-rate" value="10GBps"/>
     <prop id="collsim/reduce-rate" value="5GBps"/>
+    <prop id="collsim/cache-size" value="64M"/>
+    <prop id="collsim/cache-speedup" value="2"/>
+    <prop id="collsim/sockets" value="2"/>
+    <prop id="collsim/cross-socket-latency" value="400ns"/>
+    <prop id="collsim/memory-bandwidth" value="90.5097GBps"/>
+    <prop id="collsim/message-rate" value="125M/s"/>
+    <prop id="collsim/intra-send-overhead" value="100ns"/>
+    <prop id="collsim/intra-receive-overhead" value="100ns"/>
+    <prop id="collsim/intra-eager-limit" value="4K"/>
+    <prop id="collsim/rendezvous-overhead" value="300ns"/>
     <cluster id="cluster" prefix="node-" radical="0-1023" suffix="" speed="1Gf" core="32"
              bw="100Gbps" lat="500ns" loopback_bw="10GBps" loopback_lat="200ns"
              bb_bw="400Gbps" bb_lat="0s"/>

@@ -21,6 +21,15 @@
   <zone id="world" routing="Full">
     <prop id="collsim/copy-rate" value="10GBps"/>
     <prop id="collsim/reduce-rate" value="5GBps"/>
+    <prop id="collsim/cache-size" value="2M"/>
+    <prop id="collsim/cache-speedup" value="2"/>
+    <prop id="collsim/sockets" value="1"/>
+    <prop id="collsim/memory-bandwidth" value="16GBps"/>
+    <prop id="collsim/message-rate" value="125M/s"/>
+    <prop id="collsim/intra-send-overhead" value="100ns"/>
+    <prop id="collsim/intra-receive-overhead" value="100ns"/>
+    <prop id="collsim/intra-eager-limit" value="4K"/>
+    <prop id="collsim/rendezvous-overhead" value="300ns"/>
     <cluster id="cluster" prefix="node-" radical="0-65535" suffix="" speed="1Gf" core="1"
              bw="100Gbps" lat="500ns" loopback_bw="10GBps" loopback_lat="200ns"/>
   </zone>

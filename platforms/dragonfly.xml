@@ -21,6 +21,16 @@
   <zone id="world" routing="Full">
     <prop id="collsim/copy-rate" value="10GBps"/>
     <prop id="collsim/reduce-rate" value="5GBps"/>
+    <prop id="collsim/cache-size" value="128M"/>
+    <prop id="collsim/cache-speedup" value="2"/>
+    <prop id="collsim/sockets" value="2"/>
+    <prop id="collsim/cross-socket-latency" value="400ns"/>
+    <prop id="collsim/memory-bandwidth" value="128GBps"/>
+    <prop id="collsim/message-rate" value="250M/s"/>
+    <prop id="collsim/intra-send-overhead" value="100ns"/>
+    <prop id="collsim/intra-receive-overhead" value="100ns"/>
+    <prop id="collsim/intra-eager-limit" value="4K"/>
+    <prop id="collsim/rendezvous-overhead" value="300ns"/>
     <cluster id="cluster" prefix="node-" radical="0-1023" suffix="" speed="1Gf" core="64"
              bw="200Gbps" lat="350ns" loopback_bw="10GBps" loopback_lat="200ns"
              topology="DRAGONFLY" topo_parameters="8,18;1,1;16,8;8"/>

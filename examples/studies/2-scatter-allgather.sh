@@ -20,14 +20,14 @@ collsim plot isend-*.csv --kind speedup-ranks -o isend.png \
 
 heading "The same with 1% or more, on LogGP links that send one message at a time"
 for platform in "${platforms[@]}"; do
-  collsim fit --platform "$platform" -o "$platform.json" >/dev/null
+  collsim fit --platform "$platform.xml" -o "$platform.json" >/dev/null
   sed -i 's/"shared"/"serial"/' "$platform.json"
   collsim "${isend[@]}" --engine loggp --model "$platform.json" --format csv >"serial-$platform.csv"
 done
 show serial 'cell["ratio"] <= 0.99 || cell["ratio"] >= 1.01' ranks bytes ratio
 
 for proxy in send isend; do
-  collsim run bcast --algorithm "scatter_allgather:proxy=$proxy" --platform fat-tree-100g \
+  collsim run bcast --algorithm "scatter_allgather:proxy=$proxy" --platform fat-tree-100g.xml \
     --ranks 9 --size 4M --trace "trace-$proxy.json" --format csv >/dev/null
 done
 collsim plot trace-send.json trace-isend.json -o isend-timeline.png

@@ -9,7 +9,7 @@ expect_fault faulty "${reconstruction[@]}" --algorithm faulty
 for platform in "${platforms[@]}"; do
   heading "Comparing real values misses it: that case on SMPI, on $platform"
   expect_pass "values-$platform" "${reconstruction[@]}" --algorithm faulty --engine smpi \
-    --platform "$platform" --ranks 8 --count 14
+    --platform "$platform.xml" --ranks 8 --count 14
 done
 heading "An output that is exactly one of the inputs is fine"
 expect_pass repaired "${reconstruction[@]}" --algorithm repaired

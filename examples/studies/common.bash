@@ -17,6 +17,13 @@ trap '(($? != 0)) || printf "\nResults and figures are in %s\n" "$PWD"' EXIT
 
 collsim() { "$program" "$@"; }
 
+# The bundled networks of these names, without a node, so that LogP gives their times.
+plain=(fat-tree --hosts 1024 --node no)
+collsim platform "${plain[@]}" --bandwidth 10Gbps --latency 5us --oversubscription 4 \
+  --send-overhead 2us --receive-overhead 2us >ethernet-10g.xml
+collsim platform "${plain[@]}" --bandwidth 100Gbps --latency 300ns --eager-limit 16K \
+  >fat-tree-100g.xml
+
 heading() { printf '\n== %s\n' "$*"; }
 
 # sweep ENGINE NAME ARGUMENT...: runs collsim on each platform, into NAME-PLATFORM.csv.
@@ -24,7 +31,7 @@ sweep() {
   local engine=$1 name=$2
   shift 2
   for platform in "${platforms[@]}"; do
-    collsim "$@" --engine "$engine" --platform "$platform" --format csv >"$name-$platform.csv"
+    collsim "$@" --engine "$engine" --platform "$platform.xml" --format csv >"$name-$platform.csv"
   done
 }
 

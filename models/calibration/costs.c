@@ -3,11 +3,15 @@
 #include <gsl/gsl_multimin.h>
 #include <math.h>
 
+#include "models/platform/plausible_node.h"
+
 /* Errors below this count by their square, and larger ones in proportion. */
 static const double SMALL_ERROR = 0.05;
 
 /* Keeps a cost that the timings hardly show near its usual value. */
 static const double PULL = 0.01;
+
+static const double RENDEZVOUS_SHARE = 0.6;
 
 enum { SEARCHES = 3, STEPS_PER_SEARCH = 1000, LARGE_BYTES = 128 << 10 };
 
@@ -49,15 +53,23 @@ Costs costs_guess(const Figures *given)
     return costs;
 }
 
+/* A node has the handshake itself, and charges a rendezvous its overheads. They are tied to those
+ * of the largest eager message, since no stream gets several times as fast at the eager limit. */
+static PlatformRange first_rendezvous(const Costs *costs, gboolean has_node, gint64 eager_limit)
+{
+    double handshake = costs->of[COST_HANDSHAKE] / costs->of[COST_LATENCY];
+    if (!has_node)
+        return (PlatformRange){eager_limit, 1 + handshake, 1, {0, 0}, {0, 0}};
+    double copy = RENDEZVOUS_SHARE * costs->of[COST_EAGER_BYTE] * (double)eager_limit;
+    PlatformOverhead overhead = {costs->of[COST_OVERHEAD] + copy, 0};
+    return (PlatformRange){eager_limit, handshake / 2, 1, overhead, overhead};
+}
+
 void costs_apply(const Costs *costs, const Figures *given, Platform *platform)
 {
     PlatformOverhead overhead = {costs->of[COST_OVERHEAD], costs->of[COST_EAGER_BYTE]};
     PlatformRange eager = {0, 1, 1, overhead, overhead};
-    PlatformRange rendezvous = {
-        .min_bytes = platform->eager_limit,
-        .latency_factor = 1 + costs->of[COST_HANDSHAKE] / costs->of[COST_LATENCY],
-        .bandwidth_factor = 1,
-    };
+    PlatformRange rendezvous = first_rendezvous(costs, given->has_node, platform->eager_limit);
     platform->n_ranges = 0;
     if (platform->eager_limit > 0)
         platform->ranges[platform->n_ranges++] = eager;
@@ -75,6 +87,7 @@ void costs_apply(const Costs *costs, const Figures *given, Platform *platform)
     platform->memory.cache_speedup = 1 / costs->of[COST_CACHED_SHARE];
     platform->memory.fresh_rate = 1 / costs->of[COST_FRESH_BYTE];
     figures_apply(given, platform);
+    plausible_node_add(given, platform);
 }
 
 typedef struct {

@@ -9,8 +9,9 @@ typedef enum {
     COST_BYTE, /* on a link */
     COST_OVERHEAD,
     COST_EAGER_BYTE, /* each side's copy of an eager message */
-    COST_HANDSHAKE,  /* what a rendezvous adds to each link's latency */
-    COST_PIPELINE,   /* and what a large message adds to that, as it starts in fragments */
+    /* What a rendezvous adds to each link's latency; with a node, twice the latency of its data. */
+    COST_HANDSHAKE,
+    COST_PIPELINE, /* and what a large message adds to that, as it starts in fragments */
     COST_COPIED_BYTE,
     COST_REDUCED_BYTE,
     COST_LOOPBACK_LATENCY,

@@ -157,6 +157,18 @@ void curve_free(Curve *curve)
     g_free(curve);
 }
 
+gint64 curve_next_break(const Curve *curve, gint64 limit, gint64 bytes)
+{
+    gint64 next = limit > bytes ? limit : G_MAXINT64;
+    for (guint i = 0; i < curve->pieces->len; i++) {
+        double from = g_array_index(curve->pieces, Piece, i).from;
+        /* SimGrid reads these sizes as int. */
+        if (from < 1 << 30 && (gint64)from > bytes)
+            next = MIN(next, (gint64)from);
+    }
+    return next;
+}
+
 gint64 curve_find_handshake(const Curve *curve)
 {
     const Piece *pieces = (const Piece *)curve->pieces->data;

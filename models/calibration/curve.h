@@ -24,5 +24,8 @@ Curve *curve_new_line(double latency, double rate);
 void curve_free(Curve *curve);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Curve, curve_free)
 
+/* The next size above `bytes` at which a piece starts or `limit` lies; G_MAXINT64 if none. */
+gint64 curve_next_break(const Curve *curve, gint64 limit, gint64 bytes);
+
 /* The size at which the time jumps as it does for a handshake; 0 if there is none. */
 gint64 curve_find_handshake(const Curve *curve);

@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "models/calibration/ranges.h"
+#include "models/calibration/node_ranges.h"
 #include "models/support/error.h"
 
 const char *const transport_names[] = {"auto", "tcp", "rdma", NULL};
@@ -69,10 +69,10 @@ static Overheads choose_overheads(const Figures *given, Throughput stream,
     double each = OVERHEAD_SHARE * small_message_time;
     if (stream.gap > 0)
         each = fmin(stream.gap, 0.4 * small_message_time);
+    gboolean firm = given->stated[FIGURE_SEND_OVERHEAD] || given->stated[FIGURE_RECEIVE_OVERHEAD];
     return (Overheads){figures_get(given, FIGURE_SEND_OVERHEAD, each),
-                       figures_get(given, FIGURE_RECEIVE_OVERHEAD, each),
-                       given->stated[FIGURE_SEND_OVERHEAD] ||
-                           given->stated[FIGURE_RECEIVE_OVERHEAD]};
+                       figures_get(given, FIGURE_RECEIVE_OVERHEAD, each), firm,
+                       !firm && stream.gap == 0};
 }
 
 static Curve *fit_between(Measurements *measurements, const Figures *given, Throughput stream,
@@ -136,10 +136,13 @@ gboolean link_fit(Measurements *measurements, const Figures *given, Transport tr
 
     platform->eager_limit = handshake > 0 ? handshake : platform->eager_limit;
     figures_apply_one(given, FIGURE_EAGER_LIMIT, platform);
-    ranges_fit(between, within, overheads, platform);
+    if (!given->has_node)
+        ranges_fit(between, within, overheads, platform);
     apply_transport(transport, latency, platform);
     fit_exchange(measurements, between, platform);
     for (Figure figure = FIGURE_SERIAL_EXCHANGE; figure < N_FIGURES; figure++)
         figures_apply_one(given, figure, platform);
+    if (given->has_node)
+        node_ranges_fit(between, within, overheads, given, platform);
     return TRUE;
 }

@@ -1,4 +1,4 @@
-/* In SMPI a message of m bytes takes
+/* On a platform without a node, a message of m bytes takes
  *
  *     overheads(m) + latency_factor(m) * latency + m / (bandwidth_factor(m) * bandwidth)
  *
@@ -111,17 +111,8 @@ static LinearCost find_loopback(RangeProblem problem)
 /* The next size above `bytes` at which something changes; G_MAXINT64 if there is none. */
 static gint64 next_change(const RangeProblem *problem, gint64 bytes)
 {
-    gint64 next = problem->eager_limit > bytes ? problem->eager_limit : G_MAXINT64;
-    const Curve *curves[] = {problem->between, problem->within};
-    for (int c = 0; c < 2 && curves[c]; c++) {
-        for (guint i = 0; i < curves[c]->pieces->len; i++) {
-            double from = g_array_index(curves[c]->pieces, Piece, i).from;
-            /* SimGrid reads these sizes as int. */
-            if (from > (double)bytes && from < 1 << 30)
-                next = MIN(next, (gint64)from);
-        }
-    }
-    return next;
+    gint64 next = curve_next_break(problem->between, problem->eager_limit, bytes);
+    return problem->within ? curve_next_break(problem->within, next, bytes) : next;
 }
 
 static PlatformRange range_at(const RangeProblem *problem, int range, double wire_latency)

@@ -7,6 +7,7 @@
 typedef struct {
     double send, receive; /* of a small message, in seconds */
     gboolean firm;        /* they were stated, so the fit may not move them */
+    gboolean assumed;     /* they were neither stated nor measured */
 } Overheads;
 
 /* Sets the links and ranges of `platform`, whose topology and eager limit are known, so that a

@@ -26,6 +26,8 @@ typedef enum {
 typedef struct {
     gboolean stated[N_FIGURES];
     double value[N_FIGURES];
+    gboolean has_node; /* or else the platform is a plain SimGrid file */
+    NodeModel node;    /* what was stated of it */
 } Figures;
 
 static inline double figures_get(const Figures *figures, Figure figure, double otherwise)

@@ -160,15 +160,67 @@ static void append_config(GString *xml, const Platform *platform)
     g_string_append(xml, "  </config>\n");
 }
 
+static char *format_plain(double value)
+{
+    return format_scaled(value, (const char *[]){"", NULL});
+}
+
+static char *format_quantity(NodeUnit unit, double value)
+{
+    if (unit == NODE_TIME)
+        return platform_format_time(value);
+    if (unit == NODE_RATE)
+        return platform_format_rate(value);
+    if (unit == NODE_FREQUENCY)
+        return format_scaled(value, (const char *[]){"/s", "k/s", "M/s", "G/s", NULL});
+    return unit == NODE_SIZE ? units_format_size((gint64)value) : format_plain(value);
+}
+
+static char *format_intra_ranges(const Platform *platform)
+{
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < platform->n_intra_ranges; i++) {
+        const PlatformIntraRange *range = &platform->intra_ranges[i];
+        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, i > 0 ? ";" : "",
+                               MAX(range->min_bytes - 1, 0));
+        append_number(text, ":", range->overhead.fixed);
+        append_number(text, ":", range->overhead.per_byte);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void append_node(GString *xml, const Platform *platform)
+{
+    for (NodeQuantity quantity = 0; quantity < N_NODE_QUANTITIES; quantity++) {
+        const NodeQuantityInfo *info = &node_quantities[quantity];
+        g_autofree char *key = g_strconcat("collsim/", info->name, NULL);
+        if (node_states(&platform->node, quantity))
+            append_property(xml, key, format_quantity(info->unit, platform->node.value[quantity]));
+    }
+    if (platform->n_intra_ranges > 0)
+        append_property(xml, "collsim/intra-overheads", format_intra_ranges(platform));
+}
+
+static void append_conditions(GString *xml, const Platform *platform)
+{
+    if (platform->noise > 0)
+        append_property(xml, "collsim/noise", format_plain(100 * platform->noise));
+    if (platform->scattered)
+        append_property(xml, "collsim/allocation", g_strdup("scattered"));
+    if (platform->adaptive)
+        append_property(xml, "collsim/routing", g_strdup("adaptive"));
+}
+
 static void append_own_properties(GString *xml, const Platform *platform)
 {
     const MemoryModel *memory = &platform->memory;
     append_property(xml, "collsim/copy-rate", platform_format_rate(platform->copy_rate));
     append_property(xml, "collsim/reduce-rate", platform_format_rate(platform->reduce_rate));
-    if (memory->cache_bytes > 0 && memory->cache_speedup > 1) {
+    /* A node's cache relieves its memory, even if it speeds up no core. */
+    if (memory->cache_bytes > 0 &&
+        (memory->cache_speedup > 1 || node_is_described(&platform->node))) {
         append_property(xml, "collsim/cache-size", units_format_size(memory->cache_bytes));
-        append_property(xml, "collsim/cache-speedup",
-                        format_scaled(memory->cache_speedup, (const char *[]){"", NULL}));
+        append_property(xml, "collsim/cache-speedup", format_plain(MAX(memory->cache_speedup, 1)));
     }
     if (memory->fresh_rate > 0)
         append_property(xml, "collsim/fresh-memory-rate", platform_format_rate(memory->fresh_rate));
@@ -213,6 +265,8 @@ char *platform_to_xml(const Platform *platform, const char *remark)
     append_config(xml, platform);
     g_string_append(xml, "  <zone id=\"world\" routing=\"Full\">\n");
     append_own_properties(xml, platform);
+    append_node(xml, platform);
+    append_conditions(xml, platform);
     append_cluster(xml, platform);
     g_string_append(xml, "  </zone>\n</platform>\n");
     return g_string_free(xml, FALSE);

@@ -1,7 +1,7 @@
 /* A cluster with its MPI library, and the SimGrid file that describes it. */
 #pragma once
 
-#include "models/loggp/memory.h"
+#include "models/loggp/node.h"
 #include "models/platform/topology.h"
 
 enum { PLATFORM_MAX_RANGES = 24 };
@@ -23,6 +23,12 @@ typedef struct {
     PlatformOverhead send, receive;
 } PlatformRange;
 
+/* What each end pays within a node, from `min_bytes` up to the next. */
+typedef struct {
+    gint64 min_bytes;
+    PlatformOverhead overhead;
+} PlatformIntraRange;
+
 /* A plain value: copy it freely. Times are seconds and rates are bytes per second. */
 typedef struct {
     Topology topology;
@@ -36,8 +42,13 @@ typedef struct {
     gboolean cross_traffic; /* acknowledgements load the way back */
     double copy_rate, reduce_rate;
     MemoryModel memory;
+    NodeModel node;
+    double noise; /* these three as in Conditions */
+    gboolean scattered, adaptive;
     int n_ranges;
     PlatformRange ranges[PLATFORM_MAX_RANGES]; /* by rising min_bytes, the first from 0 */
+    int n_intra_ranges;                        /* 0 unless they were measured */
+    PlatformIntraRange intra_ranges[PLATFORM_MAX_RANGES];
 } Platform;
 
 /* One core a host, one range without corrections, and collsim's defaults. No links yet. */

@@ -80,14 +80,60 @@ def test_every_format_gives_one_platform():
         assert Path("p.xml").read_text() == expected, text
 
 
-def test_within_and_between_with_model_and_plot():
+@pytest.mark.parametrize("node, tolerance", [("yes", 0.005), ("no", 0.04)])
+def test_within_and_between_with_model_and_plot(node, tolerance):
     Path("within.csv").write_text(table(memory_us))
-    calibrate(table(), options=("--within", "within.csv", "--model", "m.json", "--plot", "f.svg"))
+    calibrate(table(), options=("--within", "within.csv", "--model", "m.json", "--plot", "f.svg",
+                                "--node", node))
     for machine in (("--platform", "p.xml"), ("--model", "m.json")):
         for ppn, time in ((1, network_us), (2, memory_us)):
             assert one_way(UNSEEN, *machine, "--ppn", ppn) == pytest.approx(
-                [time(size) for size in UNSEEN], rel=0.04)
+                [time(size) for size in UNSEEN], rel=tolerance)
     assert "within node" in Path("f.svg").read_text()
+
+
+@pytest.mark.parametrize("options", [
+    ("--cache-size", "1M", "--cache-speedup", 3),
+    ("--intra-send-overhead", "20ns", "--rendezvous-overhead", "1us", "--sockets", 2),
+    ("--ports", 2, "--bandwidth", "200Gbps", "--flow-limit", "80Gbps"),
+    ("--send-overhead", "100ns", "--receive-overhead", "300ns", "--loopback-latency", "50ns"),
+], ids=lambda options: options[0])
+def test_the_pingpongs_come_back_whatever_is_stated_of_the_node(options):
+    Path("within.csv").write_text(table(memory_us))
+    calibrate(table(), options=("--within", "within.csv", "--cores", 2, *options))
+    for ppn, time in ((1, network_us), (2, memory_us)):
+        assert one_way(UNSEEN, "--platform", "p.xml", "--ppn", ppn) == pytest.approx(
+            [time(size) for size in UNSEEN], rel=0.005)
+
+
+def test_a_pingpong_without_a_step_leaves_room_for_the_handshake():
+    calibrate(table(lambda size: 2 + size / 10000))
+    assert one_way([8, 1 << 16]) == pytest.approx([2.0008, 8.5536], rel=0.012)
+
+
+def test_a_stated_latency_gets_its_handshake():
+    calibrate("size,Bandwidth (GB/s)\n1M,8\n4M,8\n",
+              options=("--latency", "5us", "--send-overhead", 0, "--receive-overhead", 0))
+    assert one_way([800, 80000]) == pytest.approx([10.1, 3 * 10 + 10], abs=0.01)
+
+
+def eager_limit_gain(ranks=16):
+    """How many times as fast an alltoall is at the eager limit as 8 bytes below it."""
+    limit = int(settings()["smpi/send-is-detached-thresh"])
+    below, at = (row["time_us"] for row in rows(
+        "run", "alltoall", "--algorithm", "linear", "--ranks", ranks, "--type", "char", "--jobs", 1,
+        "--size", f"{limit - 8},{limit}", "--platform", "p.xml"))
+    return below / at
+
+
+@pytest.mark.parametrize("time", [
+    lambda size: 1.5 + size / 2000 if size < 8192 else 8 + size / 25000,
+    lambda size: 1 + size / 3000 if size < 16384 else 8 + size / 25000])
+def test_an_alltoall_gains_little_at_the_eager_limit(time):
+    calibrate(table(time), options=("--node", "no"))
+    assert eager_limit_gain() > 3
+    calibrate(table(time))
+    assert eager_limit_gain() < 1.7
 
 
 def test_outliers_are_named_and_left_out():

@@ -14,6 +14,8 @@ LINKS = ("--bandwidth", "8Gbps", "--latency", "1us")
 NO_OVERHEADS = ("--send-overhead", "0", "--receive-overhead", "0")
 FREE_WORK = ("--copy-rate", "1000TBps", "--reduce-rate", "1000TBps")
 
+PLAIN = ("--node", "no")
+
 PINGPONG = """#include <mpi.h>
 #include <stdio.h>
 int main(int argc, char **argv)
@@ -85,8 +87,9 @@ def test_oversubscription_slows_traffic_across_the_top(topology, ratio, slowdown
         rounds * 16 * MIB / 1000, rel=0.002)
 
 
-def test_plain_smpirun_gives_the_same_time():
-    write("fat-tree", 16, "--comment", "a -- b <c> é")
+@pytest.mark.parametrize("node", ["yes", "no"])
+def test_plain_smpirun_gives_the_same_time(node):
+    write("fat-tree", 16, "--comment", "a -- b <c> é", "--node", node)
     assert ElementTree.parse("p.xml").getroot().tag == "platform"
     Path("send.c").write_text(PINGPONG)
     Path("hosts").write_text("node-0\nnode-1\n")
@@ -105,12 +108,12 @@ def test_plain_smpirun_gives_the_same_time():
                                                    ("alltoall", "linear")])
 def test_serial_exchange(threshold, turns, collective, algorithm):
     write("crossbar", 2, "--serial-exchange", threshold, *NO_OVERHEADS, *FREE_WORK)
-    assert time_us(collective, algorithm, 2, "1M") == pytest.approx(2 + turns * MIB / 1000, abs=0.1)
+    assert time_us(collective, algorithm, 2, "1M") == pytest.approx(6 + turns * MIB / 1000, abs=0.1)
 
 
 def test_serial_exchange_leaves_a_ring_alone():
     write("crossbar", 4, "--serial-exchange", "0", *NO_OVERHEADS, *FREE_WORK)
-    assert time_us("allgather", "ring", 4, "1M") == pytest.approx(3 * (2 + MIB / 1000), abs=0.1)
+    assert time_us("allgather", "ring", 4, "1M") == pytest.approx(3 * (6 + MIB / 1000), abs=0.1)
 
 
 @pytest.mark.parametrize("queue, transfers", [("yes", 10 + 2), ("no", 10 * 3)])
@@ -122,14 +125,15 @@ def test_send_queue_lets_eager_segments_pipeline(queue, transfers):
 
 @pytest.mark.parametrize("size, local_ns_per_byte", [(MIB, 1 / 4), (2 * MIB, 1), (32 * MIB, 1 + 2)])
 def test_cache_and_fresh_memory(size, local_ns_per_byte):
-    write("crossbar", 2, *NO_OVERHEADS, "--copy-rate", "1000TBps", "--reduce-rate", "1GBps",
+    write("crossbar", 2, *NO_OVERHEADS, "--copy-rate", "1000TBps", "--reduce-rate", "1GBps", *PLAIN,
           "--cache-size", "1M", "--cache-speedup", 4, "--fresh-memory-rate", "0.5GBps")
     # Each rank allocates one vector, exchanges it and reduces it.
     assert time_us("allreduce", "recursive_doubling", 2, size) == pytest.approx(
         2 + size * (1 + local_ns_per_byte) / 1000, abs=0.2)
 
 
-@pytest.mark.parametrize("setting", ["serial-exchange:soon", "send-queue:1", "cache-speedup:0"])
+@pytest.mark.parametrize("setting", ["serial-exchange:soon", "send-queue:1", "cache-speedup:0",
+                                     "intra-overheads:1us", "intra-overheads:0:-1e-7:0"])
 def test_a_bad_effect_is_named(setting):
     write("crossbar", 2)
     assert f"collsim/{setting.split(':')[0]}: " in refusal(
@@ -149,11 +153,82 @@ def test_a_bad_effect_is_named(setting):
     (("fat-tree", "--hosts", 8, "--oversubscription", "1:0", *LINKS), "not a ratio"),
     (("fat-tree", "--hosts", 100000, *LINKS), "limited to"),
     (("dragonfly", "--hosts", 64, "--switches-per-group", 2, *LINKS), "groups"),
+    (("torus", "--hosts", 8, *LINKS, "--sockets", 0), "--sockets: 0 is not between"),
+    (("torus", "--hosts", 8, *LINKS, "--message-rate", "fast"), "--message-rate"),
+    (("torus", "--hosts", 8, *LINKS, "--ports", 2, *PLAIN), "--ports: --node no"),
+    (("torus", "--hosts", 8, *LINKS, "--node", "maybe"), "--node"),
+    (("torus", "--hosts", 8, *LINKS, "--noise", "-1"), "--noise"),
+    (("torus", "--hosts", 8, *LINKS, "--routing", "random"), "static, adaptive"),
     (("--describe", "absent.xml", "torus"), "takes no topology"),
 ])
 def test_refusals(arguments, message):
     assert message in refusal("platform", *arguments, "-o", "p.xml")
     assert not Path("p.xml").exists()
+
+
+def test_every_quantity_of_the_node_is_written_as_stated():
+    node = {"sockets": "4", "cross-socket-latency": "700ns", "memory-bandwidth": "33GBps",
+            "ports": "2", "flow-limit": "1.5GBps", "message-rate": "2.5M/s",
+            "intra-send-overhead": "30ns", "intra-receive-overhead": "40ns",
+            "intra-eager-limit": "1K", "rendezvous-overhead": "2us"}
+    usual = {"noise": "2.5", "allocation": "scattered", "routing": "adaptive"}
+    write("fat-tree", 4, "--cores", 8, *(f"--{key}={text}" for key, text in (node | usual).items()))
+    platform = described()
+    assert platform["node"] == node
+    assert {key: platform["settings"][f"collsim/{key}"] for key in usual} == usual
+    assert "\nnode\n  sockets  " in collsim("platform", "--describe", "p.xml").stdout
+
+
+def test_a_plain_file_has_no_node_and_no_handshake():
+    write("crossbar", 2, "--cores", 32, *PLAIN)
+    assert described()["node"] == {}
+    assert time_us("bcast", "basic_linear", 2, "1M") == pytest.approx(2.2 + MIB / 1000, abs=0.02)
+
+
+def test_the_node_grows_with_cores_and_bandwidth():
+    write("crossbar", 2, "--cores", 4)
+    small = described()["node"]
+    write("crossbar", 2, "--cores", 64, "--bandwidth", "400Gbps")
+    large = described()["node"]
+    keys = ("sockets", "memory-bandwidth", "message-rate")
+    assert [small[key] for key in keys] == ["1", "32GBps", "10M/s"]
+    assert [large[key] for key in keys] == ["2", "128GBps", "500M/s"]
+
+
+@pytest.mark.parametrize("stated, case, expected", [
+    (("--loopback-bandwidth", "2GBps", "--loopback-latency", "3us", "--send-overhead", "5us",
+      "--receive-overhead", "7us", "--eager-limit", "64K"),
+     ("bcast", "basic_linear", 2, 20000, "--ppn", 2), 5 + 3 + 10 + 7),
+    # The last of 31 messages crosses to the other socket.
+    (("--loopback-latency", "3us", *NO_OVERHEADS), ("bcast", "basic_linear", 32, 8, "--ppn", 32), 3),
+    (("--reduce-rate", "100MBps", "--copy-rate", "1000TBps", *NO_OVERHEADS),
+     ("allreduce", "recursive_doubling", 2, 8000), 2 + 8.016 + 80),
+    # Eight cores copy a message each, at once.
+    (("--memory-bandwidth", "1GBps", "--eager-limit", "64K", *NO_OVERHEADS),
+     ("bcast", "basic_linear", 9, 8000, "--ppn", 9), 0.2 + 8 * 8),
+], ids=["within", "sockets", "reduce", "memory"])
+def test_the_plausible_node_leaves_stated_figures_alone(stated, case, expected):
+    write("crossbar", 2, "--cores", 32, *stated)
+    assert time_us(*case) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("engine", ["smpi", "flow", "loggp"])
+def test_overheads_by_size_within_a_node(engine):
+    write("crossbar", 2, "--cores", 2, "--loopback-bandwidth", "1GBps", "--eager-limit", "64K",
+          "--intra-send-overhead", "5us", *NO_OVERHEADS)
+    options = ("--ppn", 2, "--engine", engine, "--cfg", "collsim/intra-overheads:0:1e-6;999:0:2e-9")
+    assert [time_us("bcast", "basic_linear", 2, size, *options) for size in (992, 1000)] == (
+        pytest.approx([5 + 0.2 + 0.992 + 1, 5 + 0.2 + 1 + 2], abs=0.002))
+
+
+@pytest.mark.parametrize("platform, limit", [("p.xml", 1024), ("leonardo", 16384)])
+def test_an_alltoall_gains_little_at_the_eager_limit(platform, limit):
+    write("crossbar", 32, "--bandwidth", "400Gbps", "--eager-limit", limit,
+          "--send-overhead", "2us", "--receive-overhead", "2us")
+    below, at = (row["time_us"] for row in rows(
+        "run", "alltoall", "--algorithm", "linear", "--ranks", 32, "--size", f"{limit - 8},{limit}",
+        "--platform", platform, "--jobs", 1))
+    assert below < 1.7 * at
 
 
 def test_describes_a_platform_written_by_others():

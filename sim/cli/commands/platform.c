@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "models/platform/plausible_node.h"
 #include "models/support/error.h"
 #include "models/support/files.h"
 #include "sim/cli/common/command.h"
@@ -36,6 +37,7 @@ static gboolean write_platform(const PlatformOptions *options, const char *topol
         return fail_input(error, "give each link's figures, such as --bandwidth 100Gbps and "
                                  "--latency 1us");
     figures_apply(&figures, &platform);
+    plausible_node_add(&figures, &platform);
     g_autofree char *xml = platform_to_xml(&platform, options->comment);
     if (!options->output) {
         fputs(xml, stdout);

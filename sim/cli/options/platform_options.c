@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "models/platform/conditions.h"
 #include "models/support/error.h"
 #include "models/support/units.h"
 #include "sim/cli/common/command.h"
@@ -19,8 +20,9 @@ static const struct {
 } FIGURES[N_FIGURES] = {
     [FIGURE_BANDWIDTH] = {"bandwidth", IS_RATE, "Of each link, in each direction"},
     [FIGURE_LATENCY] = {"latency", IS_TIME, "Of each link; a message crosses two on a crossbar"},
-    [FIGURE_LOOPBACK_BANDWIDTH] = {"loopback-bandwidth", IS_RATE, "Within a host (10GBps)"},
-    [FIGURE_LOOPBACK_LATENCY] = {"loopback-latency", IS_TIME, "Within a host (200ns)"},
+    [FIGURE_LOOPBACK_BANDWIDTH] = {"loopback-bandwidth", IS_RATE,
+                                   "Of one message within a host (10GBps)"},
+    [FIGURE_LOOPBACK_LATENCY] = {"loopback-latency", IS_TIME, "Within a socket (200ns)"},
     [FIGURE_SEND_OVERHEAD] = {"send-overhead", IS_TIME, "CPU time to send a message"},
     [FIGURE_RECEIVE_OVERHEAD] = {"receive-overhead", IS_TIME, "CPU time to receive one"},
     [FIGURE_EAGER_LIMIT] = {"eager-limit", IS_SIZE, "Smaller messages are eager"},
@@ -30,9 +32,9 @@ static const struct {
     [FIGURE_SEND_QUEUE] = {"send-queue", IS_FLAG, "A rank's eager messages leave one at a time"},
     [FIGURE_COPY_RATE] = {"copy-rate", IS_RATE, "Speed of local copies (10GBps)"},
     [FIGURE_REDUCE_RATE] = {"reduce-rate", IS_RATE, "Speed of local reductions (5GBps)"},
-    [FIGURE_CACHE_SIZE] = {"cache-size", IS_SIZE, "The largest buffer that stays in the caches"},
+    [FIGURE_CACHE_SIZE] = {"cache-size", IS_SIZE, "Of all of a host's caches together"},
     [FIGURE_CACHE_SPEEDUP] = {"cache-speedup", IS_RATIO,
-                              "Of copies and reductions on such buffers"},
+                              "Of copies and reductions on data in the caches"},
     [FIGURE_FRESH_RATE] = {"fresh-memory-rate", IS_RATE,
                            "Speed of first use of a block of 32M or more"},
 };
@@ -43,6 +45,24 @@ static void add_text(GOptionContext *context, const char *name, char letter, cha
     const GOptionEntry entries[] = {{name, letter, 0, G_OPTION_ARG_FILENAME, value, help, argument},
                                     G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
+}
+
+static void add_node(PlatformOptions *options, GOptionContext *context)
+{
+    static const char *const arguments[] = {[NODE_COUNT] = "N",
+                                            [NODE_TIME] = "TIME",
+                                            [NODE_RATE] = "RATE",
+                                            [NODE_FREQUENCY] = "N",
+                                            [NODE_SIZE] = "SIZE"};
+    add_text(context, "node", 0, &options->node,
+             "Describe the node (yes), or write a plain SimGrid file", "yes|no");
+    for (NodeQuantity quantity = 0; quantity < N_NODE_QUANTITIES; quantity++)
+        add_text(context, node_quantities[quantity].name, 0, &options->quantities[quantity],
+                 node_quantities[quantity].help, arguments[node_quantities[quantity].unit]);
+    add_text(context, "noise", 0, &options->noise, "The machine's usual noise", "PERCENT");
+    add_text(context, "allocation", 0, &options->allocation,
+             "How jobs usually lie: compact or scattered", "NAME");
+    add_text(context, "routing", 0, &options->routing, "static or adaptive", "NAME");
 }
 
 void platform_options_add(PlatformOptions *options, GOptionContext *context)
@@ -61,7 +81,13 @@ void platform_options_add(PlatformOptions *options, GOptionContext *context)
     for (Figure figure = 0; figure < N_FIGURES; figure++)
         add_text(context, FIGURES[figure].option, 0, &options->figures[figure],
                  FIGURES[figure].help, arguments[FIGURES[figure].unit]);
+    add_node(options, context);
     add_text(context, "comment", 0, &options->comment, "Opens the file", "TEXT");
+}
+
+static int parse_answer(const char *text, GError **error)
+{
+    return names_find("answer", text, (const char *[]){"no", "yes", NULL}, error);
 }
 
 static gboolean parse_figure(Figure figure, const char *text, double *value, GError **error)
@@ -76,7 +102,7 @@ static gboolean parse_figure(Figure figure, const char *text, double *value, GEr
     if (FIGURES[figure].unit == IS_RATIO)
         return units_parse_ratio(text, value, error);
     if (FIGURES[figure].unit == IS_FLAG) {
-        *value = names_find("answer", text, (const char *[]){"no", "yes", NULL}, error);
+        *value = parse_answer(text, error);
         return *value >= 0;
     }
     *value = INFINITY;
@@ -117,6 +143,43 @@ static gboolean read_topology(const PlatformOptions *options, const char *name, 
     return TRUE;
 }
 
+static gboolean read_node(const PlatformOptions *options, Figures *figures, GError **error)
+{
+    figures->has_node = parse_answer(options->node ? options->node : "yes", error);
+    if (figures->has_node < 0) {
+        g_prefix_error(error, "--node: ");
+        return FALSE;
+    }
+    for (NodeQuantity quantity = 0; quantity < N_NODE_QUANTITIES; quantity++) {
+        const char *text = options->quantities[quantity];
+        if (text && !(figures->has_node ? node_parse(&figures->node, quantity, text, error)
+                                        : fail_input(error, "--node no leaves out the node"))) {
+            g_prefix_error(error, "--%s: ", node_quantities[quantity].name);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean read_conditions(const PlatformOptions *options, Platform *platform, GError **error)
+{
+    const char *texts[N_CONDITIONS] = {[CONDITION_NOISE] = options->noise,
+                                       [CONDITION_ALLOCATION] = options->allocation,
+                                       [CONDITION_ROUTING] = options->routing};
+    g_auto(Conditions) conditions = {0};
+    for (Condition condition = 0; condition < N_CONDITIONS; condition++) {
+        if (texts[condition] &&
+            !conditions_parse(&conditions, condition, texts[condition], error)) {
+            g_prefix_error(error, "--%s: ", condition_names[condition]);
+            return FALSE;
+        }
+    }
+    platform->noise = conditions.noise;
+    platform->scattered = conditions.scattered;
+    platform->adaptive = conditions.adaptive;
+    return TRUE;
+}
+
 gboolean platform_options_read(const PlatformOptions *options, const char *topology,
                                Platform *platform, Figures *figures, GError **error)
 {
@@ -130,6 +193,7 @@ gboolean platform_options_read(const PlatformOptions *options, const char *topol
             return FALSE;
         }
     }
-    return command_number("--cores", options->cores, 1, MAX_CORES, &platform->cores, error) &&
+    return read_node(options, figures, error) && read_conditions(options, platform, error) &&
+           command_number("--cores", options->cores, 1, MAX_CORES, &platform->cores, error) &&
            read_topology(options, topology, &platform->topology, error);
 }

@@ -56,9 +56,9 @@ static void charge_with_node(MessageCost *cost, const NodeModel *node, gboolean 
     double receive = overhead("smpi/or", cost->bytes);
     double handshake = within_node ? 0 : node_get(node, NODE_RENDEZVOUS_OVERHEAD, 0);
     if (within_node) {
-        send = node_get(node, NODE_INTRA_SEND_OVERHEAD, send);
-        isend = node_get(node, NODE_INTRA_SEND_OVERHEAD, isend);
-        receive = node_get(node, NODE_INTRA_RECEIVE_OVERHEAD, receive);
+        send = effects_intra_overhead(NODE_INTRA_SEND_OVERHEAD, cost->bytes, send);
+        isend = effects_intra_overhead(NODE_INTRA_SEND_OVERHEAD, cost->bytes, isend);
+        receive = effects_intra_overhead(NODE_INTRA_RECEIVE_OVERHEAD, cost->bytes, receive);
     }
     cost->ssend = ticks_from_seconds(send + handshake);
     cost->issend = ticks_from_seconds(isend + handshake);

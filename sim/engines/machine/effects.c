@@ -5,6 +5,7 @@
 #include "models/platform/validity.h"
 #include "models/support/error.h"
 #include "models/support/units.h"
+#include "sim/engines/machine/factors.h"
 #include "sim/engines/machine/settings.h"
 
 typedef enum {
@@ -13,6 +14,7 @@ typedef enum {
     CACHE_SIZE,
     CACHE_SPEEDUP,
     FRESH_RATE,
+    INTRA_OVERHEADS,
     FIRST_OF_NODE,
     FIRST_CONDITION = FIRST_OF_NODE + N_NODE_QUANTITIES,
     FIRST_OF_VALIDITY = FIRST_CONDITION + N_CONDITIONS,
@@ -22,11 +24,12 @@ typedef enum {
 static const char *keys[N_EFFECTS + 1] = {
     [SERIAL_EXCHANGE] = "collsim/serial-exchange", [SEND_QUEUE] = "collsim/send-queue",
     [CACHE_SIZE] = "collsim/cache-size",           [CACHE_SPEEDUP] = "collsim/cache-speedup",
-    [FRESH_RATE] = "collsim/fresh-memory-rate",
+    [FRESH_RATE] = "collsim/fresh-memory-rate",    [INTRA_OVERHEADS] = "collsim/intra-overheads",
 };
 
 static LoggpEffects enabled;
 static Conditions conditions;
+static char *intra_overheads; /* by size, as in smpi/os */
 
 const char *const *effect_keys(void)
 {
@@ -56,6 +59,25 @@ const LoggpEffects *effects_enabled(void)
     return &enabled;
 }
 
+double effects_intra_overhead(NodeQuantity end, gint64 bytes, double between_nodes)
+{
+    return node_get(&enabled.node, end,
+                    intra_overheads ? factors_overhead(intra_overheads, bytes) : between_nodes);
+}
+
+static gboolean enable_intra_overheads(const char *text, GError **error)
+{
+    intra_overheads = factors_complete("", text, TRUE, NULL);
+    if (!intra_overheads || g_regex_match_simple("(^|[:;])-", intra_overheads, 0, 0))
+        return fail_input(error,
+                          "'%s' is not of the form SIZE:SECONDS:SECONDS_PER_BYTE;... with "
+                          "nothing negative",
+                          text);
+    /* Like any property of the node, it turns the node on. */
+    node_set(&enabled.node, NODE_SOCKETS, node_get(&enabled.node, NODE_SOCKETS, 1));
+    return TRUE;
+}
+
 static gboolean enable(Effect effect, const char *text, GError **error)
 {
     gint64 bytes, eager_limit = sg_cfg_get_int(EAGER_LIMIT_KEY);
@@ -78,6 +100,8 @@ static gboolean enable(Effect effect, const char *text, GError **error)
         return units_parse_ratio(text, &enabled.memory.cache_speedup, error);
     case FRESH_RATE:
         return units_parse_rate(text, &enabled.memory.fresh_rate, error);
+    case INTRA_OVERHEADS:
+        return enable_intra_overheads(text, error);
     default:
         if (effect >= FIRST_OF_VALIDITY)
             return validity_parse(&(Validity){0}, effect - FIRST_OF_VALIDITY, text, error);

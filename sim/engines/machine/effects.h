@@ -18,4 +18,7 @@ const MemoryModel *effects_memory(void);
 /* All that are on, as a fitted model carries them. */
 const LoggpEffects *effects_enabled(void);
 
+/* The CPU time at one `end` of a message within a node: NODE_INTRA_SEND_OVERHEAD or its fellow. */
+double effects_intra_overhead(NodeQuantity end, gint64 bytes, double between_nodes);
+
 const Conditions *effects_conditions(void);

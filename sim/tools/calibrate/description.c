@@ -10,6 +10,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
+#define OWN_PREFIX "collsim/"
+
 enum { MAX_CLUSTERS_SHOWN = 8 };
 
 static void copy_attribute(xmlNode *node, const char *name, JsonObject *object, const char *key)
@@ -63,6 +65,18 @@ static JsonObject *show_routes(const RoutesReply *reply)
     return routes;
 }
 
+static JsonObject *show_node(JsonObject *settings)
+{
+    JsonObject *node = json_object_new();
+    for (NodeQuantity quantity = 0; quantity < N_NODE_QUANTITIES; quantity++) {
+        const char *name = node_quantities[quantity].name;
+        g_autofree char *key = g_strconcat(OWN_PREFIX, name, NULL);
+        if (json_object_has_member(settings, key))
+            json_object_set_member(node, name, json_object_dup_member(settings, key));
+    }
+    return node;
+}
+
 JsonObject *description_new(Pool *pool, GError **error)
 {
     g_auto(HostsReply) hosts = {0};
@@ -84,7 +98,9 @@ JsonObject *description_new(Pool *pool, GError **error)
     if (document)
         find_clusters(xmlDocGetRootElement(document), clusters);
     json_object_set_array_member(description, "clusters", clusters);
-    json_object_set_object_member(description, "settings", pool_settings(pool, (Mapping){0}));
+    JsonObject *settings = pool_settings(pool, (Mapping){0});
+    json_object_set_object_member(description, "settings", settings);
+    json_object_set_object_member(description, "node", show_node(settings));
     return description;
 }
 
@@ -128,11 +144,34 @@ static void append_route(G_GNUC_UNUSED JsonObject *routes, const char *name, Jso
                            json_object_get_string_member(route, "to"));
 }
 
+static gboolean is_of_node(const char *key)
+{
+    for (NodeQuantity quantity = 0; quantity < N_NODE_QUANTITIES; quantity++)
+        if (g_str_has_prefix(key, OWN_PREFIX) &&
+            g_str_equal(key + strlen(OWN_PREFIX), node_quantities[quantity].name))
+            return TRUE;
+    return FALSE;
+}
+
 static void append_setting(G_GNUC_UNUSED JsonObject *settings, const char *key, JsonNode *node,
                            gpointer text)
 {
-    if (strchr(key, '/') && json_node_get_value_type(node) == G_TYPE_STRING)
+    if (strchr(key, '/') && json_node_get_value_type(node) == G_TYPE_STRING && !is_of_node(key))
         g_string_append_printf(text, "  %-29s %s\n", key, json_node_get_string(node));
+}
+
+static void append_node(GString *text, JsonObject *node)
+{
+    g_string_append(text,
+                    json_object_get_size(node) > 0
+                        ? "\nnode\n"
+                        : "\nnode      not described, so its ranks do not compete within it\n");
+    for (NodeQuantity quantity = 0; quantity < N_NODE_QUANTITIES; quantity++) {
+        const char *name = node_quantities[quantity].name;
+        if (json_object_has_member(node, name))
+            g_string_append_printf(text, "  %-29s %s\n", name,
+                                   json_object_get_string_member(node, name));
+    }
 }
 
 char *description_to_text(JsonObject *description)
@@ -150,6 +189,7 @@ char *description_to_text(JsonObject *description)
         g_string_append_printf(text, " to %d", (int)most);
     g_string_append(text, " a host\n");
     append_clusters(text, json_object_get_array_member(description, "clusters"));
+    append_node(text, json_object_get_object_member(description, "node"));
     g_string_append_printf(text, "\nroutes from %s, before overheads and factors\n", first);
     json_object_foreach_member(json_object_get_object_member(description, "routes"), append_route,
                                text);

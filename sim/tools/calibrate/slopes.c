@@ -24,6 +24,20 @@ static LoggpLink link_of(const Platform *platform, double latency, double bandwi
     return link;
 }
 
+/* No factor applies within a node. */
+static void add_node(const Platform *platform, LoggpModel *model)
+{
+    double flow_rate = node_flow_rate(&platform->node, platform->bandwidth);
+    for (int i = 0; i < platform->n_ranges; i++) {
+        model->inter_node.segments[i].G *= platform->bandwidth / flow_rate;
+        model->intra_node.segments[i].L = platform->loopback_latency;
+    }
+    model->inter_node.handshake = model->inter_node.segments[0].L;
+    model->intra_node.handshake = platform->loopback_latency;
+    model->effects.node = platform->node;
+    model->port_bandwidth = platform->bandwidth;
+}
+
 /* Of a route. Beyond one switch it is a guess, which the last step on SMPI corrects. */
 static int usual_links(const Topology *topology, const GArray *sample)
 {
@@ -54,6 +68,8 @@ static GArray *time_sample(const CostProblem *problem, Platform platform, const 
                                            : MAX(platform.serial_exchange, 1),
                     .memory = platform.memory},
     };
+    if (node_is_described(&platform.node))
+        add_node(&platform, &model);
     g_autoptr(Setup) setup = setup_new(ENGINE_LOGGP);
     g_autoptr(GArray) calls = measured_cases_calls(problem->sample);
     setup->model = loggp_model_to_json(&model);

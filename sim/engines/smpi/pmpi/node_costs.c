@@ -67,8 +67,10 @@ static void add_local(NodeCosts *costs, const SimulatedRank *from, const Simulat
 {
     costs->is_rendezvous |=
         (double)bytes >= quantity(NODE_INTRA_EAGER_LIMIT, sg_cfg_get_int(EAGER_LIMIT_KEY));
-    costs->send_overhead = quantity(NODE_INTRA_SEND_OVERHEAD, costs->send_overhead);
-    costs->receive_overhead = quantity(NODE_INTRA_RECEIVE_OVERHEAD, costs->receive_overhead);
+    costs->send_overhead =
+        effects_intra_overhead(NODE_INTRA_SEND_OVERHEAD, bytes, costs->send_overhead);
+    costs->receive_overhead =
+        effects_intra_overhead(NODE_INTRA_RECEIVE_OVERHEAD, bytes, costs->receive_overhead);
     if (from->socket != to->socket)
         costs->latency = quantity(NODE_CROSS_SOCKET_LATENCY, costs->latency);
     costs->handshake = costs->latency;
