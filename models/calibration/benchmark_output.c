@@ -112,6 +112,7 @@ typedef struct {
     const MeasurementOptions *options;
     BenchmarkSection section;
     gboolean on_gpu, banner_gpu;
+    gboolean lacks_heading;             /* so far, below a title of OSU */
     gboolean in_table, commas_separate; /* otherwise commas are decimal marks */
     int columns[N_COLUMNS];             /* the place of each in a row, or -1 */
     GArray *rows;                       /* of BenchmarkRow */
@@ -166,6 +167,9 @@ static void hand_over_rows(Scanner *scanner)
 static void open_section(Scanner *scanner, TimingMethod suite, const char *title, int line)
 {
     hand_over_rows(scanner);
+    if (scanner->lacks_heading && title != scanner->section.title)
+        note_unknown(scanner);
+    scanner->lacks_heading = FALSE;
     BenchmarkSection before = scanner->section;
     scanner->section = (BenchmarkSection){before.path, line, suite, title, .stride = 1};
     if (suite == METHOD_IMB && before.suite == METHOD_IMB) {
@@ -188,6 +192,7 @@ static gboolean read_title(Scanner *scanner, const char *line, int number)
     if (matches(OSU_TITLE, line, groups)) {
         open_section(scanner, METHOD_OSU, groups[1], number);
         scanner->on_gpu = *groups[0] != '\0';
+        scanner->lacks_heading = strchr(line, '#') != NULL;
     } else if (matches(IMB_TITLE, line, groups)) {
         open_section(scanner, METHOD_IMB, groups[0], number);
     } else if (matches(IMB_BANNER, line, groups)) {
@@ -263,6 +268,7 @@ static void read_heading(Scanner *scanner, const char *heading, int number)
     BenchmarkSection *section = &scanner->section;
     hand_over_rows(scanner);
     find_columns(scanner, heading);
+    scanner->lacks_heading = FALSE;
     section->line = section->line ? section->line : number;
     section->suite = strstr(heading, "repetitions") ? METHOD_IMB : METHOD_OSU;
     section->has_bandwidth_only = scanner->columns[COLUMN_TIME] < 0;
@@ -401,6 +407,8 @@ gboolean benchmark_output_read(Measurements *measurements, char **lines, const c
             read_row(&scanner, lines[i], i + 1);
     }
     hand_over_rows(&scanner);
+    if (scanner.lacks_heading)
+        note_unknown(&scanner);
     gboolean has_calls = measurements->calls->len > calls;
     return conclude(&scanner, has_calls || measurements->pairs->len > pairs, has_calls, error);
 }

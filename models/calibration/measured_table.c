@@ -321,6 +321,11 @@ static gboolean add_pair(Measurements *measurements, const CurveColumns *layout,
     const Delimited *table = layout->table;
     gboolean within = g_str_has_prefix(word_in(table, row, "algorithm", ""), "within");
     int level = within ? LEVEL_SOCKET : (int)measurements_level(facts);
+    if (!facts->level && delimited_column(table, "level", NULL) >= 0 &&
+        !word_in(table, row, "level", NULL)) {
+        fail_input(error, "the level is empty; write socket, node or network");
+        return delimited_locate(table, row, error);
+    }
     if (!read_choice(table, row, "kind", pair_kind_names, &kind, error) ||
         !read_choice(table, row, "level", pair_level_names, &level, error))
         return FALSE;

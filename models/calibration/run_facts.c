@@ -57,10 +57,10 @@ gboolean run_facts_set(RunFacts *facts, const char *key, const char *value, GErr
     }
     g_autoptr(GString) keys = g_string_new(NULL);
     for (guint i = 0; i < G_N_ELEMENTS(members); i++) {
-        if (g_str_equal(key, members[i].key))
-            return members[i].number
-                       ? set_number(members[i].number, key, value, error)
-                       : set_word(members[i].word, key, value, members[i].choices, error);
+        if (members[i].number && g_str_equal(key, members[i].key))
+            return set_number(members[i].number, key, value, error);
+        if (members[i].word && g_str_equal(key, members[i].key))
+            return set_word(members[i].word, key, value, members[i].choices, error);
         g_string_append_printf(keys, "%s, ", members[i].key);
     }
     return fail_input(error, "'%s' is not one of %slibrary", key, keys->str);

@@ -171,3 +171,17 @@ def test_machine_uses_every_pair_and_core(mpich):
 def test_more_pairs_than_the_job_has(openmpi):
     result = openmpi.launch(2, openmpi.program, "stream", "--pairs", 2, status=2)
     assert "--pairs 2 is more than the 1" in result.stderr
+
+
+def test_sockets_are_found_from_the_ranks_cores(openmpi):
+    """In a mount namespace of its own, rank 1 sees its cores on another socket than 0 and 2."""
+    if subprocess.run(["unshare", "-m", "true"], capture_output=True).returncode:
+        pytest.skip("mount namespaces are not allowed")
+    script = """echo $((OMPI_COMM_WORLD_RANK % 2)) > socket$$
+        for id in /sys/devices/system/cpu/cpu[0-9]*/topology/physical_package_id; do
+            mount --bind socket$$ $id
+        done
+        exec "$0" pingpong --size 8 --repetitions 1"""
+    result = openmpi.launch(3, "unshare", "-m", "sh", "-c", script, openmpi.program)
+    assert [(row["algorithm"], row["level"]) for row in csv.DictReader(result.stdout.splitlines())
+            ] == [("within-node", "socket"), ("across-sockets", "node")]

@@ -21,7 +21,7 @@
 #define STREAM(setting)                                                                            \
     "This system uses 8 bytes per array element.\nArray size = 1000000 (elements), Offset = 0 "    \
     "(elements)\n" setting "Function    Best Rate MB/s  Avg time\nCopy:  8000.0  0.1\nScale: 1.0 " \
-                           "0.1\nAdd:  9000.0  0.1\n"
+    "0.1\nAdd:  9000.0  0.1\n"
 #define JOB ":ranks=4,ppn=2,algorithm=ring"
 
 typedef struct {
@@ -121,6 +121,11 @@ static const Example EXAMPLES[] = {
      "copy 4 1e+06B 2GB/s;reduce 4 1e+06B 1.5GB/s;", NULL},
     {"pair-table", "level,pairs,bytes,time_us\nnode,5,8,2\n", "", "pingpong node 5x1 8B 2us;",
      NULL},
+    {"empty-level", "level,pairs,bytes,time_us\n,5,8,2\n", "", "", ":2: the level is empty"},
+    {"unknown-heading",
+     OSU("Latency") OSU_TIMES
+     "8 3\n" OSU("Non-blocking Gather Latency") "# Size Overall(us)\n8 9\n",
+     "", "pingpong network 1x1 8B 3us;", "not used: Non-blocking Gather"},
     {"bad-level", "level,pairs,bytes,time_us\nrack,5,8,2\n", "", "", ":2: the level 'rack'"},
     {"bad-method", "collective,algorithm,ranks,bytes,time_us,method\nbcast,ring,2,8,2,mine\n", "",
      "", ":2: the method 'mine'"},
