@@ -6,10 +6,10 @@
 
 const char *const engine_names[N_ENGINES + 1] = {"smpi", "loggp", "symbolic", "flow"};
 
-const Codec setup_codec =
-    CODEC(Setup, FIELD(Setup, engine), FIELD_AS(FIELD_PATH, Setup, platform, NULL),
-          FIELD(Setup, nodes), FIELD(Setup, model), FIELD(Setup, shares_nodes), FIELD(Setup, hosts),
-          FIELD(Setup, settings), FIELD_AS(FIELD_PATH, Setup, module, NULL));
+const Codec setup_codec = CODEC(
+    Setup, FIELD(Setup, engine), FIELD_AS(FIELD_PATH, Setup, platform, NULL), FIELD(Setup, nodes),
+    FIELD(Setup, model), FIELD(Setup, shares_nodes), FIELD(Setup, hosts), FIELD(Setup, settings),
+    FIELD(Setup, is_untimed), FIELD_AS(FIELD_PATH, Setup, module, NULL));
 
 Setup *setup_new(Engine engine)
 {

@@ -19,8 +19,9 @@ typedef struct {
     /* "key:value" for SimGrid's settings and for collsim/copy-rate and collsim/reduce-rate. They
      * beat the platform file. */
     GStrv settings;
-    char *module;    /* the shared object built from --load for this engine, or NULL */
-    Mapping mapping; /* only in the copy that an SMPI simulation gets: that of its case */
+    gboolean is_untimed; /* for a check */
+    char *module;        /* the shared object built from --load for this engine, or NULL */
+    Mapping mapping;     /* only in the copy that an SMPI simulation gets: that of its case */
 } Setup;
 
 Setup *setup_new(Engine engine);

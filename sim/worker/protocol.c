@@ -10,6 +10,14 @@ const Codec setup_reply_codec = REPLY_CODEC(
     SetupReply, FIELD(SetupReply, settings), FIELD(SetupReply, notes), FIELD(SetupReply, hosts),
     FIELD(SetupReply, fingerprint), FIELD(SetupReply, impurity));
 
+void setup_reply_add_note(SetupReply *reply, const char *text)
+{
+    guint count = reply->notes ? g_strv_length(reply->notes) : 0;
+    reply->notes = g_renew(char *, reply->notes, count + 2);
+    reply->notes[count] = g_strdup(text);
+    reply->notes[count + 1] = NULL;
+}
+
 gboolean reply_read(JsonObject *object, gpointer reply, GError **error)
 {
     const ReplyHead *head = reply;

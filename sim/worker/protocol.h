@@ -53,3 +53,5 @@ typedef struct {
 
 extern const Codec setup_reply_codec;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SetupReply, reply_clear)
+
+void setup_reply_add_note(SetupReply *reply, const char *text);

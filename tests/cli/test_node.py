@@ -221,7 +221,7 @@ int library(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
                "--ranks", 4, "--size", 8, "--platform"]
     library, built_in = rows(*command, write_platform(sockets=2))
     assert "without the node" in library["note"] and not built_in.get("note")
-    assert not any(row.get("note") for row in rows(*command, write_platform()))
+    assert "without the node" not in collsim(*command, write_platform()).stdout
 
 
 def test_smpi_says_which_conditions_it_leaves_out():
@@ -232,3 +232,43 @@ def test_smpi_says_which_conditions_it_leaves_out():
     settings = json.loads(result.stdout)[0]["settings"]
     assert settings["collsim/left-out"] == "collsim/skew, collsim/noise"
     assert "left-out" not in collsim(*command, write_platform(allocation="compact")).stdout
+
+
+@pytest.mark.parametrize("any_engine", ["smpi", "flow", "loggp"])
+def test_a_run_warns_if_its_ranks_share_nodes_that_are_not_described(any_engine):
+    def warns(platform, *placement):
+        return "describes no node" in collsim(
+            "run", "bcast", "--algorithm", "binomial", "--ranks", 3, "--size", 8,
+            "--engine", any_engine, "--platform", platform, *placement).stderr
+
+    Path("hosts").write_text("n0\nn1:2\n")
+    assert warns(write_platform(), "--ppn", 2)
+    assert warns(write_platform(), "--hostfile", "hosts")
+    assert not warns(write_platform())
+    assert not warns(write_platform(sockets=2), "--ppn", 2)
+
+
+def test_a_check_has_no_use_for_a_node():
+    assert "describes no node" not in collsim(
+        "check", "barrier", "--algorithm", "linear", "--engine", "smpi", "--ranks", 2, "--ppn", 2,
+        "--platform", write_platform()).stderr
+
+
+def test_with_a_node_smpi_keeps_eager_sends_at_any_scale():
+    ranks = 8193
+    platform = write_cluster("large.xml", ranks, "", OVERHEADS, {"collsim/sockets": 1})
+    row = rows("run", "bcast", "--load", PROBES, "--algorithm", "sender_copies_after", "--size", 8,
+               "--ranks", ranks, "--platform", platform)[0]
+    assert row["time_us"] == near(SEND + 100) and "eager" not in row.get("note", "")
+
+
+@pytest.mark.parametrize("collective, algorithms", [
+    ("allreduce", "recursive_doubling,ring"), ("alltoall", "linear,linear_sync,modified_bruck"),
+    ("barrier", "all")])
+def test_without_a_node_smpis_shortcut_for_eager_runs_changes_no_time(collective, algorithms):
+    """--explain never takes it."""
+    size = [] if collective == "barrier" else ["--size", "8,2000"]
+    command = ["run", collective, "--algorithm", algorithms, "--ranks", 7, "--ppn", 2, *size,
+               "--eager-limit", "14K", "--platform", write_platform()]
+    times = [row["time_us"] for row in rows(*command)]
+    assert any(times) and times == [row["time_us"] for row in rows(*command, "--explain")]

@@ -171,6 +171,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     g_auto(Plan) plan = {0};
     if (!setup || !check_options_plan(&options, setup, &plan, error))
         return FALSE;
+    setup->is_untimed = TRUE;
     setup->nodes = (int)g_array_index(plan.ranks, gint64, plan.ranks->len - 1);
     g_autoptr(GArray) verdicts = choose_subjects(&options, (*argv)[0], setup, error);
 

@@ -4,6 +4,7 @@
 #include "models/support/json.h"
 #include "sim/engines/loggp/network.h"
 #include "sim/engines/timed/job.h"
+#include "sim/worker/node_warning.h"
 
 static LoggpModel model; /* a worker has one setup for life */
 
@@ -35,6 +36,8 @@ gboolean loggp_prepare(const Setup *setup, SetupReply *reply, GError **error)
     g_autoptr(JsonArray) warnings = loggp_document_warnings(setup->model);
     reply->settings = describe_settings();
     reply->notes = json_array_to_strv(warnings);
+    if (json_object_has_member(setup->model, "fit"))
+        node_warning_add(setup, &model.effects.node, reply);
     return TRUE;
 }
 

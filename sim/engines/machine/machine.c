@@ -15,6 +15,7 @@
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/settings.h"
 #include "sim/support/ending.h"
+#include "sim/worker/node_warning.h"
 
 static PlatformFile *platform;
 static JsonObject *settings;
@@ -69,15 +70,6 @@ gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error)
 {
     return setup_check_ranks(setup, setup->platform ? (int)node_hosts->len : 0, ranks,
                              setup->mapping, error);
-}
-
-static gboolean shares_nodes(const Setup *setup)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **host = setup->hosts; host && *host; host++)
-        if (!g_hash_table_add(seen, *host))
-            return TRUE;
-    return setup->shares_nodes;
 }
 
 static gboolean choose_hosts(const Setup *setup, GError **error)
@@ -201,8 +193,9 @@ gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupRe
                          GError **error)
 {
     g_autoptr(JsonArray) notes = json_array_new();
-    platform = setup->platform ? platform_file_read(setup->platform, shares_nodes(setup), error)
-                               : platform_file_minimal(setup->nodes, error);
+    platform = setup->platform
+                   ? platform_file_read(setup->platform, setup_has_shared_nodes(setup), error)
+                   : platform_file_minimal(setup->nodes, error);
     if (!platform)
         return FALSE;
     for (guint i = 0; i < platform->notes->len; i++)
@@ -218,6 +211,8 @@ gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupRe
     record_loopback(notes);
     reply->settings = json_object_ref(settings);
     reply->notes = json_array_to_strv(notes);
+    if (setup->platform && !setup->is_untimed)
+        node_warning_add(setup, &effects_enabled()->node, reply);
     reply->hosts = setup->platform ? (int)node_hosts->len : 0;
     reply->inputs = platform->digest;
     return TRUE;

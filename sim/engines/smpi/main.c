@@ -38,11 +38,9 @@ static void say_what_is_left_out(SetupReply *reply)
     if (keys->len == 0)
         return;
     json_object_set_string_member(reply->settings, "collsim/left-out", keys->str);
-    guint count = reply->notes ? g_strv_length(reply->notes) : 0;
-    reply->notes = g_renew(char *, reply->notes, count + 2);
-    reply->notes[count] = g_strdup_printf(
+    g_autofree char *text = g_strdup_printf(
         "the smpi engine leaves out %s, which only --engine flow simulates", keys->str);
-    reply->notes[count + 1] = NULL;
+    setup_reply_add_note(reply, text);
 }
 
 static gboolean prepare(const Setup *setup, SetupReply *reply, GError **error)

@@ -9,6 +9,7 @@
 #include "sim/engines/machine/settings.h"
 #include "sim/engines/smpi/check_guard.h"
 #include "sim/engines/smpi/pmpi/leftovers.h"
+#include "sim/engines/smpi/pmpi/one_queue.h"
 #include "sim/engines/smpi/pmpi/recorder.h"
 #include "sim/engines/smpi/pmpi/simulation.h"
 #include "sim/engines/smpi/sparse_copies.h"
@@ -70,6 +71,8 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
         sparse_copies_enable();
     gboolean has_node = node_is_described(&effects_enabled()->node);
     const char *caveat = has_node ? NULL : limit_eager_sends(setup, call->ranks);
+    if (!has_node && !call->loaded && !timed->wants_timeline)
+        one_queue_try(payload->largest_buffer);
     Simulation simulation = {.ranks = call->ranks,
                              .rank_main = run_rank,
                              .data = &(Ranks){timed, payload},
@@ -102,10 +105,22 @@ static gboolean time_case(const Setup *setup, gconstpointer request, gpointer re
     return time_job_run(setup, request, simulate, (gpointer)setup, reply, error);
 }
 
+static gboolean isolate(const Setup *setup, gconstpointer request, TimeReply *reply, GError **error)
+{
+    one_queue_reset();
+    if (!worker_isolate(time_case, setup, request, reply, error))
+        return FALSE;
+    if (!one_queue_was_abandoned())
+        return TRUE;
+    reply_clear(reply);
+    *reply = (TimeReply){.head.codec = &time_job.reply};
+    return worker_isolate(time_case, setup, request, reply, error);
+}
+
 gboolean smpi_time_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
 {
     const char *last_words = check_guard_prepare();
-    if (!worker_isolate(time_case, setup, request, reply, error))
+    if (!isolate(setup, request, reply, error))
         return FALSE;
     if (*last_words) {
         g_auto(GStrv) before_site = g_strsplit(last_words, ", at ", 2);

@@ -3,6 +3,7 @@
 #include <simgrid/actor.h>
 
 #include "sim/engines/smpi/pmpi/node_messages.h"
+#include "sim/engines/smpi/pmpi/one_queue.h"
 #include "sim/engines/smpi/pmpi/own_messages.h"
 #include "sim/engines/smpi/pmpi/polling.h"
 #include "sim/engines/smpi/pmpi/status.h"
@@ -187,6 +188,8 @@ static int wait_for_one(RequestSet *batch, MPI_Status *status)
     if (batch->active == 0 || batch->code != MPI_SUCCESS)
         return MPI_UNDEFINED;
     int index = MPI_UNDEFINED;
+    if (batch->active > 1)
+        one_queue_check_choice();
     /* SMPI would wait for a collective, whatever else completes meanwhile. */
     while (index == MPI_UNDEFINED && batch->active > 1 && has_library_operation(batch))
         index = test_from(batch, 0);

@@ -31,9 +31,9 @@ static void add_node(Simulation *simulation, const int *members, int ranks)
     Card *card = g_new(Card, 1);
     *card = (Card){.queue.host = host, .gap = 1 / node_get(node, NODE_MESSAGE_RATE, INFINITY)};
     Memory *memory = g_new(Memory, 1);
-    *memory =
-        memory_new(node_get(node, NODE_MEMORY_BANDWIDTH, INFINITY),
-                   node_cache_share(effects_memory(), simulation->payload->largest_buffer, ranks));
+    *memory = memory_new(
+        node_get(node, NODE_MEMORY_BANDWIDTH, INFINITY),
+        node_cache_share(effects_memory(), simulation->payload->largest_buffer, ranks), ranks);
     for (int i = 0; i < ranks; i++) {
         SimulatedRank *member = &simulation->of_rank[members[i]];
         member->socket = node_socket(node, i, ranks);

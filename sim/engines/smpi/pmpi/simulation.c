@@ -9,6 +9,8 @@
 #include "sim/engines/machine/machine.h"
 #include "sim/engines/machine/settings.h"
 #include "sim/engines/smpi/pmpi/node_resources.h"
+#include "sim/engines/smpi/pmpi/one_queue.h"
+#include "sim/engines/smpi/pmpi/simgrid_speed.h"
 
 enum {
     /* A guard page takes two of a process's 65,530 mappings. */
@@ -64,6 +66,10 @@ int simulation_leave(SimulatedRank *self, int code)
 /* Outside smpirun MPI_COMM_WORLD is a placeholder, which takes any communicator's messages. */
 static void make_world(SimulatedRank *self)
 {
+    /* Making one costs a broadcast, and with a node SMPI carries nothing for a built-in. */
+    self->world = MPI_COMM_WORLD;
+    if (current->has_node && !current->payload->loaded)
+        return;
     MPI_Group group;
     PMPI_Comm_group(MPI_COMM_WORLD, &group);
     PMPI_Comm_create(MPI_COMM_WORLD, group, &self->world);
@@ -77,6 +83,7 @@ static void run_rank(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     SimulatedRank *self = &current->of_rank[rank];
     sg_actor_self_set_data(self);
+    one_queue_open();
     make_world(self);
     simulation_gather();
 
@@ -160,6 +167,7 @@ gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **err
     /* Where time does not count, nothing is gained by SMPI's second queue for early departure. */
     if (!simulation->payload)
         sg_cfg_set_int(EARLY_DEPARTURE_KEY, 0);
+    simgrid_speed_prepare_heap(simulation->ranks * (simulation->has_node ? 2 : 1));
     everyone = sg_barrier_init(simulation->ranks);
     deploy(setup);
     /* SimGrid logs a deadlock and then ends as if all were well; we report it ourselves. */

@@ -5,6 +5,7 @@
 #include "sim/engines/smpi/pmpi/exchange.h"
 #include "sim/engines/smpi/pmpi/matching.h"
 #include "sim/engines/smpi/pmpi/node_messages.h"
+#include "sim/engines/smpi/pmpi/one_queue.h"
 #include "sim/engines/smpi/pmpi/own_messages.h"
 #include "sim/engines/smpi/pmpi/polling.h"
 #include "sim/engines/smpi/pmpi/recorder.h"
@@ -72,6 +73,7 @@ static int start_send(Operation *send, gboolean blocks)
         meter_count_message(simulation->payload->meter, self->rank, send->peer, send->bytes);
     if (simulation->has_node)
         return node_messages_send(send, blocks);
+    one_queue_check_send(send->bytes, kind == OPERATION_SYNCHRONOUS_SEND);
     recorder_before_send(send, kind == OPERATION_SYNCHRONOUS_SEND);
     Operation *receive = matching_post(send);
     g_clear_pointer(&receive, operation_unref);

@@ -49,7 +49,6 @@ static void close_put(void *data)
 static void close_get(void *data)
 {
     Flow *flow = data;
-    flow->arrived(flow->data);
     close_half(flow, flow->get);
 }
 
@@ -57,8 +56,9 @@ static void end_flow(void *data)
 {
     Flow *flow = data;
     flows_arrived++;
-    task_queue_push(&flow->to->queue, close_get, flow);
-    task_queue_push(&flow->from->queue, close_put, flow);
+    flow->arrived(flow->data);
+    task_queue_defer(&flow->to->queue, close_get, flow);
+    task_queue_defer(&flow->from->queue, close_put, flow);
 }
 
 static void open_put(void *data)

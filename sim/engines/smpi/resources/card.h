@@ -15,7 +15,7 @@ typedef struct {
 /* When a message that is ready now may leave. */
 double card_take_turn(Card *card);
 
-/* Starts a flow at no more than `rate`, unless that is negative. `arrived` may take no time. */
+/* Starts a flow at no more than `rate`, unless that is negative. `arrived` may not block. */
 void card_send(Card *from, Card *to, gint64 bytes, double rate, Task arrived, void *data);
 
 /* How many flows have arrived, from any card. */

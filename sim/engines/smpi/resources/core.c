@@ -14,12 +14,12 @@ typedef struct {
     void *data;
 } CoreJob;
 
-Memory memory_new(double bandwidth, CacheShare cache)
+Memory memory_new(double bandwidth, CacheShare cache, int ranks)
 {
     static int made;
     g_autofree char *name = g_strdup_printf("collsim memory %d", made++);
-    gboolean limits = isfinite(bandwidth) && cache.traffic > 0;
-    return (Memory){limits ? s4u_add_host(name, bandwidth) : NULL, cache};
+    gboolean is_shared = ranks > 1 && isfinite(bandwidth) && cache.traffic > 0;
+    return (Memory){is_shared ? s4u_add_host(name, bandwidth) : NULL, bandwidth, cache};
 }
 
 double core_least_seconds(const Core *core, gint64 bytes, double rate)
@@ -30,11 +30,11 @@ double core_least_seconds(const Core *core, gint64 bytes, double rate)
 static void work(const Core *core, gint64 bytes, double rate)
 {
     double seconds = core_least_seconds(core, bytes, rate);
+    double traffic = (double)bytes * core->memory->cache.traffic;
     if (!core->memory->host || seconds == 0) {
-        sg_actor_sleep_for(seconds);
+        sg_actor_sleep_for(fmax(seconds, traffic / core->memory->bandwidth));
         return;
     }
-    double traffic = (double)bytes * core->memory->cache.traffic;
     sg_exec_t exec = sg_actor_exec_init(traffic);
     sg_exec_set_host(exec, core->memory->host);
     sg_exec_set_bound(exec, traffic / seconds);

@@ -6,12 +6,13 @@
 #include "sim/engines/smpi/resources/daemon.h"
 
 typedef struct {
-    sg_host_t host; /* NULL if its bandwidth has no limit */
+    sg_host_t host; /* NULL if nothing competes for it */
+    double bandwidth;
     CacheShare cache;
 } Memory;
 
 /* `bandwidth` may be INFINITY. */
-Memory memory_new(double bandwidth, CacheShare cache);
+Memory memory_new(double bandwidth, CacheShare cache, int ranks);
 
 /* Start with only `memory`, `is_alone` and the queue's host set. */
 typedef struct {

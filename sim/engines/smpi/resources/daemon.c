@@ -73,9 +73,14 @@ static void serve(void *data)
     }
 }
 
-void task_queue_push(TaskQueue *queue, Task task, void *data)
+void task_queue_defer(TaskQueue *queue, Task task, void *data)
 {
     g_queue_push_tail(&queue->tasks, closure_new(task, data));
+}
+
+void task_queue_push(TaskQueue *queue, Task task, void *data)
+{
+    task_queue_defer(queue, task, data);
     if (queue->is_started) {
         signal_raise(&queue->has_tasks);
         return;

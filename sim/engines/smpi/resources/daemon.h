@@ -31,3 +31,6 @@ typedef struct {
 } TaskQueue;
 
 void task_queue_push(TaskQueue *queue, Task task, void *data);
+
+/* For what is not urgent: it runs when the daemon is next awake. */
+void task_queue_defer(TaskQueue *queue, Task task, void *data);
