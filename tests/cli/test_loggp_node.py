@@ -39,7 +39,8 @@ NARROW_FLOWS = {"flow_limit_bytes_per_second": 1e9, "port_bytes_per_second": 2.5
     (NARROW_FLOWS, "shared", 2, 1),
     (NARROW_FLOWS, "shared", 5, 2),
     # One message is striped over both ports, and so fills the card.
-    ({"ports": 2, "flow_limit_bytes_per_second": 1e9, "port_bytes_per_second": 5e8}, "shared", 3, 3),
+    ({"ports": 2, "flow_limit_bytes_per_second": 1e9, "port_bytes_per_second": 5e8},
+     "shared", 3, 3),
     # A message starts every half transfer.
     ({"ports": 2}, "serial", 5, 3),
 ])

@@ -200,7 +200,8 @@ def test_the_node_grows_with_cores_and_bandwidth():
       "--receive-overhead", "7us", "--eager-limit", "64K"),
      ("bcast", "basic_linear", 2, 20000, "--ppn", 2), 5 + 3 + 10 + 7),
     # The last of 31 messages crosses to the other socket.
-    (("--loopback-latency", "3us", *NO_OVERHEADS), ("bcast", "basic_linear", 32, 8, "--ppn", 32), 3),
+    (("--loopback-latency", "3us", *NO_OVERHEADS),
+     ("bcast", "basic_linear", 32, 8, "--ppn", 32), 3),
     (("--reduce-rate", "100MBps", "--copy-rate", "1000TBps", *NO_OVERHEADS),
      ("allreduce", "recursive_doubling", 2, 8000), 2 + 8.016 + 80),
     # Eight cores copy a message each, at once.
