@@ -7,6 +7,7 @@ const char *const finding_names[N_FINDINGS] = {
     [FAULT_CRASH] = "crash",
     [FAULT_BAD_ARGUMENT] = "bad-argument",
     [FAULT_TRUNCATION] = "truncation",
+    [FAULT_TYPE_MISMATCH] = "type-mismatch",
     [FAULT_OUT_OF_BOUNDS] = "out-of-bounds",
     [FAULT_OVERLAP] = "overlap",
     [FAULT_BUFFER_RACE] = "buffer-race",

@@ -228,7 +228,7 @@ static const struct {
     {RUN_BAD_ARGUMENT, "rank 1 called MPI_Wait on a request that it never started or has already*"},
     {RUN_BAD_ARGUMENT, "rank 1 called MPI_Waitall with the same request twice"},
     {RUN_TRUNCATION, "*rank 0 sends 4 bytes with tag 0, and rank 1 receives at most 3"},
-    {RUN_UNSUPPORTED, "rank 1 called MPI_Barrier, *--engine smpi"},
+    {RUN_UNSUPPORTED, "rank 1 called MPI_Win_fence, *--engine smpi"},
     {RUN_DEADLOCK, "*rank 1 waits to receive from rank 0 (tag 9), which has returned"},
     {RUN_CRASH, "rank 1 called abort()*"},
     {RUN_STACK_OVERFLOW, "rank 1 overflowed its stack of 8 MiB"},
@@ -267,7 +267,7 @@ static void makes_a_mistake(int rank)
         MPI_Recv(&value, 3, MPI_CHAR, 0, 0, WORLD, NULL);
         break;
     case 7:
-        MPI_Barrier(WORLD);
+        MPI_Win_fence(0, MPI_WIN_NULL);
         break;
     case 8:
         receive_int(0, 9, NULL);

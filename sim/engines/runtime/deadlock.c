@@ -7,7 +7,10 @@ static void note_obstacle(Request *request, void *data)
 {
     const Request **obstacles = data;
     const Request **known = &obstacles[request->owner];
-    gboolean blocks = (request->state & (REQUEST_AWAITED | REQUEST_COMPLETE)) == REQUEST_AWAITED;
+    const RankExtras *extras = runtime.ranks[request->owner].extras;
+    int wanted = REQUEST_AWAITED | (extras && extras->is_polling ? REQUEST_WATCHED : 0);
+    gboolean blocks = request->state & wanted && !(request->state & REQUEST_COMPLETE) &&
+                      !runtime.ranks[request->owner].returned;
     if (blocks && (!*known || request->sequence < (*known)->sequence))
         *known = request;
 }
@@ -20,13 +23,25 @@ static void describe_wait(GString *text, const Request *request)
         g_string_append(text, "any rank");
     else
         g_string_append_printf(text, "rank %d", request->peer);
-    if (request->tag != MPI_ANY_TAG)
+    if (request_is_internal(request))
+        g_string_append(text, " within a collective call");
+    else if (request->tag != MPI_ANY_TAG)
         g_string_append_printf(text, " (tag %d)", request->tag);
+}
+
+static void describe_listener(GString *text, int rank, const char *lead)
+{
+    const RankExtras *extras = runtime.ranks[rank].extras;
+    if (runtime.ranks[rank].listens)
+        g_string_append_printf(text, "%srank %d %s %s", lead, rank,
+                               extras->is_polling ? "polls forever with" : "waits in",
+                               extras->waits_in);
 }
 
 static void describe_chain(GString *text, const Request **obstacles, int rank)
 {
-    for (int shown = 0; rank >= 0 && obstacles[rank]; shown++) {
+    int shown = 0;
+    for (; rank >= 0 && obstacles[rank]; shown++) {
         if (shown == LONGEST_CHAIN_SHOWN) {
             g_string_append(text, "; and so on");
             return;
@@ -38,6 +53,8 @@ static void describe_chain(GString *text, const Request **obstacles, int rank)
     }
     if (rank >= 0 && runtime.ranks[rank].returned)
         g_string_append(text, ", which has returned");
+    else if (rank >= 0)
+        describe_listener(text, rank, shown == 0 ? ": " : "; ");
 }
 
 void deadlock_describe(RunOutcome *outcome)

@@ -38,7 +38,8 @@ typedef struct Copy {
     char bytes[];
 } Copy;
 
-static struct {
+/* Those who enter a fiber on it are its scheduler. */
+typedef struct {
     char *bottom, *top;
     size_t guard_bytes;
     void (*body)(void);
@@ -47,29 +48,36 @@ static struct {
     const void *scheduler_bottom;
     size_t scheduler_size;
     void *scheduler_fake_stack;
+} SharedStack;
+
+static struct {
+    SharedStack outer, inner;
     Arena arena;
     Copy *free_copies[N_CLASSES];
 } fibers;
 
-static void map_stack(void)
+static void map_stack(SharedStack *stack)
 {
     /* In whole megabytes, and modest under a limit on addresses. */
-    fibers.guard_bytes = MIN(MOST_GUARD_BYTES, (size_t)exhaustion_address_space() >> 24 << 20);
-    char *guard = mmap(NULL, fibers.guard_bytes + STACK_BYTES, PROT_NONE,
+    stack->guard_bytes = MIN(MOST_GUARD_BYTES, (size_t)exhaustion_address_space() >> 24 << 20);
+    char *guard = mmap(NULL, stack->guard_bytes + STACK_BYTES, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (guard == MAP_FAILED ||
-        mprotect(guard + fibers.guard_bytes, STACK_BYTES, PROT_READ | PROT_WRITE))
+        mprotect(guard + stack->guard_bytes, STACK_BYTES, PROT_READ | PROT_WRITE))
         exhaustion_exit();
-    fibers.bottom = guard + fibers.guard_bytes;
-    fibers.top = fibers.bottom + STACK_BYTES;
+    stack->bottom = guard + stack->guard_bytes;
+    stack->top = stack->bottom + STACK_BYTES;
 }
 
 void fibers_reset(void (*body)(void))
 {
-    if (fibers.occupant)
-        UNPOISON(fibers.occupant->context, fibers.top - fibers.occupant->context);
-    fibers.occupant = NULL;
-    fibers.body = body;
+    const SharedStack *outer = &fibers.outer;
+    if (outer->occupant)
+        UNPOISON(outer->occupant->context, outer->top - outer->occupant->context);
+    if (fibers.inner.occupant)
+        UNPOISON(fibers.inner.bottom, STACK_BYTES);
+    fibers.outer.occupant = fibers.inner.occupant = NULL;
+    fibers.outer.body = body;
     arena_reset(&fibers.arena);
     memset(fibers.free_copies, 0, sizeof fibers.free_copies);
 }
@@ -109,9 +117,9 @@ static void enlarge_copy(Fiber *fiber, size_t size)
     fiber->saved = (char *)copy;
 }
 
-static void save(Fiber *fiber)
+static inline void save(const SharedStack *stack, Fiber *fiber)
 {
-    size_t size = fibers.top - fiber->context;
+    size_t size = stack->top - fiber->context;
     /* Ranks deepen together, so few take over an outgrown copy: leave room to outgrow fewer. */
     if (!fiber->saved || copy_of(fiber)->capacity < size)
         enlarge_copy(fiber, fiber->saved ? size + size / 4 : size);
@@ -121,50 +129,78 @@ static void save(Fiber *fiber)
 
 static void begin(ContextSwitch transfer)
 {
-    FINISH_SWITCH(NULL, &fibers.scheduler_bottom, &fibers.scheduler_size);
-    fibers.scheduler = transfer.from;
-    fibers.body();
-    START_SWITCH(NULL, fibers.scheduler_bottom, fibers.scheduler_size);
-    jump_fcontext(fibers.scheduler, &fibers);
+    SharedStack *stack = transfer.data;
+    FINISH_SWITCH(NULL, &stack->scheduler_bottom, &stack->scheduler_size);
+    stack->scheduler = transfer.from;
+    stack->body();
+    START_SWITCH(NULL, stack->scheduler_bottom, stack->scheduler_size);
+    jump_fcontext(stack->scheduler, stack);
 }
 
-void fiber_load(Fiber *fiber)
+static inline void load(SharedStack *stack, Fiber *fiber)
 {
-    if (fibers.occupant == fiber)
+    if (stack->occupant == fiber)
         return;
-    if (fibers.occupant)
-        save(fibers.occupant);
-    else if (!fibers.top)
-        map_stack();
-    fibers.occupant = fiber;
+    if (stack->occupant)
+        save(stack, stack->occupant);
+    else if (!stack->top)
+        map_stack(stack);
+    stack->occupant = fiber;
     if (fiber->context)
-        memcpy(fiber->context, copy_of(fiber)->bytes, fibers.top - fiber->context);
+        memcpy(fiber->context, copy_of(fiber)->bytes, stack->top - fiber->context);
     else
-        fiber->context = make_fcontext(fibers.top, STACK_BYTES, begin);
+        fiber->context = make_fcontext(stack->top, STACK_BYTES, begin);
 }
 
-void fiber_enter(Fiber *fiber)
+static inline void enter(SharedStack *stack, Fiber *fiber)
 {
-    START_SWITCH(&fibers.scheduler_fake_stack, fibers.bottom, STACK_BYTES);
-    ContextSwitch back = jump_fcontext(fiber->context, NULL);
-    FINISH_SWITCH(fibers.scheduler_fake_stack, NULL, NULL);
+    START_SWITCH(&stack->scheduler_fake_stack, stack->bottom, STACK_BYTES);
+    ContextSwitch back = jump_fcontext(fiber->context, stack);
+    FINISH_SWITCH(stack->scheduler_fake_stack, NULL, NULL);
 
     gboolean returned = back.data != NULL;
     fiber->context = back.from;
     if (returned) {
-        UNPOISON(fiber->context, fibers.top - fiber->context);
+        UNPOISON(fiber->context, stack->top - fiber->context);
         drop_copy(fiber);
         fiber->context = NULL;
-        fibers.occupant = NULL;
+        stack->occupant = NULL;
     }
+}
+
+static inline void yield(SharedStack *stack)
+{
+    void *fake_stack = NULL;
+    START_SWITCH(&fake_stack, stack->scheduler_bottom, stack->scheduler_size);
+    stack->scheduler = jump_fcontext(stack->scheduler, NULL).from;
+    FINISH_SWITCH(fake_stack, NULL, NULL);
+}
+
+void fiber_load(Fiber *fiber)
+{
+    load(&fibers.outer, fiber);
+}
+
+void fiber_enter(Fiber *fiber)
+{
+    enter(&fibers.outer, fiber);
 }
 
 void fiber_yield(void)
 {
-    void *fake_stack = NULL;
-    START_SWITCH(&fake_stack, fibers.scheduler_bottom, fibers.scheduler_size);
-    fibers.scheduler = jump_fcontext(fibers.scheduler, NULL).from;
-    FINISH_SWITCH(fake_stack, NULL, NULL);
+    yield(&fibers.outer);
+}
+
+void inner_fiber_enter(Fiber *fiber, void (*body)(void))
+{
+    fibers.inner.body = body;
+    load(&fibers.inner, fiber);
+    enter(&fibers.inner, fiber);
+}
+
+void inner_fiber_yield(void)
+{
+    yield(&fibers.inner);
 }
 
 void fiber_prefetch(const Fiber *fiber)
@@ -172,30 +208,30 @@ void fiber_prefetch(const Fiber *fiber)
     if (!fiber->saved)
         return;
     size_t size =
-        MIN(sizeof(Copy) + (size_t)(fibers.top - fiber->context), 16 * (size_t)CACHE_LINE);
+        MIN(sizeof(Copy) + (size_t)(fibers.outer.top - fiber->context), 16 * (size_t)CACHE_LINE);
     for (size_t offset = 0; offset < size; offset += CACHE_LINE)
         __builtin_prefetch(fiber->saved + offset);
 }
 
 void fiber_begin_escape(void)
 {
-    START_SWITCH(NULL, fibers.scheduler_bottom, fibers.scheduler_size);
+    START_SWITCH(NULL, fibers.outer.scheduler_bottom, fibers.outer.scheduler_size);
 }
 
 void fiber_end_escape(void)
 {
-    FINISH_SWITCH(fibers.scheduler_fake_stack, NULL, NULL);
-    UNPOISON(fibers.bottom, STACK_BYTES);
-    fibers.occupant->context = NULL;
-    fibers.occupant = NULL;
+    FINISH_SWITCH(fibers.outer.scheduler_fake_stack, NULL, NULL);
+    UNPOISON(fibers.outer.bottom, STACK_BYTES);
+    fibers.outer.occupant->context = NULL;
+    fibers.outer.occupant = NULL;
 }
 
 gboolean fiber_stack_holds(const void *address)
 {
-    return (guintptr)address - (guintptr)fibers.bottom < STACK_BYTES && fibers.bottom;
+    return (guintptr)address - (guintptr)fibers.outer.bottom < STACK_BYTES && fibers.outer.bottom;
 }
 
 gboolean fiber_guard_holds(const void *address)
 {
-    return (guintptr)fibers.bottom - 1 - (guintptr)address < fibers.guard_bytes;
+    return (guintptr)fibers.outer.bottom - 1 - (guintptr)address < fibers.outer.guard_bytes;
 }

@@ -21,6 +21,11 @@ void fiber_load(Fiber *fiber);
 void fiber_enter(Fiber *fiber);
 void fiber_yield(void);
 
+/* A fiber that another one enters, on a second stack. The variables of both are in place while it
+ * runs. `body` is for its first turn. */
+void inner_fiber_enter(Fiber *fiber, void (*body)(void));
+void inner_fiber_yield(void);
+
 void fiber_prefetch(const Fiber *fiber);
 
 /* Call these before and after a long jump out of a fiber, which is then lost. */

@@ -66,20 +66,44 @@ static gboolean agree(int one, int other, int wildcard)
     return one == other || one == wildcard || other == wildcard;
 }
 
-Request *queue_search(Queue *queue, int source, int tag)
+/* The request before the oldest one that agrees, or NULL. */
+static inline Request *list_find(Request *newest, int source, int tag, int context)
 {
-    Request **newest = list_for(queue, source);
-    Request *before = *newest;
+    Request *before = newest;
     while (before) {
         const Request *request = before->next;
         if (agree(source_of(request), source, MPI_ANY_SOURCE) &&
-            agree(request->tag, tag, MPI_ANY_TAG)) {
-            queue->length--;
-            return list_remove_after(newest, before);
-        }
-        before = request == *newest ? NULL : before->next;
+            agree(request->tag, tag, MPI_ANY_TAG) && request->context == context)
+            break;
+        before = request == newest ? NULL : before->next;
     }
-    return NULL;
+    return before;
+}
+
+Request *queue_search(Queue *queue, int source, int tag, int context)
+{
+    Request **newest = list_for(queue, source);
+    Request *before = list_find(*newest, source, tag, context);
+    if (!before)
+        return NULL;
+    queue->length--;
+    return list_remove_after(newest, before);
+}
+
+Request *queue_peek(Queue *queue, int source, int tag, int context)
+{
+    const Request *before = list_find(*list_for(queue, source), source, tag, context);
+    return before ? before->next : NULL;
+}
+
+void queue_remove(Queue *queue, Request *request)
+{
+    Request **newest = list_for(queue, source_of(request));
+    Request *before = *newest;
+    while (before->next != request)
+        before = before->next;
+    queue->length--;
+    list_remove_after(newest, before);
 }
 
 /* Sequence numbers wrap around. */

@@ -18,12 +18,17 @@ typedef struct {
 
 void queue_append(Queue *queue, Request *request, Arena *arena);
 
-/* Removes and returns the oldest request that agrees with `source` and `tag`, or NULL. */
-Request *queue_search(Queue *queue, int source, int tag);
+/* Removes and returns the oldest request that agrees with the envelope, or NULL. */
+Request *queue_search(Queue *queue, int source, int tag, int context);
 
-static inline Request *queue_take(Queue *queue, int source, int tag)
+/* The same, but it stays. */
+Request *queue_peek(Queue *queue, int source, int tag, int context);
+
+void queue_remove(Queue *queue, Request *request);
+
+static inline Request *queue_take(Queue *queue, int source, int tag, int context)
 {
-    return queue->length > 0 ? queue_search(queue, source, tag) : NULL;
+    return queue->length > 0 ? queue_search(queue, source, tag, context) : NULL;
 }
 
 /* Call before MPI_ANY_SOURCE is stored or looked for. */

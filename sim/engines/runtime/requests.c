@@ -1,5 +1,9 @@
 #include "sim/engines/runtime/requests.h"
 
+#include "sim/engines/runtime/communicator.h"
+#include "sim/engines/runtime/progress.h"
+#include "sim/engines/runtime/type_builder.h"
+
 enum { CACHE_LINE = 64 };
 
 Request request_to_nobody;
@@ -17,13 +21,84 @@ void requests_prefetch(int rank)
         __builtin_prefetch(line);
 }
 
-void require_pending(const char *call, const Request *request)
+Envelope envelope_resolve(MpiCall call, RequestKind kind, int peer, int tag, MPI_Comm comm)
 {
-    if (!arena_holds(&runtime.request_arena, request) ||
-        (request->state & (REQUEST_LIVE | REQUEST_RETIRED)) != REQUEST_LIVE ||
-        request->owner != runtime.running)
+    const Communicator *resolved = communicator_of(call.name, comm);
+    require_envelope(call.name, kind, peer, tag, resolved->group->size);
+    Envelope envelope = {peer < 0 ? peer : group_at(resolved->group, peer), tag,
+                         resolved->context, call.site};
+    if (resolved->collective_site) {
+        envelope.tag = resolved->collective_tag;
+        envelope.site = resolved->collective_site;
+    }
+    if (envelope.peer == runtime.n_ranks)
         runtime_stop(RUN_BAD_ARGUMENT,
-                     "called %s on a request that it never started or has already completed", call);
+                     "called %s with rank %d of MPI_COMM_WORLD, a process that is not in the "
+                     "communicator of the call",
+                     call.name, peer);
+    return envelope;
+}
+
+Request *request_start_large(RequestKind kind, gboolean is_blocking, const void *buffer,
+                             gint64 count, MPI_Datatype type, Envelope envelope)
+{
+    if (count > G_MAXINT)
+        return request_start(kind, is_blocking, buffer, 1,
+                             datatype_repeated(type, 0, count, type->extent), envelope);
+    return request_start(kind, is_blocking, buffer, (int)count, type, envelope);
+}
+
+Request *request_offer(RequestKind kind, gboolean is_blocking, const void *buffer, gint64 count,
+                       MPI_Datatype type, Envelope envelope)
+{
+    if (envelope.peer == MPI_PROC_NULL)
+        return &request_to_nobody;
+    Request *request = request_start_large(kind, is_blocking, buffer, count, type, envelope);
+    if (kind == REQUEST_RECEIVE)
+        offer_receive(request);
+    else
+        offer_send(request);
+    return request;
+}
+
+Request *request_post_anywhere(MpiCall call, RequestKind kind, gboolean is_blocking,
+                               const void *buffer, gint64 count, MPI_Datatype type, int peer,
+                               int tag, MPI_Comm comm)
+{
+    require_buffer(call.name, peer == MPI_PROC_NULL ? &request_to_nobody : buffer, count, type);
+    return request_offer(kind, is_blocking, buffer, count, type,
+                         envelope_resolve(call, kind, peer, tag, comm));
+}
+
+void request_detach(Request *send)
+{
+    if (runtime.observer.detach)
+        runtime.observer.detach(send);
+    if (send->state & REQUEST_COMPLETE)
+        request_release(send);
+    else
+        send->state |= REQUEST_RETIRED;
+}
+
+void requests_copy(MpiCall call, void *to, gint64 to_count, MPI_Datatype to_type, const void *from,
+                   gint64 from_count, MPI_Datatype from_type)
+{
+    Envelope own = {runtime.running, .site = call.site};
+    Request *pair[2];
+    pair[0] = request_start_large(REQUEST_RECEIVE, FALSE, to, to_count, to_type, own);
+    pair[1] = request_start_large(REQUEST_SEND, FALSE, from, from_count, from_type, own);
+    requests_match(pair[1], pair[0]);
+    requests_await(call.name, pair, 2);
+    requests_retire(pair, 2, NULL);
+}
+
+void requests_await_with_tasks(const char *call, Request *const *requests, int count)
+{
+    for (int i = 0; i < count; i++) {
+        while (request_is_real(requests[i]) && !request_watch(requests[i]))
+            progress_wait(call);
+    }
+    tasks_advance();
 }
 
 void requests_match(Request *send, Request *receive)
@@ -43,13 +118,24 @@ void requests_match(Request *send, Request *receive)
     runtime.observer.match(send, receive);
 }
 
+MPI_Status message_status(const Request *send)
+{
+    /* Only the catalogue sees the messages within a collective, and it asks for no status. */
+    int source = send->context == 0 || request_is_internal(send)
+                     ? send->owner
+                     : group_rank_of(communicator_by_context(send->context)->group, send->owner);
+    return (MPI_Status){source, send->tag, .collsim_bytes = request_bytes(send)};
+}
+
 MPI_Status request_status(const Request *request)
 {
     if (request == &request_to_nobody)
-        return (MPI_Status){MPI_PROC_NULL, MPI_ANY_TAG, MPI_SUCCESS, 0};
+        return (MPI_Status){MPI_PROC_NULL, .MPI_TAG = MPI_ANY_TAG};
     if (request == MPI_REQUEST_NULL || request->kind != REQUEST_RECEIVE)
-        return (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_SUCCESS, 0};
-    return (MPI_Status){request->peer, request->tag, MPI_SUCCESS, request_bytes(request->partner)};
+        return (MPI_Status){MPI_ANY_SOURCE, .MPI_TAG = MPI_ANY_TAG};
+    if (!(request->state & REQUEST_MATCHED))
+        return (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, .collsim_cancelled = TRUE};
+    return message_status(request->partner);
 }
 
 void runtime_foreach_request(void (*visit)(Request *request, void *data), void *data)

@@ -2,19 +2,26 @@
  * inlined into each MPI call, where the kind and the number of requests are constants. */
 #pragma once
 
-#include "sim/engines/runtime/state.h"
+#include "sim/engines/runtime/require.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* A message's arguments in the terms of the run. */
 typedef struct {
-    const char *name;
+    int peer, tag, context;
     const void *site;
-} MpiCall;
+} Envelope;
 
-#define THIS_MPI_CALL ((MpiCall){__func__, __builtin_return_address(0)})
+/* Checks and translates them. */
+Envelope envelope_resolve(MpiCall call, RequestKind kind, int peer, int tag, MPI_Comm comm);
 
-/* Ends the run unless the running rank may wait for `request`. */
-void require_pending(const char *call, const Request *request);
+/* Whether it is a send or a receive that the running rank has started and may wait for. */
+static inline gboolean request_is_pending(const Request *request)
+{
+    return arena_holds(&runtime.request_arena, request) &&
+           (request->state & (REQUEST_LIVE | REQUEST_RETIRED)) == REQUEST_LIVE &&
+           request->owner == runtime.running;
+}
 
 void requests_begin(int ranks);
 void requests_prefetch(int rank);
@@ -28,6 +35,10 @@ static inline gboolean request_is_real(const Request *request)
 }
 
 MPI_Status request_status(const Request *request);
+
+/* What its receiver learns of a message. */
+MPI_Status message_status(const Request *send);
+
 void requests_match(Request *send, Request *receive);
 
 /* Each rank has a few requests of its own, laid out by rank. Ranks mostly run in that order and
@@ -40,13 +51,14 @@ ALWAYS_INLINE char *request_home(int rank)
     return runtime.home_requests + runtime.observer.request_size * HOME_REQUESTS * rank;
 }
 
-ALWAYS_INLINE void require_envelope(const char *call, RequestKind kind, int peer, int tag)
+ALWAYS_INLINE void require_envelope(const char *call, RequestKind kind, int peer, int tag,
+                                    int ranks)
 {
     gboolean receives = kind == REQUEST_RECEIVE;
-    if (G_UNLIKELY((guint)peer >= (guint)runtime.n_ranks) && peer != MPI_PROC_NULL &&
+    if (G_UNLIKELY((guint)peer >= (guint)ranks) && peer != MPI_PROC_NULL &&
         !(receives && peer == MPI_ANY_SOURCE))
         runtime_stop(RUN_BAD_ARGUMENT, "called %s with the %s %d, but the ranks are 0 to %d", call,
-                     receives ? "source" : "destination", peer, runtime.n_ranks - 1);
+                     receives ? "source" : "destination", peer, ranks - 1);
     if (G_UNLIKELY(tag < 0) && !(receives && tag == MPI_ANY_TAG))
         runtime_stop(RUN_BAD_ARGUMENT, "called %s with the negative tag %d", call, tag);
 }
@@ -84,11 +96,14 @@ ALWAYS_INLINE void request_free(Request *request)
 ALWAYS_INLINE void offer_send(Request *send)
 {
     Rank *destination = &runtime.ranks[send->peer];
-    Request *receive = queue_take(&destination->posted, send->owner, send->tag);
-    if (receive)
+    Request *receive = queue_take(&destination->posted, send->owner, send->tag, send->context);
+    if (receive) {
         requests_match(send, receive);
-    else
-        queue_append(&destination->unexpected, send, &runtime.arena);
+        return;
+    }
+    queue_append(&destination->unexpected, send, &runtime.arena);
+    if (G_UNLIKELY(destination->probes))
+        runtime_notify(send->peer);
 }
 
 ALWAYS_INLINE void offer_receive(Request *receive)
@@ -100,7 +115,7 @@ ALWAYS_INLINE void offer_receive(Request *receive)
         queue_make_whole(&rank->posted);
         queue_make_whole(&rank->unexpected);
     }
-    Request *send = queue_take(&rank->unexpected, receive->peer, receive->tag);
+    Request *send = queue_take(&rank->unexpected, receive->peer, receive->tag, receive->context);
     if (send)
         requests_match(send, receive);
     else
@@ -108,18 +123,18 @@ ALWAYS_INLINE void offer_receive(Request *receive)
 }
 
 /* The observer sees it, but it is in no queue yet. */
-ALWAYS_INLINE Request *request_start(MpiCall call, RequestKind kind, gboolean is_blocking,
-                                     const void *buffer, int count, MPI_Datatype type, int peer,
-                                     int tag)
+ALWAYS_INLINE Request *request_start(RequestKind kind, gboolean is_blocking, const void *buffer,
+                                     int count, MPI_Datatype type, Envelope envelope)
 {
     Request *request = request_new();
     *request = (Request){.buffer = (void *)buffer,
                          .type = type,
-                         .site = call.site,
+                         .site = envelope.site,
                          .count = count,
                          .owner = runtime.running,
-                         .peer = peer,
-                         .tag = tag,
+                         .peer = envelope.peer,
+                         .tag = envelope.tag,
+                         .context = envelope.context,
                          .kind = kind,
                          .is_blocking = is_blocking,
                          .state = REQUEST_LIVE};
@@ -128,16 +143,31 @@ ALWAYS_INLINE Request *request_start(MpiCall call, RequestKind kind, gboolean is
     return request;
 }
 
+/* The same for any count. */
+Request *request_start_large(RequestKind kind, gboolean is_blocking, const void *buffer,
+                             gint64 count, MPI_Datatype type, Envelope envelope);
+
+/* Starts a request whose arguments are checked, and matches or queues it. */
+Request *request_offer(RequestKind kind, gboolean is_blocking, const void *buffer, gint64 count,
+                       MPI_Datatype type, Envelope envelope);
+
+Request *request_post_anywhere(MpiCall call, RequestKind kind, gboolean is_blocking,
+                               const void *buffer, gint64 count, MPI_Datatype type, int peer,
+                               int tag, MPI_Comm comm);
+
 ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, gboolean is_blocking,
-                                    const void *buffer, int count, MPI_Datatype type, int peer,
-                                    int tag)
+                                    const void *buffer, gint64 count, MPI_Datatype type, int peer,
+                                    int tag, MPI_Comm comm)
 {
+    if (G_UNLIKELY(comm != runtime.call_comm || count > G_MAXINT))
+        return request_post_anywhere(call, kind, is_blocking, buffer, count, type, peer, tag, comm);
     require_buffer(call.name, peer == MPI_PROC_NULL ? &request_to_nobody : buffer, count, type);
-    require_envelope(call.name, kind, peer, tag);
+    require_envelope(call.name, kind, peer, tag, runtime.n_ranks);
     if (peer == MPI_PROC_NULL)
         return &request_to_nobody;
 
-    Request *request = request_start(call, kind, is_blocking, buffer, count, type, peer, tag);
+    Request *request = request_start(kind, is_blocking, buffer, (int)count, type,
+                                     (Envelope){peer, tag, 0, call.site});
     if (kind == REQUEST_RECEIVE)
         offer_receive(request);
     else
@@ -145,28 +175,39 @@ ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, gboolean is_
     return request;
 }
 
-/* Blocks until all of `requests` are complete, or one of them. */
-ALWAYS_INLINE void requests_await(const char *call, Request *const *requests, int count,
-                                  gboolean all)
+/* Gives up a send, which goes on without its owner. */
+void request_detach(Request *send);
+
+/* Copies between two layouts, by a message to the rank itself that enters no queue. */
+void requests_copy(MpiCall call, void *to, gint64 to_count, MPI_Datatype to_type, const void *from,
+                   gint64 from_count, MPI_Datatype from_type);
+
+/* requests_await() for a rank that has tasks. */
+void requests_await_with_tasks(const char *call, Request *const *requests, int count);
+
+ALWAYS_INLINE void request_mark_awaited(const char *call, Request *request)
 {
-    int awaited = 0, incomplete = 0;
+    if (request->state & REQUEST_AWAITED)
+        runtime_stop(RUN_BAD_ARGUMENT, "called %s with the same request twice", call);
+    request->state |= REQUEST_AWAITED;
+}
+
+/* Blocks until all of `requests` are complete. */
+ALWAYS_INLINE void requests_await(const char *call, Request *const *requests, int count)
+{
+    int incomplete = 0;
     for (int i = 0; i < count; i++) {
-        Request *request = requests[i];
-        if (!request_is_real(request))
+        if (!request_is_real(requests[i]))
             continue;
-        if (request->state & REQUEST_AWAITED)
-            runtime_stop(RUN_BAD_ARGUMENT, "called %s with the same request twice", call);
-        request->state |= REQUEST_AWAITED;
-        awaited++;
-        incomplete += !(request->state & REQUEST_COMPLETE);
+        request_mark_awaited(call, requests[i]);
+        incomplete += !(requests[i]->state & REQUEST_COMPLETE);
     }
-    if (incomplete > 0 && (all || incomplete == awaited)) {
-        runtime.ranks[runtime.running].pending = all ? incomplete : 1;
+    Rank *rank = &runtime.ranks[runtime.running];
+    if (G_UNLIKELY(rank->has_tasks)) {
+        requests_await_with_tasks(call, requests, count);
+    } else if (incomplete > 0) {
+        rank->pending = incomplete;
         runtime_suspend();
-    }
-    for (int i = 0; i < count && !all; i++) {
-        if (request_is_real(requests[i]))
-            requests[i]->state &= ~REQUEST_AWAITED;
     }
 }
 
@@ -175,7 +216,8 @@ ALWAYS_INLINE void request_release(Request *request)
     if (request->kind == REQUEST_RECEIVE) {
         Request *send = request->partner;
         send->partner = NULL;
-        if (send->state & REQUEST_RETIRED)
+        /* A detached send may have its completion still to come. */
+        if (!(~send->state & (REQUEST_RETIRED | REQUEST_COMPLETE)))
             request_free(send);
         request_free(request);
     } else if (request->state & REQUEST_MATCHED && !request->partner) {

@@ -2,6 +2,8 @@
 #include <execinfo.h>
 #include <setjmp.h>
 
+#include "sim/engines/runtime/communicator.h"
+#include "sim/engines/runtime/progress.h"
 #include "sim/engines/runtime/rank_set.h"
 #include "sim/engines/runtime/requests.h"
 
@@ -15,7 +17,6 @@ static struct {
     guint mask, first, last;
     RankSet ready_set; /* in its place, for sweeps */
     int returned;
-    RunOutcome *outcome;
     sigjmp_buf way_out;
     gboolean stopping;
     void **wanted_frames; /* while a suspended rank is entered only for its backtrace */
@@ -25,6 +26,11 @@ static struct {
 int runtime_rank(void)
 {
     return runtime.running;
+}
+
+MPI_Comm runtime_call_comm(void)
+{
+    return runtime.call_comm;
 }
 
 const void *runtime_call_site(void)
@@ -42,6 +48,10 @@ void runtime_resume(int rank)
 
 void runtime_suspend(void)
 {
+    if (G_UNLIKELY(runtime.task)) {
+        task_suspend_rank();
+        return;
+    }
     fiber_yield();
     while (G_UNLIKELY(scheduler.wanted_frames)) {
         scheduler.n_wanted_frames = backtrace(scheduler.wanted_frames, RUN_MAX_FRAMES);
@@ -52,13 +62,17 @@ void runtime_suspend(void)
 void runtime_complete(Request *request)
 {
     request->state |= REQUEST_COMPLETE;
+    if (!(request->state & (REQUEST_AWAITED | REQUEST_WATCHED)))
+        return;
+    if (G_UNLIKELY(request->state & REQUEST_WATCHED))
+        progress_note_completion(request);
     if (request->state & REQUEST_AWAITED && --runtime.ranks[request->owner].pending == 0)
         runtime_resume(request->owner);
 }
 
 G_NORETURN static void leave(RunEnd end, const char *what)
 {
-    RunOutcome *outcome = scheduler.outcome;
+    RunOutcome *outcome = runtime.outcome;
     /* A second call means that the backtrace of a smashed stack crashed too. */
     if (!scheduler.stopping) {
         scheduler.stopping = TRUE;
@@ -89,8 +103,8 @@ void runtime_stop(RunEnd end, const char *format, ...)
 void runtime_stop_on_signal(RunEnd end, int signal, const void *address, const char *what)
 {
     if (!scheduler.stopping) {
-        scheduler.outcome->signal = signal;
-        scheduler.outcome->address = address;
+        runtime.outcome->signal = signal;
+        runtime.outcome->address = address;
     }
     if (runtime.running < 0)
         runtime_stop(end, "the engine %s; the algorithm may have overwritten its memory", what);
@@ -100,6 +114,10 @@ void runtime_stop_on_signal(RunEnd end, int signal, const void *address, const c
 static void run_rank(void)
 {
     runtime.observer.run_rank(runtime.running);
+    if (G_UNLIKELY(runtime.ranks[runtime.running].extras)) {
+        tasks_conclude();
+        communicators_conclude();
+    }
     runtime.ranks[runtime.running].returned = TRUE;
     scheduler.returned++;
 }
@@ -159,7 +177,7 @@ static void run_all_ranks(int ranks)
             sweep_ready_ranks();
         else
             run_ready_ranks();
-    } while (runtime.observer.advance && runtime.observer.advance());
+    } while ((runtime.observer.advance && runtime.observer.advance()) || progress_wake_pollers());
 }
 
 static void forget_request(Request *request, void *data G_GNUC_UNUSED)
@@ -175,12 +193,15 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)
         (observer->request_size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
     runtime.n_ranks = 0;
     runtime.free_requests = NULL;
+    runtime.spare_collectives = NULL;
     runtime.posts = runtime.turns = 0;
     scheduler.first = scheduler.last = 0;
     scheduler.returned = 0;
     scheduler.stopping = FALSE;
-    scheduler.outcome = outcome;
+    runtime.outcome = outcome;
     fibers_reset(run_rank);
+    progress_begin();
+    communicators_begin(ranks);
 
     if (sigsetjmp(scheduler.way_out, FALSE) == 0) {
         guard_begin(observer->patience);
@@ -188,6 +209,7 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)
     } else if (runtime.running >= 0) {
         fiber_end_escape();
         runtime.running = -1;
+        runtime.task = NULL;
     }
     guard_end();
 
@@ -202,6 +224,7 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)
     fibers_reset(NULL);
     arena_reset(&runtime.arena);
     arena_reset(&runtime.request_arena);
+    arena_reset(&runtime.handle_arena);
 }
 
 gboolean runtime_on_stack(const void *address)
@@ -212,6 +235,11 @@ gboolean runtime_on_stack(const void *address)
 gboolean runtime_rank_returned(int rank)
 {
     return rank < runtime.n_ranks && runtime.ranks[rank].returned;
+}
+
+gboolean runtime_rank_caches(int rank)
+{
+    return runtime.ranks[rank].extras && runtime.ranks[rank].extras->caches;
 }
 
 int runtime_backtrace(int rank, void *frames[RUN_MAX_FRAMES])

@@ -9,7 +9,7 @@
 
 #include <glib.h>
 
-#include "sim/engines/runtime/include/mpi.h"
+#include "sim/engines/runtime/datatype.h"
 
 typedef enum { REQUEST_RECEIVE, REQUEST_SEND, REQUEST_SYNCHRONOUS_SEND } RequestKind;
 
@@ -24,11 +24,14 @@ struct CollsimRequest {
     const void *site; /* the return address of the MPI call */
     int count;
     int owner;
-    int peer, tag;      /* a receive's wildcards are replaced at the match */
-    guint32 sequence;   /* the runtime's */
-    guint8 kind;        /* a RequestKind */
-    guint8 is_blocking; /* made by MPI_Send, MPI_Ssend or MPI_Recv */
-    guint8 state;       /* of RequestState */
+    int peer,
+        tag; /* `peer` is a rank of the run; a receive's wildcards are replaced at the match */
+    guint32 sequence;       /* the runtime's */
+    guint16 context;        /* of the communicator; odd within a collective call */
+    guint8 kind : 2;        /* a RequestKind */
+    guint8 is_blocking : 1; /* made by a call that returns only when the buffer is free again */
+    guint8 is_buffered : 1; /* takes room in the buffer of MPI_Buffer_attach */
+    guint8 state;           /* of RequestState */
 };
 
 typedef enum {
@@ -36,8 +39,16 @@ typedef enum {
     REQUEST_MATCHED = 1 << 1,
     REQUEST_COMPLETE = 1 << 2,
     REQUEST_AWAITED = 1 << 3, /* its owner is suspended in a wait for it */
-    REQUEST_RETIRED = 1 << 4  /* a wait has returned it to its owner */
+    REQUEST_RETIRED = 1 << 4, /* a wait has returned it to its owner, or it was detached */
+    REQUEST_WATCHED = 1 << 5, /* its completion is news to its owner */
+    REQUEST_SETTLED = 1 << 6, /* cancelled, or retired for the observer but not yet for its owner */
 } RequestState;
+
+/* Whether it belongs to a collective that the function called. */
+static inline gboolean request_is_internal(const Request *request)
+{
+    return request->context % 2 == 1;
+}
 
 static inline gint64 request_bytes(const Request *request)
 {
@@ -68,6 +79,7 @@ typedef struct {
     const void *address;            /* RUN_CRASH: the address that SIGSEGV or SIGBUS refused */
     void *frames[RUN_MAX_FRAMES];   /* that rank's backtrace, innermost first */
     int n_frames;
+    gboolean made_communicators, called_collectives;
 } RunOutcome;
 
 /* All but `advance` and `conclude` are called in the running rank. Those marked optional may be
@@ -84,6 +96,11 @@ typedef struct {
     gboolean sweeps;
     /* A request that no wait returned, or a message that no one received, fails the run. */
     gboolean forbids_leftovers;
+    /* By rank, for MPI_Comm_split_type. NULL: each rank has a node of its own. */
+    const int *node_of;
+    /* runtime_call_comm() is not MPI_COMM_WORLD. The world then has one more process, which takes
+     * no part, and numbers them all backwards. */
+    gboolean in_larger_world;
 
     /* The algorithm. */
     void (*run_rank)(int rank);
@@ -97,10 +114,21 @@ typedef struct {
     /* Optional. The request's memory is about to be reused, or the run is over. */
     void (*forget)(Request *request);
     /* Optional. The outcome of the coming call depends on which message is first: a receive from
-     * MPI_ANY_SOURCE, MPI_Waitany or MPI_Waitsome. */
+     * MPI_ANY_SOURCE, a wait for any, a test or a probe. Also called after a wait that retires no
+     * request. */
     void (*before_choice)(void);
-    /* Optional. The call at `site` is about to use these bytes for its requests or statuses. */
-    void (*bookkeep)(const void *address, size_t bytes, const char *verb, const void *site);
+    /* Optional. The call at `site` is about to read these bytes of arguments, or to store results.
+     */
+    void (*bookkeep)(const void *address, size_t bytes, gboolean stores, const void *site);
+    /* Optional. No wait will retire this send or cancelled receive, and its buffer is free. */
+    void (*detach)(Request *request);
+    /* Optional. Whether a probe can see this unmatched send yet. If not, runtime_notify() its peer
+     * once it can. */
+    gboolean (*has_announced)(Request *send);
+    /* Optional. These ranks, or all if NULL, have met to make communicators, and now go on. */
+    void (*meet)(const int *ranks, int count);
+    /* Optional. Lets `seconds` pass for the running rank, and returns its time. */
+    double (*pass_time)(double seconds);
 
     void (*reduce)(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op);
     void *(*allocate_payload)(size_t bytes); /* MPI_Alloc_mem; NULL gives MPI_ERR_NO_MEM */
@@ -124,6 +152,9 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome);
 /* The running rank, or -1. */
 int runtime_rank(void);
 
+/* The communicator of all ranks of the run, in their order: the one to call an algorithm on. */
+MPI_Comm runtime_call_comm(void);
+
 /* In a hook for a reduction, an allocation or a copy: the return address of the call. */
 const void *runtime_call_site(void);
 
@@ -133,6 +164,9 @@ void runtime_complete(Request *request);
 /* Suspends the running rank until runtime_resume() names it. */
 void runtime_suspend(void);
 void runtime_resume(int rank);
+
+/* Something has happened that `rank` may be waiting or polling for. */
+void runtime_notify(int rank);
 
 /* Ends the run at once. In a rank, the message gets "rank N " in front. */
 G_NORETURN void runtime_stop(RunEnd end, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -146,6 +180,8 @@ gboolean runtime_on_stack(const void *address);
 /* For `conclude`. */
 void runtime_foreach_request(void (*visit)(Request *request, void *data), void *data);
 gboolean runtime_rank_returned(int rank);
+/* Whether it left an attribute that has no delete function, and so may hold memory for good. */
+gboolean runtime_rank_caches(int rank);
 
 /* The backtrace of the running rank or, in `conclude`, of a suspended one. Returns its length. */
 int runtime_backtrace(int rank, void *frames[RUN_MAX_FRAMES]);

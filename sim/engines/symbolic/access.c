@@ -1,30 +1,71 @@
 #include "sim/engines/symbolic/access.h"
 
-static gint64 span_bytes(const Access *access)
+static ByteSpan span_of(const Access *access)
 {
-    return (access->count - 1) * access->type->extent + access->type->size;
+    return datatype_span(access->type, access->skipped, access->bytes);
+}
+
+void access_place(Access *access, Block *block, gint64 origin)
+{
+    ByteSpan span = span_of(access);
+    access->block = block;
+    access->origin = origin;
+    access->start = origin + span.low;
+    access->end = origin + span.high;
+    access->is_scattered = FALSE;
+}
+
+static gboolean locate_in_one_block(Access *access)
+{
+    const char *first = buffer_at(access->address, span_of(access).low);
+    Block *block = access->block = memory_find(first);
+    if (!block)
+        return FALSE;
+    access_place(access, block, (gint64)((guintptr)access->address - block->base));
+    if (block->base == 0)
+        return memory_find(buffer_at(first, access->end - access->start - 1)) == block;
+    return access->end <= block->map.size;
+}
+
+static TypeWalk walk_of(const Access *access)
+{
+    return (TypeWalk){access->type, access->skipped, .end = access->bytes};
 }
 
 gboolean access_locate(Access *access)
 {
-    const char *first = (const char *)access->address + access->type->offset;
-    Block *block = access->block = memory_find(first);
-    if (!block)
+    if (locate_in_one_block(access))
+        return TRUE;
+    if (access->type->map->n_strips == 1 || !access->block)
         return FALSE;
-    access->start = (gint64)((guintptr)first - block->base);
-    access->origin = access->start - access->type->offset;
-    access->end = access->start + span_bytes(access);
-    if (block->base == 0)
-        return memory_find(first + span_bytes(access) - 1) == block;
-    return access->end <= block->map.size;
+    Access part = *access;
+    for (TypeWalk walk = walk_of(access); datatype_walk(&walk);) {
+        part.skipped = walk.strip.packed;
+        part.bytes = walk.at;
+        if (!locate_in_one_block(&part))
+            return FALSE;
+    }
+    return access->is_scattered = TRUE;
+}
+
+Access access_part(const Access *access, gint64 start, gint64 end)
+{
+    Access part = *access;
+    part.skipped = start;
+    part.bytes = end;
+    if (access->is_scattered)
+        access_locate(&part);
+    else
+        access_place(&part, access->block, access->origin);
+    return part;
 }
 
 const char *access_describe(const Access *access)
 {
     if (access->block)
         return memory_describe(access->block, access->start, access->end);
-    return memory_describe_stray((const char *)access->address + access->type->offset,
-                                 span_bytes(access));
+    ByteSpan span = span_of(access);
+    return memory_describe_stray(buffer_at(access->address, span.low), span.high - span.low);
 }
 
 void access_require(Access *access)
@@ -49,11 +90,55 @@ static gboolean may_meet(const Claims *claims, const Access *access)
     return claims->first && access->start < claims->high && claims->low < access->end;
 }
 
-/* The two halves of a message to oneself are one copy, which has its own rule for overlap. */
-static gboolean conflicts(const Claim *claim, const Access *access, const Request *request)
+/* Like datatype_walk(), in offsets of the block, and with a solid type's gaps as part of its data.
+ */
+static gboolean walk_held(TypeWalk *walk, const Access *access)
 {
-    return access->start < claim->end && claim->start < access->end &&
-           !(is_local(request) && is_local(claimant(claim)));
+    if (access->type->map->is_solid && walk->at < walk->end) {
+        walk->strip = (Strip){access->start, 1, .bytes = access->end - access->start};
+        walk->at = walk->end;
+        return TRUE;
+    }
+    gboolean more = datatype_walk(walk);
+    walk->strip.offset += access->origin;
+    return more;
+}
+
+/* The lowest offset that two accesses to one block share, or G_MAXINT64. */
+static gint64 first_common(const Access *one, const Access *other)
+{
+    gint64 first = G_MAXINT64;
+    for (TypeWalk a = walk_of(one); walk_held(&a, one);) {
+        ByteSpan span = strip_span(&a.strip);
+        for (TypeWalk b = walk_of(other);
+             span.low < other->end && other->start < span.high && walk_held(&b, other);) {
+            gint64 common = strips_first_common(&a.strip, &b.strip);
+            first = MIN(first, common);
+        }
+    }
+    return first;
+}
+
+/* Where an access meets a claim, or G_MAXINT64. The two halves of a message to oneself are one
+ * copy, which has its own rule for overlap. */
+static inline gint64 conflict(const Claim *claim, const Access *access, const Request *request)
+{
+    const Request *holder = claimant(claim);
+    if (access->start >= claim->end || claim->start >= access->end ||
+        (is_local(request) && is_local(holder)))
+        return G_MAXINT64;
+    Access held = {.type = holder->type, .bytes = request_bytes(holder)};
+    access_place(&held, access->block, (gint64)((guintptr)holder->buffer - access->block->base));
+    return first_common(access, &held);
+}
+
+static void check_parts(const Access *access, const Request *request,
+                        void (*check)(const Access *access, const Request *request))
+{
+    for (TypeWalk walk = walk_of(access); datatype_walk(&walk);) {
+        Access part = access_part(access, walk.strip.packed, walk.at);
+        check(&part, request);
+    }
 }
 
 static void note_touch(Claim *receive, gint64 start, const char *verb, const void *site)
@@ -67,11 +152,11 @@ static void note_touch(Claim *receive, gint64 start, const char *verb, const voi
 
 void access_read(const Access *access, const Request *request)
 {
-    if (!may_meet(&access->block->receives, access))
-        return;
-    for (Claim *claim = access->block->receives.first; claim; claim = claim->next)
-        if (conflicts(claim, access, request))
-            note_touch(claim, MAX(access->start, claim->start), access->verb, access->site);
+    if (G_UNLIKELY(access->is_scattered))
+        check_parts(access, request, access_read);
+    else if (may_meet(&access->block->receives, access))
+        for (Claim *claim = access->block->receives.first; claim; claim = claim->next)
+            note_touch(claim, conflict(claim, access, request), access->verb, access->site);
 }
 
 static const Claim *first_conflicting_send(const Access *access)
@@ -79,13 +164,17 @@ static const Claim *first_conflicting_send(const Access *access)
     if (!may_meet(&access->block->sends, access))
         return NULL;
     const Claim *claim = access->block->sends.first;
-    while (claim && !conflicts(claim, access, NULL))
+    while (claim && conflict(claim, access, NULL) == G_MAXINT64)
         claim = claim->next;
     return claim;
 }
 
 void access_write(const Access *access, const Request *request)
 {
+    if (G_UNLIKELY(access->is_scattered)) {
+        check_parts(access, request, access_write);
+        return;
+    }
     if (access->block->kind == BUFFER_SEND)
         CHECKER_FIND(FAULT_INPUT_MODIFIED, "at %s %s %s", checker_site(access->site), access->verb,
                      access_describe(access));
@@ -102,13 +191,16 @@ void access_write(const Access *access, const Request *request)
 void access_check_overlap(const Access *source, const Access *target, const char *operation)
 {
     if (source->block == target->block && source->start != target->start &&
-        source->start < target->end && target->start < source->end)
+        source->start < target->end && target->start < source->end && !source->is_scattered &&
+        !target->is_scattered && first_common(source, target) != G_MAXINT64)
         CHECKER_FIND(FAULT_OVERLAP, "at %s has %s read %s and write %s", checker_site(target->site),
                      operation, access_describe(source), access_describe(target));
 }
 
 void access_claim(Claim *claim, const Access *access)
 {
+    if (access->is_scattered)
+        return;
     const Request *request = claimant(claim);
     Block *block = access->block;
     gboolean receives = request->kind == REQUEST_RECEIVE;
@@ -117,9 +209,8 @@ void access_claim(Claim *claim, const Access *access)
         (Claim){claims->first, &claims->first, access->start, access->end, .touched = G_MAXINT64};
     if (receives && may_meet(&block->sends, access))
         for (const Claim *send = block->sends.first; send; send = send->next)
-            if (conflicts(send, access, request))
-                note_touch(claim, MAX(send->start, claim->start), "has an unfinished send from",
-                           claimant(send)->site);
+            note_touch(claim, conflict(send, access, request), "has an unfinished send from",
+                       claimant(send)->site);
 
     claims->low = claims->first ? MIN(claims->low, claim->start) : claim->start;
     claims->high = claims->first ? MAX(claims->high, claim->end) : claim->end;
@@ -147,5 +238,6 @@ void access_check_touched(const Claim *claim, gint64 bytes)
                      "posted at %s: from element %" G_GINT64_FORMAT " of that receive on",
                      receive->owner, checker_site(claim->touch_site), claim->touch_verb,
                      receive->peer, checker_site(receive->site),
-                     (claim->touched - claim->start) / receive->type->extent);
+                     (claim->touched - claim->start) /
+                         MAX(MAX(receive->type->extent, receive->type->true_extent), 1));
 }

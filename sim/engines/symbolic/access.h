@@ -7,11 +7,12 @@ typedef struct {
     const char *verb; /* "sends", "copies to" */
     const void *site;
     const void *address;
-    gint64 count;
     MPI_Datatype type;
+    gint64 skipped, bytes; /* it covers the buffer's stream from `skipped` up to `bytes` */
     /* Set by access_locate(): offsets in the block of the address and of the data's two ends. */
     Block *block;
     gint64 origin, start, end;
+    bool is_scattered; /* over several blocks, as with MPI_BOTTOM; `block` is then one of them */
 } Access;
 
 /* A pending request's hold on its buffer. It lies right behind that Request, which saves a pointer
@@ -26,10 +27,16 @@ struct Claim {
     const void *touch_site;
 };
 
-/* Whether all of a non-empty access lies within one block of the running rank. */
+/* Whether all of a non-empty access lies within the blocks of the running rank. */
 gboolean access_locate(Access *access);
 
-/* Ends the run with a fault if it does not. */
+/* Places an access that starts `origin` bytes into `block`. */
+void access_place(Access *access, Block *block, gint64 origin);
+
+/* The bytes `start` to `end` of the stream of a located access, located too. */
+Access access_part(const Access *access, gint64 start, gint64 end);
+
+/* Ends the run with a fault unless it can be located. */
 void access_require(Access *access);
 
 /* "elements 3 to 4 of its receive buffer", also if it was not located. */

@@ -15,13 +15,20 @@ typedef enum {
 
 /* Fields that the kind does not use are zero. */
 typedef struct {
-    /* A byte's position among the inputs (see expectation.h), less its offset in its container. */
+    /* A byte's position among the bytes of the inputs (see expectation.h), less its offset in its
+     * container. With a `spacing`, positions count that one's gaps too. */
     gint64 shift;
     /* Whose inputs: see provenance.h. For poisoned content, the number of the reduction. */
     guint64 members;
     guint64 grouping : 56; /* a hash of the tree of reductions */
-    guint64 kind : 8;
+    guint64 kind : 4;
+    guint64 spacing : 4; /* 0, or the gaps that lie within the data: see payload.c */
 } Content;
+
+typedef struct {
+    gint64 start, end;
+    Content content;
+} Extent;
 
 static inline Content content_of_kind(ContentKind kind)
 {
@@ -31,7 +38,7 @@ static inline Content content_of_kind(ContentKind kind)
 static inline gboolean content_equal(const Content *a, const Content *b)
 {
     return a->shift == b->shift && a->members == b->members && a->grouping == b->grouping &&
-           a->kind == b->kind;
+           a->kind == b->kind && a->spacing == b->spacing;
 }
 
 /* The same content in a container where its offsets are `distance` higher. */

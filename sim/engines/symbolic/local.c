@@ -20,7 +20,7 @@ static Access bytes_access(const char *verb, const void *address, size_t bytes, 
 {
     check_size(bytes, verb, site);
     return (Access){
-        .verb = verb, .site = site, .address = address, .count = (gint64)bytes, .type = MPI_BYTE};
+        .verb = verb, .site = site, .address = address, .bytes = (gint64)bytes, .type = MPI_BYTE};
 }
 
 void *local_allocate(size_t bytes, Allocation how, const void *site)
@@ -118,7 +118,7 @@ void local_fill(void *to, int value, size_t bytes, const void *site)
     Access target = bytes_access("fills", to, bytes, site);
     access_require(&target);
     access_write(&target, NULL);
-    symbolic_payload_put(&target, 0, target.count,
+    symbolic_payload_put(&target, 0, target.bytes,
                          content_of_kind(value == 0 ? CONTENT_ZERO : CONTENT_OWN));
     if (target.block->backed && value == 0 && memory_is_managed(to))
         memory_zero(to, bytes);
@@ -178,15 +178,22 @@ void local_store(const void *address, size_t bytes, const void *site)
     if (!inside)
         access_require(&access);
     access_write(&access, NULL);
-    symbolic_payload_put(&access, 0, access.count, content_of_kind(CONTENT_OWN));
+    symbolic_payload_put(&access, 0, access.bytes, content_of_kind(CONTENT_OWN));
 }
 
-void local_bookkeep(const void *address, size_t bytes, const char *verb, const void *site)
+void local_bookkeep(const void *address, size_t bytes, gboolean stores, const void *site)
 {
-    if (!memory_is_managed(address))
+    /* A built-in never sends what MPI gave it. */
+    gboolean marks = stores && checker.call->loaded;
+    if (!(marks ? is_tracked(address, bytes) : memory_is_managed(address)))
         return;
-    Access access = bytes_access(verb, address, bytes, site);
+    Access access = bytes_access(stores ? "has MPI store a result in" : "has MPI read arguments in",
+                                 address, bytes, site);
     access_require(&access);
+    if (!stores && holds_payload(&access))
+        stop_undecided(&access);
+    if (marks)
+        local_store(address, bytes, site);
 }
 
 void local_leave_frame(const void *frame)

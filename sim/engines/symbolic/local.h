@@ -21,8 +21,8 @@ void local_fill(void *to, int value, size_t bytes, const void *site);
 void local_load(const void *address, size_t bytes, const void *site);
 void local_store(const void *address, size_t bytes, const void *site);
 
-/* MPI is about to use the algorithm's memory for requests or statuses. */
-void local_bookkeep(const void *address, size_t bytes, const char *verb, const void *site);
+/* MPI is about to use the algorithm's memory for arguments or results. */
+void local_bookkeep(const void *address, size_t bytes, gboolean stores, const void *site);
 
 /* The stack below `frame` is no longer in use. */
 void local_leave_frame(const void *frame);

@@ -112,11 +112,12 @@ static guintptr arena_address(gsize bytes)
     return (guintptr)arena.start + arena.used - taken;
 }
 
-Block *memory_add_buffer(int rank, BufferRole role, gint64 elements)
+Block *memory_add_buffer(int rank, BufferRole role, gint64 elements, MPI_Datatype type)
 {
     AddressSpace *space = &spaces[rank];
-    gint64 bytes = MAX(elements, 0) * checker.type->extent;
+    gint64 bytes = MAX(elements, 0) * type->extent;
     Block *block = add_block(space, (BlockKind)role, unbacked_address(space, bytes), bytes);
+    block->type = type;
     block->ignored = elements == BUFFER_UNUSED;
     return space->buffers[role] = block;
 }
@@ -165,6 +166,11 @@ gboolean memory_is_managed(const void *address)
 {
     return (guintptr)address - UNBACKED_START < UNBACKED_SIZE ||
            (guintptr)address - (guintptr)arena.start < arena.size;
+}
+
+gboolean memory_is_backed(const void *address)
+{
+    return (guintptr)address < UNBACKED_START;
 }
 
 static gboolean is_mapped(const void *address)
@@ -224,9 +230,9 @@ const char *memory_describe(const Block *block, gint64 start, gint64 end)
     const char *name = expectation_buffer_name(checker.call, (BufferRole)block->kind);
     if (block->ignored)
         return region_printf("its %s, an argument that MPI ignores on this rank", name);
-    MPI_Datatype type = checker.type;
+    MPI_Datatype type = block->type;
     gint64 from = start % type->extent, to = (end - 1) % type->extent + 1;
-    if (start >= 0 && from <= type->offset && to >= type->offset + type->size)
+    if (start >= 0 && from <= type->offset && to >= type->offset + type->true_extent)
         return region_printf("%s of its %" G_GINT64_FORMAT "-element %s",
                              describe_range(start, end, type->extent, "element"),
                              block->map.size / type->extent, name);

@@ -25,7 +25,8 @@ struct Block {
     guintptr base; /* 0 for the stack and for static data, whose bounds are unknown */
     RangeMap map;
     Claims sends, receives;
-    const void *site; /* of the allocation */
+    const void *site;  /* of the allocation */
+    MPI_Datatype type; /* of the caller's buffer; else NULL */
     guint8 kind;
     bool backed;
     bool ignored; /* a buffer that MPI gives this rank no right to use */
@@ -35,7 +36,7 @@ struct Block {
 void memory_prepare(void);
 void memory_begin(int ranks);
 
-Block *memory_add_buffer(int rank, BufferRole role, gint64 elements);
+Block *memory_add_buffer(int rank, BufferRole role, gint64 elements, MPI_Datatype type);
 Block *memory_buffer(int rank, BufferRole role);
 
 /* For the running rank. */
@@ -47,6 +48,8 @@ void memory_zero(void *address, gsize bytes);
 
 /* Whether `address` is unbacked or in the arena, be it in a block or not. */
 gboolean memory_is_managed(const void *address);
+
+gboolean memory_is_backed(const void *address);
 
 /* The running rank's block that holds or ends at `address`, or NULL. */
 Block *memory_find(const void *address);

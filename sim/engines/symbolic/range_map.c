@@ -48,3 +48,30 @@ void range_map_set(RangeMap *map, gint64 start, gint64 end, Content content)
         map->ranges[kept + opens] = (Range){end, after};
     map->length = rest_at + rest;
 }
+
+static void append(RangeMap *map, gint64 start, const Content *content)
+{
+    if (map->length == 0 || !content_equal(&map->ranges[map->length - 1].content, content))
+        map->ranges[map->length++] = (Range){start, *content};
+}
+
+void range_map_set_all(RangeMap *map, const Extent *extents, int count)
+{
+    int capacity = map->length + 2 * count, old = 0;
+    RangeMap merged = {region_take(capacity * sizeof(Range)), map->size, 0, capacity};
+    gint64 at = 0;
+    for (int i = 0; i <= count; i++) {
+        for (gint64 until = i < count ? extents[i].start : map->size; at < until;
+             at = range_map_end(map, old)) {
+            while (range_map_end(map, old) <= at)
+                old++;
+            append(&merged, at, &map->ranges[old].content);
+        }
+        if (i < count) {
+            append(&merged, extents[i].start, &extents[i].content);
+            at = extents[i].end;
+        }
+    }
+    range_map_clear(map);
+    *map = merged;
+}

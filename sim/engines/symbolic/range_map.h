@@ -37,3 +37,6 @@ static inline gint64 range_map_end(const RangeMap *map, int index)
 
 /* Needs 0 <= start < end <= size. */
 void range_map_set(RangeMap *map, gint64 start, gint64 end, Content content);
+
+/* The same for many extents, which rise and do not overlap, in one pass over the map. */
+void range_map_set_all(RangeMap *map, const Extent *extents, int count);

@@ -1,5 +1,6 @@
 #include "sim/engines/symbolic/reduction.h"
 
+#include "sim/engines/runtime/arithmetic.h"
 #include "sim/engines/symbolic/provenance.h"
 #include "sim/findings/mix.h"
 
@@ -54,8 +55,9 @@ static Content poison(const char *reason)
 
 static Content combine_data(const Content *in, const Content *inout, gint64 offset)
 {
-    gint64 extent = checker.type->extent;
-    if (in->shift % extent != 0 || (in->shift != inout->shift && inout->shift % extent != 0))
+    gint64 size = checker.type->size;
+    if (in->spacing || inout->spacing || in->shift % size != 0 ||
+        (in->shift != inout->shift && inout->shift % size != 0))
         return poison("starts in the middle of an element");
     if (in->shift != inout->shift)
         return poison(
@@ -63,8 +65,9 @@ static Content combine_data(const Content *in, const Content *inout, gint64 offs
                 ? NULL
                 : region_printf("combines element %" G_GINT64_FORMAT
                                 " of some inputs with element %" G_GINT64_FORMAT " of others",
-                                (offset + in->shift) / extent, (offset + inout->shift) / extent));
-    Content result = {in->shift, provenance_combine(in->members, inout->members), 0, CONTENT_DATA};
+                                (offset + in->shift) / size, (offset + inout->shift) / size));
+    Content result = {in->shift, provenance_combine(in->members, inout->members),
+                      .kind = CONTENT_DATA};
     if (state.tracks_grouping) {
         /* In floating point a + b is b + a: only the grouping matters. */
         guint64 left = in->grouping, right = inout->grouping;
@@ -79,11 +82,10 @@ static Content combine_other(const PayloadWalk *walk, const Access *source, cons
 {
     const Content *in = walk->of_a, *inout = walk->of_b;
     if (content_is_unwritten(in) || content_is_unwritten(inout)) {
-        const Access *access = content_is_unwritten(in) ? source : target;
+        Access part =
+            access_part(content_is_unwritten(in) ? source : target, walk->start, walk->end);
         CHECKER_FIND(FAULT_UNINITIALIZED, "at %s reduces data that was never written: %s",
-                     checker_here(),
-                     memory_describe(access->block, access->origin + walk->start,
-                                     access->origin + walk->end));
+                     checker_here(), access_describe(&part));
         return poison("uses data that was never written");
     }
     if (in->kind == CONTENT_POISONED || inout->kind == CONTENT_POISONED)
@@ -114,16 +116,27 @@ static void put_finished(const Access *target, gint64 start, gint64 end, Content
     }
 }
 
+static gboolean has_callers_elements(MPI_Datatype type)
+{
+    return type->size == checker.type->size &&
+           type->map->signature->basic == checker.type->map->signature->basic &&
+           type->map->n_runs == checker.type->map->n_runs && type->extent == checker.type->extent &&
+           type->offset == checker.type->offset;
+}
+
 static void reduce_stretch(const PayloadWalk *walk, const Access *source, const Access *target,
                            MPI_Op op)
 {
     gboolean both_data = walk->of_a->kind == CONTENT_DATA && walk->of_b->kind == CONTENT_DATA;
     Content result;
+    if (op->function && (walk->of_a->kind == CONTENT_DATA || walk->of_b->kind == CONTENT_DATA))
+        CHECKER_STOP(FINDING_UNDECIDED, "at %s works on the payload itself, with %s",
+                     checker_site(target->site), op->name);
     if (!both_data)
         result = combine_other(walk, source, target);
     else if (op != checker.op)
         result = poison("does not use the caller's operation");
-    else if (target->type != checker.type)
+    else if (target->type != checker.type && !has_callers_elements(target->type))
         result = poison("does not use the caller's datatype");
     else
         result = combine_data(walk->of_a, walk->of_b, walk->start);
@@ -135,12 +148,20 @@ static void reduce_stretch(const PayloadWalk *walk, const Access *source, const 
         symbolic_payload_put(target, walk->start, walk->end, result);
 }
 
+/* Zeros alone may be the start of a sum of payload, and stay what they are. */
+static gboolean is_bookkeeping(const SymbolicPayload *left, const SymbolicPayload *right, MPI_Op op)
+{
+    unsigned kinds = left->kinds | right->kinds, zeros = 1U << CONTENT_ZERO;
+    return (kinds & ~zeros) == 1U << CONTENT_OWN || (kinds == zeros && op->function);
+}
+
 void reduction_apply(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
 {
-    if (count == 0)
+    if (count == 0 || type->size == 0)
         return;
-    Access source = {.verb = "reduces", .address = in, .count = count, .type = type};
-    Access target = {.verb = "reduces into", .address = inout, .count = count, .type = type};
+    Access source = {.verb = "reduces", .address = in, .type = type, .bytes = count * type->size};
+    Access target = {
+        .verb = "reduces into", .address = inout, .type = type, .bytes = count * type->size};
     source.site = target.site = runtime_call_site();
     access_require(&source);
     access_require(&target);
@@ -149,8 +170,12 @@ void reduction_apply(const void *in, void *inout, int count, MPI_Datatype type, 
     access_write(&target, NULL);
 
     SymbolicPayload *left = symbolic_payload_read(&source), *right = symbolic_payload_read(&target);
-    for (PayloadWalk walk = {.a = left, .b = right}; symbolic_payload_walk(&walk);)
-        reduce_stretch(&walk, &source, &target, op);
+    if (is_bookkeeping(left, right, op) && source.block->backed && target.block->backed &&
+        arithmetic_reduce(in, inout, count, type, op))
+        symbolic_payload_put(&target, 0, target.bytes, content_of_kind(CONTENT_OWN));
+    else
+        for (PayloadWalk walk = {.a = left, .b = right}; symbolic_payload_walk(&walk);)
+            reduce_stretch(&walk, &source, &target, op);
     symbolic_payload_free(left);
     symbolic_payload_free(right);
 }

@@ -92,7 +92,7 @@ static void check_allocations(void)
 {
     for (int rank = 0; rank < checker.call->ranks; rank++) {
         const Block *block = memory_first_allocation(rank);
-        if (block)
+        if (block && !runtime_rank_caches(rank))
             FINDINGS_ADD(checker.findings, FAULT_LEAK,
                          "rank %d returned without freeing the %" G_GINT64_FORMAT
                          "-byte block allocated at %s",
@@ -131,7 +131,7 @@ static void conclude(const RunOutcome *outcome)
         [RUN_BAD_ARGUMENT] = FAULT_BAD_ARGUMENT, [RUN_TRUNCATION] = FAULT_TRUNCATION,
         [RUN_UNSUPPORTED] = FINDING_UNDECIDED,   [RUN_CRASH] = FAULT_CRASH,
         [RUN_STACK_OVERFLOW] = FAULT_CRASH,      [RUN_ENDLESS] = FAULT_CRASH,
-        [RUN_TOO_LARGE] = FAULT_CRASH,
+        [RUN_TOO_LARGE] = FAULT_CRASH,           [RUN_LEFTOVER] = FAULT_LEAK,
     };
     Findings *findings = checker.findings;
     run.summary.end = outcome->end;
@@ -165,22 +165,23 @@ static guint64 most_requests(const Case *call)
 static void begin_checker(const Invocation *invocation, const ResultByte *watched,
                           Findings *findings)
 {
-    static const struct CollsimOp user_ops[CASE_N_OPS] = {{"the sum", TRUE},
-                                                          {"the non-commutative operation", FALSE}};
-    static struct CollsimType type_with_gaps;
+    static const struct CollsimOp user_ops[CASE_N_OPS] = {
+        {"the sum", TRUE, NULL}, {"the non-commutative operation", FALSE, NULL}};
     const Case *call = &invocation->call;
     const CaseTypeInfo *info = &case_types[call->type];
-    type_with_gaps = (struct CollsimType){info->name, info->size, info->extent, info->offset};
     MPI_Datatype basic = invocation_basic_type(call->type);
     checker = (Checker){.call = call,
                         .invocation = invocation,
-                        .type = basic ? basic : &type_with_gaps,
+                        .type = basic ? basic
+                                      : datatype_spaced(info->name, MPI_INT, info->size,
+                                                        info->extent, info->offset),
                         .op = basic && call->op == CASE_OP_SUM ? MPI_SUM : &user_ops[call->op],
                         .findings = findings,
                         .watched = watched};
     region_reset();
     memory_begin(call->ranks);
     provenance_begin(call->ranks, call->op == CASE_OP_SUM, watched != NULL);
+    symbolic_payload_begin();
     reduction_begin();
     transfer_begin();
     if (call->collective == COLL_BARRIER)
@@ -197,10 +198,13 @@ RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const R
     const Observer observer = {.request_size = sizeof(Transfer),
                                .max_requests = most_requests(checker.call),
                                .patience = PATIENCE_SECONDS,
+                               .node_of =
+                                   invocation->node_map ? invocation->node_map->node_of : NULL,
                                .run_rank = run_rank,
                                .post = transfer_post,
                                .match = transfer_match,
                                .retire = transfer_retire,
+                               .detach = transfer_detach,
                                .before_choice = note_choice,
                                .bookkeep = local_bookkeep,
                                .reduce = reduction_apply,

@@ -24,8 +24,22 @@ static Access access_of(const Request *request)
     return (Access){.verb = request->kind == REQUEST_RECEIVE ? "receives into" : "sends",
                     .site = request->site,
                     .address = request->buffer,
-                    .count = request->count,
-                    .type = request->type};
+                    .type = request->type,
+                    .bytes = request_bytes(request)};
+}
+
+static void read_real_piece(char *piece, gint64 packed, gint64 bytes, void *stream)
+{
+    memcpy((char *)stream + packed, piece, bytes);
+}
+
+static void read_real_bytes(SymbolicPayload *payload, const Access *access)
+{
+    payload->own_bytes = region_take(access->bytes);
+    for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length; piece++)
+        if (piece->content.kind == CONTENT_OWN)
+            datatype_foreach_piece(access->type, access->address, piece->start, piece->end,
+                                   read_real_piece, payload->own_bytes);
 }
 
 static void post_send(Transfer *send)
@@ -35,15 +49,12 @@ static void post_send(Transfer *send)
     access_require(&access);
     access_read(&access, request);
     send->payload = symbolic_payload_read(&access);
-    if (symbolic_payload_has(send->payload, CONTENT_OWN)) {
-        gint64 bytes = access.end - access.start;
-        send->payload->own_bytes =
-            memcpy(region_take(bytes), (char *)access.address + access.type->offset, bytes);
-    }
+    if (symbolic_payload_has(send->payload, CONTENT_OWN))
+        read_real_bytes(send->payload, &access);
     if ((symbolic_payload_has(send->payload, CONTENT_UNWRITTEN) ||
          symbolic_payload_has(send->payload, CONTENT_UNDEFINED)) &&
         request->peer != request->owner && checker.call->collective != COLL_BARRIER &&
-        (access.type == checker.type || !type_has_gaps(checker.type)))
+        (!access.type->map->is_dense || checker.type->map->is_dense))
         CHECKER_FIND(WARNING_UNWRITTEN_SENT, "at %s sends %s, not all of which was ever written",
                      checker_site(request->site), access_describe(&access));
     if (!request->is_blocking)
@@ -69,9 +80,9 @@ void transfer_post(Request *request)
     transfer->past =
         checker.call->collective == COLL_BARRIER ? causal_past_copy(request->owner) : NULL;
     messages_of_rank[request->owner] += request->peer != request->owner;
-    if (request->count > 0 && request->kind == REQUEST_RECEIVE)
+    if (request_bytes(request) > 0 && request->kind == REQUEST_RECEIVE)
         post_receive(transfer);
-    else if (request->count > 0)
+    else if (request_bytes(request) > 0)
         post_send(transfer);
     schedule_posted(request);
 }
@@ -83,41 +94,56 @@ void transfer_match(Request *send, Request *receive)
     schedule_matched(send, receive);
 }
 
-/* What a matched receive really writes. */
-static Access delivery_of(const Request *receive)
+void transfer_detach(Request *request)
 {
-    Access access = access_of(receive);
-    access.count = receive->partner->count;
-    access.type = receive->partner->type;
-    return access;
+    access_unclaim(&((Transfer *)request)->claim);
 }
 
+/* From the first byte of a receive's window to the last that its message reaches. */
 static gint64 delivered_span(const Request *receive)
 {
-    const Request *send = receive->partner;
-    return send->count == 0 ? 0 : (gint64)(send->count - 1) * send->type->extent + send->type->size;
+    gint64 bytes = request_bytes(receive->partner);
+    return bytes == 0 ? 0
+                      : datatype_span(receive->type, 0, bytes).high -
+                            datatype_span(receive->type, 0, request_bytes(receive)).low;
 }
 
-static void deliver_real_bytes(const SymbolicPayload *payload, const Access *access)
+/* Zeros if there is no `stream`. */
+static void write_real_piece(char *piece, gint64 packed, gint64 bytes, void *stream)
 {
-    for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length;
-         piece++) {
-        char *to = (char *)access->address + piece->start;
-        gint64 bytes = piece->end - piece->start;
-        if (piece->content.kind == CONTENT_OWN)
-            memcpy(to, payload->own_bytes + piece->start - access->type->offset, bytes);
-        else if (piece->content.kind == CONTENT_ZERO)
-            memset(to, 0, bytes);
-    }
+    if (memory_is_backed(piece) && stream)
+        memcpy(piece, (char *)stream + packed, bytes);
+    else if (memory_is_backed(piece))
+        memset(piece, 0, bytes);
+}
+
+static void write_real_bytes(const SymbolicPayload *payload, const Access *access)
+{
+    for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length; piece++)
+        if (piece->content.kind == CONTENT_OWN || piece->content.kind == CONTENT_ZERO)
+            datatype_foreach_piece(access->type, access->address, piece->start, piece->end,
+                                   write_real_piece,
+                                   piece->content.kind == CONTENT_OWN ? payload->own_bytes : NULL);
+}
+
+static void check_signature(const Request *receive, const Request *send)
+{
+    SignatureDifference difference;
+    if (send->type != receive->type &&
+        datatype_signatures_differ(send->type, receive->type, request_bytes(send), &difference))
+        CHECKER_FIND(
+            FAULT_TYPE_MISMATCH,
+            "at %s receives as %s what rank %d sent at %s as %s, from byte %" G_GINT64_FORMAT
+            " of the message on",
+            checker_site(receive->site), difference.other->name, send->owner,
+            checker_site(send->site), difference.one->name, difference.at);
 }
 
 static void deliver(const Request *receive, Transfer *send)
 {
-    MPI_Datatype sent = send->request.type;
-    if (sent != receive->type && (type_has_gaps(sent) || type_has_gaps(receive->type)))
-        CHECKER_STOP(FINDING_UNDECIDED, "at %s receives %s as %s, which has another layout",
-                     checker_site(receive->site), sent->name, receive->type->name);
-    Access access = delivery_of(receive);
+    check_signature(receive, &send->request);
+    Access access = access_of(receive);
+    access.bytes = request_bytes(&send->request);
     access_require(&access);
     if (send->request.owner == receive->owner) {
         Access source = access_of(&send->request);
@@ -126,10 +152,10 @@ static void deliver(const Request *receive, Transfer *send)
     }
     access_write(&access, receive);
     symbolic_payload_write(send->payload, &access);
-    if (access.block->backed)
-        deliver_real_bytes(send->payload, &access);
+    if (access.block->backed || access.is_scattered)
+        write_real_bytes(send->payload, &access);
     if (send->payload->own_bytes)
-        region_give(send->payload->own_bytes, access.end - access.start);
+        region_give(send->payload->own_bytes, access.bytes);
     symbolic_payload_free(send->payload);
 }
 
@@ -137,6 +163,14 @@ static void deliver(const Request *receive, Transfer *send)
 static void check_window(const Transfer *receive)
 {
     const Request *request = &receive->request;
+    if (request_is_internal(request)) {
+        CHECKER_FIND(FAULT_TYPE_MISMATCH,
+                     "at %s calls a collective in which it expects %" G_GINT64_FORMAT
+                     " bytes from rank %d, which sends %" G_GINT64_FORMAT,
+                     checker_site(request->site), request_bytes(request), request->peer,
+                     request_bytes(request->partner));
+        return;
+    }
     Access window = access_of(request);
     gboolean touched = receive->claim.touched != G_MAXINT64;
     if (touched && receive->claim.touched - receive->claim.start < delivered_span(request))

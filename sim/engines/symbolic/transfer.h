@@ -19,6 +19,7 @@ void transfer_begin(void);
 void transfer_post(Request *request);
 void transfer_match(Request *send, Request *receive);
 void transfer_retire(Request **requests, int count);
+void transfer_detach(Request *request);
 
 /* After a run in which every rank returned. */
 void transfer_check_leftovers(void);

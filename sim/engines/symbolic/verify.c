@@ -8,21 +8,19 @@ static gboolean reduces(void)
     return coll_collectives[checker.call->collective].reduces;
 }
 
+/* Spans count elements of `checker.type`. A buffer may have another type of that signature. */
 static Access access_of(int rank, const Span *span)
 {
-    MPI_Datatype type = checker.type;
-    Access access = {.count = span->length,
-                     .type = type,
-                     .block = memory_buffer(rank, span->role),
-                     .origin = span->start * type->extent};
-    access.start = access.origin + type->offset;
-    access.end = access.start + (span->length - 1) * type->extent + type->size;
+    Block *block = memory_buffer(rank, span->role);
+    Access access = {.type = block->type, .bytes = span->length * checker.type->size};
+    access_place(&access, block,
+                 span->start * checker.type->size / block->type->size * block->type->extent);
     return access;
 }
 
 static gint64 shift_of(const Span *span)
 {
-    return (gint64)((guint64)span->position * checker.type->extent);
+    return (gint64)((guint64)span->position * checker.type->size);
 }
 
 void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
@@ -30,7 +28,9 @@ void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
     for (BufferRole role = 0; role < N_BUFFERS; role++) {
         gint64 elements = layout_elements(&checker.invocation->layout, rank, role);
         gboolean is_argument = role != BUFFER_TOTAL || elements != BUFFER_UNUSED;
-        buffers[role] = is_argument ? (void *)memory_add_buffer(rank, role, elements)->base : NULL;
+        buffers[role] = is_argument
+                            ? (void *)memory_add_buffer(rank, role, elements, checker.type)->base
+                            : NULL;
     }
     Span input = expectation_input(&checker.invocation->layout, rank);
     if (input.length == 0)
@@ -38,15 +38,14 @@ void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
     Content content = reduces() ? reduction_input(rank) : content_of_kind(CONTENT_DATA);
     content.shift = shift_of(&input);
     Access access = access_of(rank, &input);
-    range_map_set(&access.block->map, access.start, access.end,
-                  content_moved(content, access.origin));
+    symbolic_payload_put(&access, 0, access.bytes, content);
 }
 
 static const char *explain_data(const Extent *piece, const Span *span)
 {
-    gint64 extent = checker.type->extent, shift = piece->content.shift;
-    gint64 found = (piece->start + shift) / extent, due = span->position + piece->start / extent;
-    if (shift % extent != 0)
+    gint64 size = checker.type->size, shift = piece->content.shift;
+    gint64 found = (piece->start + shift) / size, due = span->position + piece->start / size;
+    if (piece->content.spacing || shift % size != 0)
         return "holds data that is out of step with its elements";
     if (!reduces())
         return region_printf(
@@ -84,11 +83,11 @@ static void report_piece(FindingKind kind, int rank, const Span *span, const Ext
         !(checker.watched && first->trial == checker.findings->ran))
         return;
     Access access = access_of(rank, span);
-    findings_describe(
-        checker.findings, kind, "on rank %d the result in %s %s%s%s", rank,
-        memory_describe(access.block, access.origin + piece->start, access.origin + piece->end),
-        explain(piece, span), checker.last_writer ? "; last written at " : "",
-        checker.last_writer ? checker.last_writer : "");
+    Access part = access_part(&access, piece->start, piece->end);
+    findings_describe(checker.findings, kind, "on rank %d the result in %s %s%s%s", rank,
+                      access_describe(&part), explain(piece, span),
+                      checker.last_writer ? "; last written at " : "",
+                      checker.last_writer ? checker.last_writer : "");
 }
 
 static gboolean verify_span(int rank, const Span *span, ResultByte *wrong)
@@ -100,12 +99,13 @@ static gboolean verify_span(int rank, const Span *span, ResultByte *wrong)
          piece++) {
         const Content *content = &piece->content;
         if (content->kind == CONTENT_DATA && content->shift == shift_of(span) &&
-            content->members == members)
+            content->members == members && !content->spacing)
             continue;
         if (content->kind == CONTENT_UNDEFINED)
             report_piece(FAULT_UNINITIALIZED, rank, span, piece);
         report_piece(FAULT_WRONG_RESULT, rank, span, piece);
-        *wrong = (ResultByte){rank, span->role, access.origin + piece->start};
+        *wrong =
+            (ResultByte){rank, span->role, access_part(&access, piece->start, piece->end).start};
         return FALSE;
     }
     symbolic_payload_free(payload);
@@ -123,10 +123,11 @@ static void verify_agreement(BufferRole role)
         for (PayloadWalk walk = {.a = first, .b = other}; symbolic_payload_walk(&walk);) {
             if (walk.of_a->grouping == walk.of_b->grouping)
                 continue;
+            Access part = access_part(&access, walk.start, walk.end);
             FINDINGS_ADD(checker.findings, FAULT_RANK_MISMATCH,
                          "rank %d groups the reduction differently from rank 0 in %s, so in "
                          "floating point the two would get different results",
-                         rank, memory_describe(access.block, walk.start, walk.end));
+                         rank, access_describe(&part));
             return;
         }
         symbolic_payload_free(other);

@@ -19,8 +19,10 @@ static void run_rank(int rank)
 
 static Observer make_observer(const TimedRun *run, SyncMode sync)
 {
-    Observer observer = {
-        .run_rank = run_rank, .advance = events_advance, .sweeps = sync == SYNC_UNCONTENDED};
+    Observer observer = {.run_rank = run_rank,
+                         .advance = events_advance,
+                         .sweeps = sync == SYNC_UNCONTENDED,
+                         .node_of = run->node_map ? run->node_map->node_of : NULL};
     if (run->loaded) {
         observer.forbids_leftovers = TRUE;
         observer.patience = PATIENCE_SECONDS;
@@ -81,6 +83,21 @@ static void simulate(const TimedRun *run, SyncMode sync, RunOutcome *outcome)
     events_close();
 }
 
+static const char *caveat_of(const RunOutcome *outcome, const Payload *payload)
+{
+    const char *caveats[] = {
+        payload_caveat(payload),
+        outcome->made_communicators ? "the time to make communicators is left out" : NULL,
+        outcome->called_collectives ? "collectives that the function calls ran as collsim's own "
+                                      "fixed choice of algorithms"
+                                    : NULL};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++)
+        if (caveats[i])
+            g_string_append_printf(all, "%s%s", all->len > 0 ? "; " : "", caveats[i]);
+    return all->len > 0 ? g_intern_string(all->str) : NULL;
+}
+
 TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
 {
     MachineTraits machine = run->network->traits(run);
@@ -112,7 +129,7 @@ TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
         result->mean_time += (double)clocks[rank];
     }
     result->mean_time = result->mean_time / run->ranks - mean_entry;
-    result->caveat = payload_caveat(payload);
+    result->caveat = caveat_of(&result->outcome, payload);
     return g_steal_pointer(&result);
 }
 

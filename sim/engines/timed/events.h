@@ -14,6 +14,7 @@ typedef enum {
 typedef enum {
     EVENT_WAKE,
     EVENT_COMPLETE,
+    EVENT_ANNOUNCE,
     EVENT_CARD,
     EVENT_CORE,
     EVENT_MEMORY,

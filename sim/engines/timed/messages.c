@@ -1,15 +1,10 @@
 /* What sending, receiving and waiting cost a processor. */
 #include <stdlib.h>
 
-#include "sim/engines/common/sparse.h"
+#include "sim/engines/timed/bookkeeping.h"
 #include "sim/engines/timed/effects.h"
 #include "sim/engines/timed/processors.h"
 #include "sim/engines/timed/uncontended.h"
-
-static size_t bytes_in_memory(const Request *request)
-{
-    return (size_t)request->count * request->type->extent;
-}
 
 static void record_message(TimedRequest *send, const MessageCost *cost, Ticks sent)
 {
@@ -48,9 +43,8 @@ static void post_send(TimedRequest *send)
     int rank = request->owner;
     const MessageCost *cost = message_cost(request);
     meter_count_message(processors.meter, rank, request->peer, cost->bytes);
-    if (!payload_is_unbacked(processors.payload, request->buffer) &&
-        payload_send(processors.payload, rank, request->buffer, cost->bytes))
-        send->real_bytes = sparse_pack(request->buffer, bytes_in_memory(request));
+    if (!is_pure_payload(request))
+        send->real_bytes = bookkeeping_pack(request);
 
     gboolean synchronous = request->kind == REQUEST_SYNCHRONOUS_SEND;
     Ticks blocking_overhead = synchronous ? cost->ssend : cost->send;
@@ -83,11 +77,32 @@ static gboolean completes_unmatched(const Request *own)
     return own->kind == REQUEST_SEND && request_bytes(own) <= processors.machine.eager_limit;
 }
 
-/* The buffer is the algorithm's again, and the copy is yet to come. */
+/* The buffer of a send to oneself is the algorithm's again, and the copy is yet to come. */
 static void set_aside(Request *own)
 {
-    if (!payload_is_unbacked(processors.payload, own->buffer))
-        own->buffer = timed(own)->real_bytes = g_memdup2(own->buffer, bytes_in_memory(own));
+    if (own->kind == REQUEST_RECEIVE || own->peer != own->owner || own->state & REQUEST_MATCHED ||
+        is_pure_payload(own))
+        return;
+    if (own->type->is_plain)
+        own->buffer = timed(own)->real_bytes = g_memdup2(own->buffer, request_bytes(own));
+    else
+        timed(own)->real_bytes = bookkeeping_pack(own);
+}
+
+static void copy_to_self(Request *send, const Request *receive)
+{
+    gint64 bytes = request_bytes(send);
+    if (send->type->is_plain && receive->type->is_plain) {
+        processors_copy(receive->buffer, send->buffer, bytes, FALSE);
+        return;
+    }
+    if (!is_pure_payload(receive)) {
+        gboolean is_packed = !send->type->is_plain && timed(send)->real_bytes;
+        g_autofree void *packed = is_packed ? NULL : bookkeeping_pack(send);
+        bookkeeping_expect(receive);
+        bookkeeping_unpack(receive, is_packed ? timed(send)->real_bytes : packed, bytes);
+    }
+    processors_charge_copy(bytes);
 }
 
 static void post(Request *posted)
@@ -101,9 +116,9 @@ static void post(Request *posted)
         post_send(request);
         return;
     }
-    if (posted->kind == REQUEST_RECEIVE &&
-        !payload_is_unbacked(processors.payload, posted->buffer) && posted->peer != posted->owner)
-        payload_receive(processors.payload, posted->owner, posted->buffer, request_bytes(posted));
+    if (posted->kind == REQUEST_RECEIVE && !is_pure_payload(posted) &&
+        posted->peer != posted->owner)
+        bookkeeping_expect(posted);
     if (G_UNLIKELY(events.sync == SYNC_LOCKSTEP))
         events_sleep_until(request->time);
     if (G_UNLIKELY(completes_unmatched(posted)))
@@ -113,7 +128,7 @@ static void post(Request *posted)
 static void match(Request *send, Request *receive)
 {
     if (send->owner == receive->owner) {
-        processors_copy(receive->buffer, send->buffer, bytes_in_memory(send), FALSE);
+        copy_to_self(send, receive);
         if (!completes_unmatched(send))
             protocol_complete(timed(send), processors.clocks[send->owner]);
         protocol_complete(timed(receive), processors.clocks[send->owner]);
@@ -131,8 +146,7 @@ static inline void retire_one(Request *request)
 {
     int rank = request->owner;
     if (request->peer == rank) {
-        if (!(request->state & REQUEST_MATCHED))
-            set_aside(request);
+        set_aside(request);
         return;
     }
     gboolean receives = request->kind == REQUEST_RECEIVE;
@@ -151,9 +165,8 @@ static inline void retire_one(Request *request)
     Ticks overhead =
         send->request.kind == REQUEST_SYNCHRONOUS_SEND ? cost->synchronous_receive : cost->receive;
     processors_spend(rank, SPAN_RECEIVE, on_host_of(rank, overhead), bytes, send->message);
-    if (G_UNLIKELY(send->real_bytes) && !payload_is_unbacked(processors.payload, request->buffer))
-        sparse_unpack(request->buffer, send->real_bytes,
-                      MIN(bytes_in_memory(&send->request), bytes_in_memory(request)));
+    if (G_UNLIKELY(send->real_bytes) && !is_pure_payload(request))
+        bookkeeping_unpack(request, send->real_bytes, bytes);
 }
 
 static int by_completion(const void *a, const void *b)
@@ -186,12 +199,55 @@ static void forget(Request *request)
         g_free(timed(request)->real_bytes);
 }
 
-/* A rank that has run ahead may have missed an earlier message. */
+static void wait_until(int rank, Ticks time)
+{
+    if (time > processors.clocks[rank])
+        processors_spend(rank, SPAN_WAIT, time - processors.clocks[rank], 0, TIMELINE_NONE);
+}
+
+/* A rank that has run ahead may have missed an earlier message. One that has polled is behind. */
 static void before_choice(void)
 {
     if (events.sync != SYNC_LOCKSTEP)
         runtime_stop(RUN_STOPPED, "needs lockstep");
+    wait_until(runtime_rank(), events.now);
     events_sleep_until(processors.clocks[runtime_rank()]);
+}
+
+static void on_announce(void *rank)
+{
+    runtime_notify(GPOINTER_TO_INT(rank));
+}
+
+/* The envelope leads the message, and so takes the latency alone. */
+static gboolean has_announced(Request *send)
+{
+    if (send->peer == send->owner)
+        return TRUE;
+    const MessageCost *cost = message_cost(send);
+    Ticks due = timed(send)->time + (timed(send)->rendezvous ? cost->handshake : cost->latency);
+    if (due > events.now) {
+        events.handlers[EVENT_ANNOUNCE] = on_announce;
+        events_schedule(due, EVENT_ANNOUNCE, GINT_TO_POINTER(send->peer));
+    }
+    return due <= events.now;
+}
+
+/* Making communicators is free, but no rank goes on before the last has come. */
+static void meet(const int *ranks, int count)
+{
+    Ticks last = 0;
+    for (int i = 0; i < count; i++)
+        last = MAX(last, processors.clocks[ranks ? ranks[i] : i]);
+    for (int i = 0; i < count; i++)
+        wait_until(ranks ? ranks[i] : i, last);
+}
+
+static double pass_time(double seconds)
+{
+    int rank = runtime_rank();
+    wait_until(rank, processors.clocks[rank] + ticks_from_seconds(seconds));
+    return (double)processors.clocks[rank] / TICKS_PER_SECOND;
 }
 
 void processors_observe_messages(Observer *observer)
@@ -202,4 +258,8 @@ void processors_observe_messages(Observer *observer)
     observer->retire = retire;
     observer->forget = forget;
     observer->before_choice = before_choice;
+    observer->detach = set_aside;
+    observer->has_announced = has_announced;
+    observer->meet = meet;
+    observer->pass_time = pass_time;
 }

@@ -1,7 +1,7 @@
 /* Local work. */
 #include "sim/engines/timed/processors.h"
 
-#include "sim/engines/timed/arithmetic.h"
+#include "sim/engines/runtime/arithmetic.h"
 #include "sim/engines/timed/cores.h"
 
 enum { MAX_TIMELINE_SPANS = 1 << 26 };
@@ -34,25 +34,33 @@ static void work(int rank, SpanKind kind, gint64 bytes)
         processors_spend(rank, SPAN_WAIT, noise_delay(&processors.noise, alone), 0, TIMELINE_NONE);
 }
 
+void processors_charge_copy(gint64 bytes)
+{
+    processors.meter->bytes_copied += bytes;
+    work(runtime_rank(), SPAN_COPY, bytes);
+}
+
 void processors_copy(void *to, const void *from, size_t size, gboolean may_overlap G_GNUC_UNUSED)
 {
-    int rank = runtime_rank();
-    if (!payload_copy(processors.payload, rank, to, from, size))
-        return;
-    processors.meter->bytes_copied += (gint64)size;
-    work(rank, SPAN_COPY, (gint64)size);
+    if (payload_copy(processors.payload, runtime_rank(), to, from, size))
+        processors_charge_copy((gint64)size);
+}
+
+static gboolean has_real_operands(const void *in, void *inout, gint64 bytes, MPI_Datatype type)
+{
+    ByteSpan span = datatype_span(type, 0, bytes);
+    return payload_reduce(processors.payload, runtime_rank(), buffer_at(in, span.low),
+                          buffer_at(inout, span.low), span.high - span.low);
 }
 
 static void reduce(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
 {
     int rank = runtime_rank();
-    if (count > 0 && !payload_is_unbacked(processors.payload, inout) &&
-        payload_reduce(processors.payload, rank, in, inout, (size_t)count * type->size) &&
-        !arithmetic_reduce(in, inout, count, type, op))
-        runtime_stop(RUN_UNSUPPORTED,
-                     "reduced its own %s data with %s, which this engine lacks; use --engine smpi",
-                     type->name, op->name);
-    gint64 bytes = (gint64)count * type->size;
+    gint64 bytes = count * type->size;
+    if (bytes > 0 && !payload_is_unbacked(processors.payload, inout) &&
+        has_real_operands(in, inout, bytes, type) && !arithmetic_reduce(in, inout, count, type, op))
+        runtime_stop(RUN_BAD_ARGUMENT, "reduced its own data with %s, which is not defined on %s",
+                     op->name, type->name);
     processors.meter->bytes_reduced += bytes;
     work(rank, SPAN_REDUCE, bytes);
 }

@@ -26,6 +26,7 @@ static inline void processors_spend(int rank, SpanKind kind, Ticks duration, gin
 }
 
 void processors_copy(void *to, const void *from, size_t size, gboolean may_overlap);
+void processors_charge_copy(gint64 bytes);
 
 /* Each sets its hooks: for reductions, copies and allocations, and for requests. */
 void processors_observe_local_work(Observer *observer);

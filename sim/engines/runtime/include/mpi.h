@@ -4,6 +4,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define MPI_VERSION 3
 #define MPI_SUBVERSION 1
 
@@ -18,27 +22,36 @@ typedef struct CollsimRequest *MPI_Request;
 typedef const struct CollsimErrhandler *MPI_Errhandler;
 typedef const struct CollsimGroup *MPI_Group;
 typedef const struct CollsimInfo *MPI_Info;
-typedef const struct CollsimMessage *MPI_Message;
+typedef struct CollsimRequest *MPI_Message;
 typedef const struct CollsimWindow *MPI_Win;
 
 typedef void MPI_User_function(void *in, void *inout, int *count, MPI_Datatype *type);
+typedef int MPI_Comm_copy_attr_function(MPI_Comm comm, int keyval, void *state, void *value,
+                                        void *copy, int *flag);
+typedef int MPI_Comm_delete_attr_function(MPI_Comm comm, int keyval, void *value, void *state);
 
 typedef struct {
     int MPI_SOURCE;
     int MPI_TAG;
     int MPI_ERROR;
+    int collsim_cancelled;
     MPI_Count collsim_bytes;
 } MPI_Status;
 
-/* Element i of a buffer has `size` bytes of data from i * extent + offset. */
+/* Element i of a buffer has `size` bytes of data, within `true_extent` from i * extent + offset. */
 struct CollsimType {
     const char *name;
-    int size, extent, offset;
+    MPI_Count size;
+    MPI_Aint lower_bound, extent, offset, true_extent;
+    char is_plain; /* elements are bytes in a row, from the buffer's address on */
+    char is_committed, is_freed;
+    const struct CollsimTypeMap *map;
 };
 
 struct CollsimOp {
     const char *name;
     int commutative;
+    MPI_User_function *function;
 };
 
 struct CollsimComm {
@@ -69,7 +82,30 @@ enum {
     MPI_ERR_NO_MEM,
     MPI_ERR_SIZE,
     MPI_ERR_UNSUPPORTED_OPERATION,
+    MPI_ERR_KEYVAL,
     MPI_ERR_LASTCODE
+};
+
+enum { MPI_IDENT, MPI_CONGRUENT, MPI_SIMILAR, MPI_UNEQUAL };
+enum { MPI_KEYVAL_INVALID, MPI_TAG_UB, MPI_HOST, MPI_IO, MPI_WTIME_IS_GLOBAL };
+enum { MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED, MPI_THREAD_SERIALIZED, MPI_THREAD_MULTIPLE };
+enum { MPI_ORDER_C, MPI_ORDER_FORTRAN };
+enum { MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC, MPI_DISTRIBUTE_NONE };
+
+enum {
+    MPI_COMBINER_NAMED,
+    MPI_COMBINER_DUP,
+    MPI_COMBINER_CONTIGUOUS,
+    MPI_COMBINER_VECTOR,
+    MPI_COMBINER_HVECTOR,
+    MPI_COMBINER_INDEXED,
+    MPI_COMBINER_HINDEXED,
+    MPI_COMBINER_INDEXED_BLOCK,
+    MPI_COMBINER_HINDEXED_BLOCK,
+    MPI_COMBINER_STRUCT,
+    MPI_COMBINER_SUBARRAY,
+    MPI_COMBINER_DARRAY,
+    MPI_COMBINER_RESIZED
 };
 
 /* Far from -1, so that a peer or a tag that is off by one is an error and not a wildcard. */
@@ -92,7 +128,12 @@ enum {
 #define MPI_ERRORS_ARE_FATAL ((MPI_Errhandler)0)
 #define MPI_ERRORS_RETURN ((MPI_Errhandler)0)
 #define MPI_COMM_TYPE_SHARED 1
-#define MPI_TAG_UB 1
+#define MPI_DISTRIBUTE_DFLT_DARG (-1)
+#define MPI_MESSAGE_NULL ((MPI_Message)0)
+#define MPI_MESSAGE_NO_PROC ((MPI_Message)1)
+#define MPI_COMM_NULL_COPY_FN ((MPI_Comm_copy_attr_function *)0)
+#define MPI_COMM_NULL_DELETE_FN ((MPI_Comm_delete_attr_function *)0)
+#define MPI_MAX_OBJECT_NAME 64
 #define MPI_BSEND_OVERHEAD 0
 #define MPI_MAX_ERROR_STRING 256
 #define MPI_MAX_PROCESSOR_NAME 256
@@ -100,6 +141,9 @@ enum {
 extern const struct CollsimComm collsim_mpi_comms[];
 #define MPI_COMM_WORLD (&collsim_mpi_comms[0])
 #define MPI_COMM_SELF (&collsim_mpi_comms[1])
+
+extern const struct CollsimGroup collsim_mpi_empty_group;
+#define MPI_GROUP_EMPTY (&collsim_mpi_empty_group)
 
 extern const struct CollsimType collsim_mpi_types[];
 #define MPI_CHAR (&collsim_mpi_types[0])
@@ -153,46 +197,9 @@ extern const struct CollsimOp collsim_mpi_ops[];
 #define MPI_MAXLOC (&collsim_mpi_ops[10])
 #define MPI_MINLOC (&collsim_mpi_ops[11])
 
-int MPI_Comm_rank(MPI_Comm comm, int *rank);
-int MPI_Comm_size(MPI_Comm comm, int *size);
-int MPI_Comm_test_inter(MPI_Comm comm, int *is_inter);
-int MPI_Abort(MPI_Comm comm, int code);
-
-int MPI_Send(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-             MPI_Comm comm);
-int MPI_Ssend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-              MPI_Comm comm);
-int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-              MPI_Comm comm, MPI_Request *request);
-int MPI_Issend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-               MPI_Comm comm, MPI_Request *request);
-int MPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
-             MPI_Status *status);
-int MPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
-              MPI_Request *request);
-int MPI_Sendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type, int destination,
-                 int send_tag, void *receive_buffer, int receive_count, MPI_Datatype receive_type,
-                 int source, int receive_tag, MPI_Comm comm, MPI_Status *status);
-int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int send_tag,
-                         int source, int receive_tag, MPI_Comm comm, MPI_Status *status);
-
-int MPI_Wait(MPI_Request *request, MPI_Status *status);
-int MPI_Waitall(int count, MPI_Request *requests, MPI_Status *statuses);
-int MPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status);
-int MPI_Waitsome(int count, MPI_Request *requests, int *completed, int *indices,
-                 MPI_Status *statuses);
-int MPI_Get_count(const MPI_Status *status, MPI_Datatype type, int *count);
-
-int MPI_Type_size(MPI_Datatype type, int *size);
-int MPI_Type_size_x(MPI_Datatype type, MPI_Count *size);
-int MPI_Type_get_extent(MPI_Datatype type, MPI_Aint *lower_bound, MPI_Aint *extent);
-int MPI_Type_get_extent_x(MPI_Datatype type, MPI_Count *lower_bound, MPI_Count *extent);
-int MPI_Type_get_true_extent(MPI_Datatype type, MPI_Aint *lower_bound, MPI_Aint *extent);
-int MPI_Type_get_true_extent_x(MPI_Datatype type, MPI_Count *lower_bound, MPI_Count *extent);
-int MPI_Op_commutative(MPI_Op op, int *commutative);
-
-int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op);
-int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *result);
-int MPI_Free_mem(void *block);
-
+#include "mpi_calls.h"
 #include "mpi_outside.h"
+
+#ifdef __cplusplus
+}
+#endif

@@ -3,5 +3,5 @@
 
 #include "sim/engines/runtime/runtime.h"
 
-/* FALSE if this pair of type and operation is not offered. */
+/* FALSE if the operation is neither the function's own nor defined on this type. */
 gboolean arithmetic_reduce(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op);
