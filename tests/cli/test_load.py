@@ -124,7 +124,7 @@ def test_sending_unwritten_memory_warns():
     ("for (int i = 0; i < n; i++) ((double *)r)[i] -= in[i]", 1),
     (f"if (n && in[0] < 0) return 1; {REDUCE}", 0),
     (f"if (n && memchr(r, 0, 1) == (void *)&n) return 1; {REDUCE}", 0),
-    (f"MPI_Comm self; MPI_Comm_dup(MPI_COMM_SELF, &self); MPI_Comm_free(&self); {REDUCE}", 0),
+    (f"int dims[1] = {{0}}; MPI_Dims_create(1, 1, dims); {REDUCE}", 0),
 ])
 def test_what_symbolic_cannot_judge_goes_to_smpi(code, on_smpi):
     command = ["check", "scan", "--load", write(SCAN % ("", code)), *DOUBLES]
@@ -188,7 +188,7 @@ def test_bad_files_are_refused():
     assert "absent.c" in refusal("check", "scan", "--load", "absent.c")
     assert "collective" in refusal("check", "--load", "mine.c")
     assert "--engine smpi" in refusal("check", "scan", "--load",
-                                      write(SCAN % ("", "MPI_Win_sync(0)")))
+                                      write(SCAN % ("", "MPI_Win_flush_all(0)")))
     declining = "#include <mpi.h>\nint f(MPI_Comm comm) { return MPI_ERR_OTHER; }\n"
     assert "declined every case" in refusal("check", "barrier", "--load", write(declining))
 

@@ -19,7 +19,7 @@ static int deep(int n) {
     return n < 0 ? 0 : deep(n + 1) + frame[n % 9];
 }
 
-BCAST(outside) { return MPI_Barrier(comm); }
+BCAST(outside) { return MPI_Win_fence(0, MPI_WIN_NULL); }
 BCAST(overflows) { return deep(root); }
 BCAST(crashes) { return *(volatile int *)(size_t)(8 + root); }
 BCAST(hangs) { return MPI_Recv(data, count, type, (me(comm) + 1) % 3, 0, comm, MPI_STATUS_IGNORE); }
@@ -80,7 +80,7 @@ def test_a_bad_model_is_refused(old, new, message):
 
 def test_loaded_functions_fail_with_a_cause_and_their_bookkeeping_arrives():
     Path("mine.c").write_text(FUNCTIONS)
-    causes = {"outside": "MPI_Barrier, which this engine lacks; use --engine smpi",
+    causes = {"outside": "MPI_Win_fence, which this engine lacks; use --engine smpi",
               "overflows": "overflowed its stack", "crashes": "invalid memory access",
               "hangs": "rank 0 waits to receive from rank 1", "declines": "declined"}
     functions = ",".join([*causes, "asks"])

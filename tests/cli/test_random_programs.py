@@ -33,7 +33,7 @@ class Sample:
 
 @pytest.fixture(scope="module")
 def samples(tmp_path_factory: pytest.TempPathFactory) -> dict[str, Sample]:
-    """The basic programs keep to the calls that every engine has."""
+    """The basic programs keep to sends, receives and waits on one communicator."""
     made = {}
     for kind in ("basic", "extended"):
         programs = [Program(seed, kind == "extended") for seed in SEEDS]
@@ -47,13 +47,13 @@ def two_nodes() -> list[object]:
 
 
 @pytest.mark.parametrize("eager_limit", [0, 256])
-@pytest.mark.parametrize("engine, kind", [("smpi", "basic"), ("smpi", "extended"),
-                                          ("loggp", "basic")])
+@pytest.mark.parametrize("kind", ["basic", "extended"])
+@pytest.mark.parametrize("engine", ["smpi", "flow", "loggp"])
 def test_timing_runs_them_and_counts_their_traffic(samples: dict[str, Sample], engine: str,
                                                    kind: str, eager_limit: int) -> None:
-    model = ["--model", ROOT / "examples" / "textbook-loggp.json"]
+    model = ["--model", ROOT / "examples" / "textbook-loggp.json", "--ppn", 2]
     found = samples[kind].results("run", "--engine", engine, "--size", 0, "--eager-limit",
-                                  eager_limit, *(two_nodes() if engine == "smpi" else model))
+                                  eager_limit, *(two_nodes() if engine != "loggp" else model))
     assert [(row["algorithm"], row["note"]) for row in found if row["status"] != "ok"] == []
     assert [(row["messages"], row["bytes_sent"]) for row in found] == [
         (program.messages, program.bytes_sent) for program in samples[kind].programs]
@@ -71,11 +71,11 @@ def test_smpi_runs_them_with_a_node(samples: dict[str, Sample], kind: str,
         (program.messages, program.bytes_sent) for program in samples[kind].programs]
 
 
-@pytest.mark.parametrize("engine, kind", [("symbolic", "basic"), ("smpi", "basic"),
-                                          ("smpi", "extended")])
+@pytest.mark.parametrize("kind", ["basic", "extended"])
+@pytest.mark.parametrize("engine", ["symbolic", "smpi"])
 def test_check_passes_them(samples: dict[str, Sample], engine: str, kind: str) -> None:
     found = samples[kind].results("check", "--engine", engine, "--count", 1, "--type", "int",
-                                  "--root", 0, *(two_nodes() if engine == "smpi" else []))
+                                  "--root", 0, "--ppn", 2, "--placement", "block")
     assert [row for row in found if row["status"] != "pass"] == []
 
 

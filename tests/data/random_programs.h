@@ -1,5 +1,6 @@
 /* The steps that tests/cli/random_programs.py builds its programs from. Each checks what MPI gave
- * it against what the generator worked out. EXTENDED adds the calls that only SMPI has. */
+ * it against what the generator worked out. EXTENDED adds communicators, datatypes and
+ * the other modes of sending, receiving and completing. */
 #pragma once
 
 #include <mpi.h>

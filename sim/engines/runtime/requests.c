@@ -25,8 +25,8 @@ Envelope envelope_resolve(MpiCall call, RequestKind kind, int peer, int tag, MPI
 {
     const Communicator *resolved = communicator_of(call.name, comm);
     require_envelope(call.name, kind, peer, tag, resolved->group->size);
-    Envelope envelope = {peer < 0 ? peer : group_at(resolved->group, peer), tag,
-                         resolved->context, call.site};
+    Envelope envelope = {peer < 0 ? peer : group_at(resolved->group, peer), tag, resolved->context,
+                         call.site};
     if (resolved->collective_site) {
         envelope.tag = resolved->collective_tag;
         envelope.site = resolved->collective_site;
