@@ -14,7 +14,8 @@ NETWORK = ["smpi/bw-factor", "smpi/lat-factor", "network/crosstraffic", "network
            "smpi/os", "smpi/ois", "smpi/or", "smpi/async-small-thresh",
            "smpi/send-is-detached-thresh"]
 TUNED = ["--cfg=smpi/simulate-computation:no", "--cfg=smpi/async-small-thresh:65536"]
-NODES = {"without a node": [], "with a node": ["--cfg", "collsim/memory-bandwidth:100GBps"]}
+NODES: dict[str, list[str]] = {"without a node": [],
+                               "with a node": ["--cfg", "collsim/memory-bandwidth:100GBps"]}
 CROSSBAR = """<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <platform version="4.1">
