@@ -317,6 +317,53 @@ static void test_endless(void)
     g_assert_cmpint(outcome.end, ==, RUN_ENDLESS);
 }
 
+static void sees_a_larger_world(int rank)
+{
+    int in_call, in_world, world_size;
+    MPI_Comm_rank(runtime_call_comm(), &in_call);
+    MPI_Comm_rank(WORLD, &in_world);
+    MPI_Comm_size(WORLD, &world_size);
+    g_assert_cmpint(in_call, ==, rank);
+    g_assert_cmpint(in_world, ==, 2 - rank);
+    g_assert_cmpint(world_size, ==, 3);
+    if (rank == 1)
+        send_int(0, 0, 0);
+}
+
+static void test_larger_world(void)
+{
+    RunOutcome outcome;
+    Observer observer = moving_bytes(sees_a_larger_world);
+    observer.in_larger_world = TRUE;
+    runtime_run(&observer, 2, &outcome);
+    g_assert_cmpint(outcome.end, ==, RUN_BAD_ARGUMENT);
+    g_assert_nonnull(strstr(outcome.message, "not in the communicator of the call"));
+}
+
+enum { STRIP_REACH = 128 };
+
+static Strip random_strip(GRand *random, gboolean holds[STRIP_REACH])
+{
+    Strip strip = {g_rand_int_range(random, 50, 70), g_rand_int_range(random, 1, 7),
+                   g_rand_int_range(random, 1, 5), .stride = g_rand_int_range(random, -8, 9)};
+    for (int i = 0; i < strip.count * strip.bytes; i++)
+        holds[strip.offset + i / strip.bytes * strip.stride + i % strip.bytes] = TRUE;
+    return strip;
+}
+
+static void test_strips_meet_where_arrays_do(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 20000; trial++) {
+        gboolean in_one[STRIP_REACH] = {0}, in_other[STRIP_REACH] = {0};
+        Strip one = random_strip(random, in_one), other = random_strip(random, in_other);
+        gint64 first = G_MAXINT64;
+        for (int at = STRIP_REACH - 1; at >= 0; at--)
+            first = in_one[at] && in_other[at] ? at : first;
+        g_assert_cmpint(strips_first_common(&one, &other), ==, first);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -328,5 +375,7 @@ int main(int argc, char **argv)
     g_test_add_func("/runtime/deadlock", test_deadlock);
     g_test_add_func("/runtime/mistakes", test_mistakes);
     g_test_add_func("/runtime/endless", test_endless);
+    g_test_add_func("/runtime/larger-world", test_larger_world);
+    g_test_add_func("/runtime/strips", test_strips_meet_where_arrays_do);
     return g_test_run();
 }

@@ -70,11 +70,34 @@ static void test_provenance(void)
     }
 }
 
+static void test_many_extents_equal_one_at_a_time(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    region_reset();
+    RangeMap at_once, in_turn;
+    range_map_init(&at_once, SIZE, content_of_kind(CONTENT_DATA));
+    range_map_init(&in_turn, SIZE, content_of_kind(CONTENT_DATA));
+    for (int step = 0; step < STEPS; step++) {
+        Extent extents[SIZE];
+        int count = 0;
+        for (int end = 0, start; (start = end + g_rand_int_range(random, 0, 6)) < SIZE; count++) {
+            end = g_rand_int_range(random, start + 1, MIN(start + 4, SIZE) + 1);
+            Content content = {.members = g_rand_int_range(random, 0, 3), .kind = CONTENT_DATA};
+            extents[count] = (Extent){start, end, content};
+            range_map_set(&in_turn, start, end, content);
+        }
+        range_map_set_all(&at_once, extents, count);
+        g_assert_cmpmem(at_once.ranges, at_once.length * sizeof(Range), in_turn.ranges,
+                        in_turn.length * sizeof(Range));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/symbolic/range-map", test_range_map_equals_an_array);
     g_test_add_func("/symbolic/heard", test_past_equals_a_bit_set);
     g_test_add_func("/symbolic/provenance", test_provenance);
+    g_test_add_func("/symbolic/many-extents", test_many_extents_equal_one_at_a_time);
     return g_test_run();
 }

@@ -221,6 +221,7 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)
         observer->conclude(outcome);
     if (observer->forget)
         runtime_foreach_request(forget_request, NULL);
+    runtime.observer = (Observer){0}; /* datatypes are also made between runs */
     fibers_reset(NULL);
     arena_reset(&runtime.arena);
     arena_reset(&runtime.request_arena);
