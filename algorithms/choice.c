@@ -107,6 +107,29 @@ static bool sort_setting(const CollAlgorithm *algorithm, Setting setting, Given 
     return !*message;
 }
 
+/* The earlier inner algorithm that is the default of a parameter, or NULL. */
+static const CollChoice *followed(const CollChoice *choice, const CollParam *param)
+{
+    char unused[COLL_MESSAGE_SIZE] = "";
+    return param->follows ? choice->inner[find_param(choice->algorithm, param->preset, unused)]
+                          : NULL;
+}
+
+static CollChoice *build_inner(const CollChoice *choice, const CollParam *param, const Given *given,
+                               char *message)
+{
+    const CollChoice *model = followed(choice, param);
+    bool named = given->value && !(model && coll_same_name(given->value, param->preset));
+    if (model && !named && given->n_inner == 0) {
+        char text[COLL_MESSAGE_SIZE];
+        coll_choice_format(model, text);
+        return coll_choice_parse(param->inner, text, message);
+    }
+    const char *preset = model ? model->algorithm->name : param->preset;
+    return build(param->inner, named ? given->value : preset, given->inner, given->n_inner,
+                 message);
+}
+
 static bool fill(CollChoice *choice, const Setting *settings, int n_settings, char *message)
 {
     Given given[COLL_MAX_PARAMS] = {0};
@@ -117,8 +140,7 @@ static bool fill(CollChoice *choice, const Setting *settings, int n_settings, ch
         const CollParam *param = choice->algorithm->params[i];
         const char *value = given[i].value ? given[i].value : param->preset;
         if (param->kind == COLL_PARAM_ALGORITHM)
-            choice->inner[i] =
-                build(param->inner, value, given[i].inner, given[i].n_inner, message);
+            choice->inner[i] = build_inner(choice, param, &given[i], message);
         else
             read_value(param, value, &choice->values[i], message);
     }
@@ -203,10 +225,20 @@ static void format_value(const CollChoice *choice, int index, char text[COLL_MES
         coll_append(text, "%" PRId64, choice->values[index]);
 }
 
+static bool same_choice(const CollChoice *a, const CollChoice *b)
+{
+    bool same = a->algorithm == b->algorithm;
+    for (int i = 0; same && a->algorithm->params[i]; i++)
+        same = a->inner[i] ? same_choice(a->inner[i], b->inner[i]) : a->values[i] == b->values[i];
+    return same;
+}
+
 static void format_settings(const CollChoice *choice, const char *prefix, char *text)
 {
     for (int i = 0; choice->algorithm->params[i]; i++) {
         const CollParam *param = choice->algorithm->params[i];
+        if (param->follows && same_choice(choice->inner[i], followed(choice, param)))
+            continue;
         char value[COLL_MESSAGE_SIZE] = "";
         format_value(choice, i, value);
         if (strcmp(value, param->preset) != 0)

@@ -1,10 +1,11 @@
 /* Each node reduces to its leader, the leaders allreduce, and each passes the result on in its
  * node.
  *
- * After:  MPICH's allreduce of this name, where the library picks the inner algorithms.
+ * After:  MPICH's allreduce of this name, and simple in Open MPI's coll/han. The library picks the
+ *         inner algorithms.
  * Limits: a node's ranks need not be consecutive, so the operation must commute. An inner algorithm
  *         must suit any number of ranks.
- * Cost:   the three inner algorithms. The formula knows no nodes and takes one rank in each.
+ * Cost:   the three inner algorithms.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}   reduce to 0 and 3;  allreduce {0 3 6};  bcast from 0 and 3
  */
 #include "algorithms/phases/hierarchy.h"
@@ -27,8 +28,9 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
-    return cost_then(cost_estimate(cost_copy(p, p->count)),
-                     cost_inner(p, choice->inner[ALLREDUCE], p->count));
+    return cost_estimate(cost_on_group(p, cost_ppn(p), choice->inner[REDUCE], p->count) +
+                         cost_on_group(p, p->nodes, choice->inner[ALLREDUCE], p->count) +
+                         cost_on_group(p, cost_ppn(p), choice->inner[BCAST], p->count));
 }
 
 const CollAlgorithm coll_allreduce_smp = {
@@ -40,7 +42,7 @@ const CollAlgorithm coll_allreduce_smp = {
                [BCAST] = &coll_param_bcast},
     .restrictions = COLL_NEEDS_COMMUTATIVE,
     .logarithmic = true,
-    .cost_formula = "reduce(n) in a node + allreduce(n) of the leaders + bcast(n) in a node",
+    .cost_formula = "reduce(n) on p + allreduce(n) on N + bcast(n) on p",
     .cost = cost,
     .run = run,
 };

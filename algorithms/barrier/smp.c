@@ -3,7 +3,7 @@
  *
  * After:  MPICH's barrier of this name, where the release carries one byte.
  * Limits: an inner algorithm must suit any number of ranks.
- * Cost:   both barriers and the release. The formula knows no nodes and takes one rank in each.
+ * Cost:   both barriers and the release.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}   barriers {0 1 2} {3 4 5};  {0 3 6};  0>2 0>1 3>5 3>4
  */
 #include "algorithms/patterns/tree.h"
@@ -36,7 +36,9 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
-    return cost_inner(p, choice->inner[BARRIER], 0);
+    return cost_estimate(cost_on_group(p, cost_ppn(p), choice->inner[LOCAL], 0) +
+                         cost_on_group(p, p->nodes, choice->inner[BARRIER], 0) +
+                         coll_ceil_log2(cost_ppn(p)) * cost_message(p, 0));
 }
 
 const CollAlgorithm coll_barrier_smp = {
@@ -45,7 +47,7 @@ const CollAlgorithm coll_barrier_smp = {
     .summary = "a barrier in each node, one between leaders, and a release in each node",
     .params = {[BARRIER] = &barrier, [LOCAL] = &local},
     .logarithmic = true,
-    .cost_formula = "local in a node + barrier of the leaders + lg(ranks in a node) T(0)",
+    .cost_formula = "local on p + barrier on N + ceil(lg p) T(0)",
     .cost = cost,
     .run = run,
 };

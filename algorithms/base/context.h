@@ -9,6 +9,8 @@
 #include "algorithms/base/arguments.h"
 #include "algorithms/patterns/blocks.h"
 
+typedef struct CollSchedule CollSchedule;
+
 /* Shared by all groups in one call. */
 typedef struct {
     MPI_Comm comm;
@@ -18,6 +20,9 @@ typedef struct {
     int element_bytes; /* without gaps */
     int error;
     bool commutative;
+    int channel;             /* added to the tag of non-blocking calls */
+    CollSchedule *recording; /* if not NULL, operations join it instead of running */
+    CollSchedule *running;   /* the latest of those that advance while this rank waits */
 } CollCallState;
 
 struct CollContext {

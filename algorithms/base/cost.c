@@ -14,6 +14,13 @@ CollCost cost_inner(const CollCostArgs *p, const CollChoice *choice, int64_t cou
     return choice->algorithm->cost(choice, &inner);
 }
 
+double cost_on_group(const CollCostArgs *p, int ranks, const CollChoice *choice, int64_t count)
+{
+    CollCostArgs group = *p;
+    group.ranks = group.nodes = ranks;
+    return cost_inner(&group, choice, count).time;
+}
+
 double cost_halving(const CollCostArgs *p, int ranks, double elements)
 {
     double time = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/base/descriptor.h"
+#include "algorithms/patterns/arithmetic.h"
 
 /* A call of at least two ranks and, except for a barrier, one element. */
 struct CollCostArgs {
@@ -10,6 +11,7 @@ struct CollCostArgs {
     int64_t element_bytes;
     bool commutative;
     const CollMachine *machine;
+    int nodes;
 };
 
 /* T(m) */
@@ -79,6 +81,15 @@ static inline CollCost cost_then(CollCost first, CollCost second)
 
 /* The cost of another algorithm on the same ranks, with `count` elements. */
 CollCost cost_inner(const CollCostArgs *p, const CollChoice *choice, int64_t count);
+
+/* The ranks in a node, if all nodes are as full. */
+static inline int cost_ppn(const CollCostArgs *p)
+{
+    return (int)coll_ceil_div(p->ranks, p->nodes);
+}
+
+/* The same as cost_inner() on a group of `ranks` ranks, which knows no nodes. */
+double cost_on_group(const CollCostArgs *p, int ranks, const CollChoice *choice, int64_t count);
 
 /* T(m/2) + T(m/4) + ... + T(m/ranks), for a power of two: halving, or doubling read backwards. */
 double cost_halving(const CollCostArgs *p, int ranks, double elements);

@@ -13,6 +13,9 @@ typedef enum {
     COLL_PARAM_ALGORITHM /* an algorithm of the collective `inner` */
 } CollParamKind;
 
+/* The ranks that an inner algorithm runs on. */
+typedef enum { COLL_ALL_RANKS, COLL_WITHIN_NODE, COLL_BETWEEN_NODES } CollScope;
+
 typedef struct {
     const char *name;
     CollParamKind kind;
@@ -21,6 +24,8 @@ typedef struct {
     int64_t min, max;
     const char *const *words; /* ends with NULL */
     CollCollective inner;
+    CollScope scope;
+    bool follows; /* `preset` names an earlier parameter, whose algorithm is the default */
 } CollParam;
 
 typedef enum {
@@ -39,6 +44,7 @@ typedef struct {
     int64_t element_bytes;
     bool commutative;
     bool equal_blocks;
+    int nodes; /* 0 stands for one rank a node */
 } CollShape;
 
 /* A network without contention, in any one unit of time. */
@@ -60,7 +66,7 @@ typedef struct {
     bool exact;
 } CollCost;
 
-enum { COLL_MAX_PARAMS = 4 };
+enum { COLL_MAX_PARAMS = 8 };
 
 typedef struct CollCall CollCall;
 typedef struct CollChoice CollChoice;

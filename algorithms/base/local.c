@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "algorithms/base/messages.h"
+#include "algorithms/base/schedule.h"
 
 void *coll_scratch(const CollContext *ctx, int64_t count)
 {
@@ -17,7 +17,11 @@ void *coll_scratch(const CollContext *ctx, int64_t count)
 void coll_scratch_free(const CollContext *ctx, void *scratch)
 {
     /* After an error, a receive may still be writing there. */
-    if (scratch && !coll_failed(ctx))
+    if (!scratch || coll_failed(ctx))
+        return;
+    if (ctx->state->recording)
+        coll_record_work(ctx, COLL_STEP_FREE, scratch, NULL, 0);
+    else
         coll_keep_error(ctx, MPI_Free_mem((char *)scratch + ctx->state->true_lb));
 }
 
@@ -46,7 +50,9 @@ void coll_copy(const CollContext *ctx, void *to, const void *from, int64_t count
 {
     if (to == from || count == 0 || coll_failed(ctx))
         return;
-    if (has_gaps(ctx))
+    if (ctx->state->recording)
+        coll_record_work(ctx, COLL_STEP_COPY, to, from, count);
+    else if (has_gaps(ctx))
         copy_through_self(ctx, to, from, count, INT_MAX);
     else
         memcpy(first_byte(ctx, to), first_byte(ctx, from), (size_t)(count * ctx->extent));
@@ -79,6 +85,10 @@ void coll_rotate(const CollContext *ctx, void *buffer, int64_t count, int64_t fi
 
 void coll_reduce(const CollContext *ctx, const void *left, void *result, int64_t count)
 {
+    if (ctx->state->recording) {
+        coll_record_work(ctx, COLL_STEP_REDUCE, result, left, count);
+        return;
+    }
     for (int64_t done = 0; done < count && !coll_failed(ctx); done += INT_MAX)
         coll_keep_error(ctx, MPI_Reduce_local(coll_at(ctx, left, done), coll_at(ctx, result, done),
                                               (int)coll_min(count - done, INT_MAX),

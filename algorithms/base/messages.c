@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-static MPI_Request *requests_of(CollBatch *batch)
-{
-    return batch->spilled ? batch->spilled : batch->requests;
-}
+#include "algorithms/base/schedule.h"
 
 static void grow(const CollContext *ctx, CollBatch *batch)
 {
@@ -16,7 +13,7 @@ static void grow(const CollContext *ctx, CollBatch *batch)
     }
     /* Not memcpy(), which the engines charge as a copy of payload. */
     for (int i = 0; i < batch->count; i++)
-        larger[i] = requests_of(batch)[i];
+        larger[i] = coll_batch_requests(batch)[i];
     if (batch->spilled)
         free(batch->spilled);
     batch->spilled = larger;
@@ -28,20 +25,25 @@ static inline MPI_Request *next_request(const CollContext *ctx, CollBatch *batch
 {
     if (batch->count >= COLL_INLINE_REQUESTS && batch->count >= batch->capacity)
         grow(ctx, batch);
-    return coll_failed(ctx) ? NULL : &requests_of(batch)[batch->count++];
+    return coll_failed(ctx) ? NULL : &coll_batch_requests(batch)[batch->count++];
 }
 
 static inline void post(const CollContext *ctx, CollBatch *batch, bool sending, void *buffer,
                         int64_t count, int peer)
 {
     const CollCallState *state = ctx->state;
+    int tag = COLL_TAG + state->channel;
     peer = coll_comm_rank(ctx, peer);
+    if (state->recording) {
+        coll_record_transfer(ctx, batch, sending ? COLL_STEP_SEND : COLL_STEP_RECV, buffer, count,
+                             peer);
+        return;
+    }
     for (MPI_Request *request; (request = next_request(ctx, batch));) {
         int piece = (int)coll_min(count, INT_MAX);
         coll_keep_error(
-            ctx, sending
-                     ? MPI_Isend(buffer, piece, state->type, peer, COLL_TAG, state->comm, request)
-                     : MPI_Irecv(buffer, piece, state->type, peer, COLL_TAG, state->comm, request));
+            ctx, sending ? MPI_Isend(buffer, piece, state->type, peer, tag, state->comm, request)
+                         : MPI_Irecv(buffer, piece, state->type, peer, tag, state->comm, request));
         if (piece == count)
             return;
         buffer = coll_at(ctx, buffer, piece);
@@ -61,20 +63,31 @@ void coll_irecv(const CollContext *ctx, CollBatch *batch, void *buffer, int64_t 
 
 void coll_wait(const CollContext *ctx, CollBatch *batch)
 {
+    if (ctx->state->recording)
+        coll_record_wait(ctx, batch);
+    else if (ctx->state->running)
+        coll_advance_while_waiting(ctx, batch);
     if (batch->count == 1 && !coll_failed(ctx))
         coll_keep_error(ctx, MPI_Wait(batch->requests, MPI_STATUS_IGNORE));
     else if (batch->count > 1 && !coll_failed(ctx))
-        coll_keep_error(ctx, MPI_Waitall(batch->count, requests_of(batch), MPI_STATUSES_IGNORE));
+        coll_keep_error(ctx,
+                        MPI_Waitall(batch->count, coll_batch_requests(batch), MPI_STATUSES_IGNORE));
     if (batch->spilled)
         free(batch->spilled);
     batch->spilled = NULL;
     batch->count = batch->capacity = 0;
 }
 
-/* A blocking call with a count above INT_MAX. Out of line, to keep the usual frames small. */
-__attribute__((noinline)) static void transfer_in_pieces(const CollContext *ctx, const void *out,
-                                                         int64_t out_count, int to, void *in,
-                                                         int64_t in_count, int from)
+/* One of MPI's blocking calls will not do. */
+static inline bool needs_requests(const CollContext *ctx, int64_t count)
+{
+    return count > INT_MAX || ctx->state->recording || ctx->state->running;
+}
+
+/* Out of line, to keep the usual frames small. */
+__attribute__((noinline)) static void transfer_by_requests(const CollContext *ctx, const void *out,
+                                                           int64_t out_count, int to, void *in,
+                                                           int64_t in_count, int from)
 {
     CollBatch batch = {0};
     if (from >= 0)
@@ -86,8 +99,8 @@ __attribute__((noinline)) static void transfer_in_pieces(const CollContext *ctx,
 
 void coll_send(const CollContext *ctx, const void *buffer, int64_t count, int to)
 {
-    if (count > INT_MAX)
-        transfer_in_pieces(ctx, buffer, count, to, NULL, 0, -1);
+    if (needs_requests(ctx, count))
+        transfer_by_requests(ctx, buffer, count, to, NULL, 0, -1);
     else if (!coll_failed(ctx))
         coll_keep_error(ctx, MPI_Send(buffer, (int)count, ctx->state->type, coll_comm_rank(ctx, to),
                                       COLL_TAG, ctx->state->comm));
@@ -95,8 +108,8 @@ void coll_send(const CollContext *ctx, const void *buffer, int64_t count, int to
 
 void coll_recv(const CollContext *ctx, void *buffer, int64_t count, int from)
 {
-    if (count > INT_MAX)
-        transfer_in_pieces(ctx, NULL, 0, -1, buffer, count, from);
+    if (needs_requests(ctx, count))
+        transfer_by_requests(ctx, NULL, 0, -1, buffer, count, from);
     else if (!coll_failed(ctx))
         coll_keep_error(ctx,
                         MPI_Recv(buffer, (int)count, ctx->state->type, coll_comm_rank(ctx, from),
@@ -107,8 +120,8 @@ void coll_sendrecv(const CollContext *ctx, const void *out, int64_t out_count, i
                    int64_t in_count, int from)
 {
     const CollCallState *state = ctx->state;
-    if (out_count > INT_MAX || in_count > INT_MAX)
-        transfer_in_pieces(ctx, out, out_count, to, in, in_count, from);
+    if (needs_requests(ctx, coll_max(out_count, in_count)))
+        transfer_by_requests(ctx, out, out_count, to, in, in_count, from);
     else if (!coll_failed(ctx))
         coll_keep_error(ctx, MPI_Sendrecv(out, (int)out_count, state->type, coll_comm_rank(ctx, to),
                                           COLL_TAG, in, (int)in_count, state->type,

@@ -15,6 +15,11 @@ typedef struct {
     MPI_Request requests[COLL_INLINE_REQUESTS];
 } CollBatch;
 
+static inline MPI_Request *coll_batch_requests(CollBatch *batch)
+{
+    return batch->spilled ? batch->spilled : batch->requests;
+}
+
 void coll_isend(const CollContext *ctx, CollBatch *batch, const void *buffer, int64_t count,
                 int to);
 void coll_irecv(const CollContext *ctx, CollBatch *batch, void *buffer, int64_t count, int from);

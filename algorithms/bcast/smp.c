@@ -3,7 +3,7 @@
  *
  * After:  MPICH's bcast of this name, for short and for medium vectors.
  * Limits: an inner algorithm must suit any number of ranks.
- * Cost:   both inner algorithms. The formula knows no nodes and takes one rank in each.
+ * Cost:   both inner algorithms.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}, root 4   4>3;  bcast {3 6 0};  bcast from 0 and from 3
  */
 #include "algorithms/phases/hierarchy.h"
@@ -48,7 +48,8 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
-    return cost_inner(p, choice->inner[BCAST], p->count);
+    return cost_estimate(cost_on_group(p, p->nodes, choice->inner[BCAST], p->count) +
+                         cost_on_group(p, cost_ppn(p), choice->inner[LOCAL], p->count));
 }
 
 const CollAlgorithm coll_bcast_smp = {
@@ -57,7 +58,7 @@ const CollAlgorithm coll_bcast_smp = {
     .summary = "a bcast between leaders, then one in each node",
     .params = {[BCAST] = &coll_param_bcast, [LOCAL] = &local, [ROOT_NODE] = &root_node},
     .logarithmic = true,
-    .cost_formula = "bcast(n) of the leaders + local(n) in a node",
+    .cost_formula = "bcast(n) on N + local(n) on p",
     .cost = cost,
     .run = run,
 };

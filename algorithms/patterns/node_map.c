@@ -1,7 +1,8 @@
 #include "algorithms/patterns/node_map.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
+
+#include "algorithms/patterns/arithmetic.h"
 
 static bool number_nodes(CollNodeMap *map, int ranks, const int *labels)
 {
@@ -32,6 +33,18 @@ static void list_members(CollNodeMap *map, int ranks)
         map->leaders[node] = map->members[map->first[node]];
 }
 
+static void summarize(CollNodeMap *map, int ranks)
+{
+    map->fewest = ranks;
+    for (int node = 0; node < map->nodes; node++) {
+        map->fewest = (int)coll_min(map->fewest, map->first[node + 1] - map->first[node]);
+        map->most = (int)coll_max(map->most, map->first[node + 1] - map->first[node]);
+    }
+    map->consecutive = true;
+    for (int rank = 0; rank < ranks; rank++)
+        map->consecutive &= map->members[rank] == rank;
+}
+
 CollNodeMap *coll_node_map_new(int ranks, const int *labels)
 {
     CollNodeMap *map = calloc(1, sizeof(*map) + (5 * (size_t)ranks + 1) * sizeof(int));
@@ -47,6 +60,7 @@ CollNodeMap *coll_node_map_new(int ranks, const int *labels)
         return NULL;
     }
     list_members(map, ranks);
+    summarize(map, ranks);
     return map;
 }
 

@@ -1,8 +1,12 @@
 /* Which ranks share a node. Nodes are numbered in the order of their lowest ranks. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct {
     int nodes;
+    int fewest, most; /* ranks in a node */
+    bool consecutive; /* each node is one run of ranks */
     int *node_of;     /* by rank */
     int *local_index; /* by rank: its position among its node's members */
     int *first;       /* node n has members[first[n]] to members[first[n + 1] - 1] */

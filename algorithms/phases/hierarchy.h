@@ -20,6 +20,22 @@ static inline int coll_rank_in_node(const CollCall *call, int rank)
     return call->node_map ? call->node_map->local_index[rank] : 0;
 }
 
+static inline int coll_node_count(const CollContext *ctx, const CollCall *call)
+{
+    return call->node_map ? call->node_map->nodes : ctx->size;
+}
+
+static inline int coll_node_size(const CollCall *call, int node)
+{
+    return call->node_map ? call->node_map->first[node + 1] - call->node_map->first[node] : 1;
+}
+
+/* The rank that is number `index` in `node`. */
+static inline int coll_node_member(const CollCall *call, int node, int index)
+{
+    return call->node_map ? call->node_map->members[call->node_map->first[node] + index] : node;
+}
+
 /* `levels` must stay where it is. */
 static inline void coll_hierarchy_init(CollHierarchy *levels, const CollContext *ctx,
                                        const CollCall *call)
@@ -43,3 +59,13 @@ static inline void coll_hierarchy_init(CollHierarchy *levels, const CollContext 
         .name = "local", .kind = COLL_PARAM_ALGORITHM, .preset = (algorithm),                      \
         .help = "the algorithm within each node", .inner = (collective)                            \
     }
+
+#define COLL_STEP_PARAM(key, collective, algorithm, where, text)                                   \
+    {                                                                                              \
+        .name = (key), .kind = COLL_PARAM_ALGORITHM, .preset = (algorithm), .help = (text),        \
+        .inner = (collective), .scope = (where)                                                    \
+    }
+#define COLL_NODE_STEP(key, collective, algorithm)                                                 \
+    COLL_STEP_PARAM(key, collective, algorithm, COLL_WITHIN_NODE, "the step within each node")
+#define COLL_LEADERS_STEP(key, collective, algorithm)                                              \
+    COLL_STEP_PARAM(key, collective, algorithm, COLL_BETWEEN_NODES, "the step between the nodes")

@@ -4,7 +4,7 @@
  * After:  MPICH's reduce of this name, where the library picks the inner algorithms.
  * Limits: a node's ranks need not be consecutive, so the operation must commute. An inner algorithm
  *         must suit any number of ranks.
- * Cost:   three inner calls in a row. The formula knows no nodes and takes one rank in each.
+ * Cost:   three inner calls in a row.
  * Trace:  on nodes {0 1 2} {3 4 5} {6}, root 4   {0 1 2} to 0;  {0 3 6} to 3;  {3 4 5} to 4
  */
 #include "algorithms/phases/hierarchy.h"
@@ -49,7 +49,9 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
 {
-    return cost_inner(p, choice->inner[REDUCE], p->count);
+    return cost_estimate(
+        cost_on_group(p, p->nodes, choice->inner[REDUCE], p->count) +
+        (cost_ppn(p) > 1 ? 2 * cost_on_group(p, cost_ppn(p), choice->inner[LOCAL], p->count) : 0));
 }
 
 const CollAlgorithm coll_reduce_smp = {
@@ -59,7 +61,7 @@ const CollAlgorithm coll_reduce_smp = {
     .params = {[REDUCE] = &coll_param_reduce, [LOCAL] = &local},
     .restrictions = COLL_NEEDS_COMMUTATIVE,
     .logarithmic = true,
-    .cost_formula = "2 local(n) in a node + reduce(n) of the leaders",
+    .cost_formula = "2 local(n) on p + reduce(n) on N",
     .cost = cost,
     .run = run,
 };

@@ -39,7 +39,8 @@ CollShape case_shape(const Case *call)
                        .count = call->count,
                        .element_bytes = case_types[call->type].size,
                        .commutative = call->op == CASE_OP_SUM,
-                       .equal_blocks = call->blocks == CASE_BLOCKS_EQUAL};
+                       .equal_blocks = call->blocks == CASE_BLOCKS_EQUAL,
+                       .nodes = (call->ranks - 1) / MAX(call->mapping.ppn, 1) + 1};
 }
 
 const Codec mapping_codec = CODEC(Mapping, FIELD(Mapping, ppn), FIELD(Mapping, placement));

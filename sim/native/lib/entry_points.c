@@ -56,6 +56,7 @@ static int run(CollCollective collective, const char *algorithm, CollCall call)
     if (code != MPI_SUCCESS)
         return fail(comm, collective, code, NULL);
     CollShape shape = shape_of(collective, &call, session->ranks);
+    shape.nodes = session->node_map ? session->node_map->nodes : 0;
     if (shape.count < 0)
         return fail(comm, collective, MPI_ERR_COUNT, "a count is negative");
     if (call.root < 0 || call.root >= session->ranks)
