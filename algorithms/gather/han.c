@@ -28,6 +28,8 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_han_in_node(
         &han, choice->inner[LOCAL],
         (CollCall){.send = coll_own_block(ctx, call), .recv = own, .count = call->count});
+    if (han.leads)
+        coll_pad_slots(ctx, &slots, own, han.levels.node.size);
     coll_han_between_nodes(
         &han, choice->inner[GATHER],
         (CollCall){.send = own, .recv = reorders ? all : call->recv, .count = of_node});

@@ -8,11 +8,12 @@ const CollParam coll_param_lane_bcast = COLL_NODE_STEP("bcast", COLL_BCAST, "bin
 
 /* From the blocks of a leader's group to those of all ranks. */
 static void exchange(const CollContext *ctx, const CollLanes *lanes, const CollChoice *choice,
-                     const void *own)
+                     void *own)
 {
     const CollSlots *slots = &lanes->slots;
     const CollCall *call = slots->call;
     int64_t of_group = slots->width * call->count, of_lane = slots->nodes * of_group;
+    coll_pad_slots(ctx, slots, own, lanes->group.size);
     bool reorders = !coll_slots_in_rank_order(slots);
     void *all = reorders ? coll_scratch(ctx, slots->lanes * of_lane) : call->recv;
     coll_run_on(&lanes->across, choice->inner[COLL_LANE_ALLGATHER],

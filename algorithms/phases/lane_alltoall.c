@@ -11,20 +11,23 @@ static int64_t tile_length(const CollSlots *slots)
     return slots->call->count * slots->width * slots->width;
 }
 
-/* From a row of P blocks for each rank of the group to tiles, by receiving lane and then node. */
+/* From a row of P blocks for each rank of the group to tiles, by receiving lane and then node.
+ * Unused slots get some other block. */
 static void pack(const CollContext *ctx, const CollLanes *lanes, void *tiles, const void *rows)
 {
     const CollSlots *slots = &lanes->slots;
     int64_t count = slots->call->count;
     CollCopyRun run = {0};
     for (int tile = 0; tile < slots->lanes * slots->nodes; tile++) {
-        for (int64_t sender = 0; sender < lanes->group.size; sender++) {
+        for (int64_t sender = 0; sender < slots->width; sender++) {
             int64_t place = ((int64_t)tile * slots->width + sender) * slots->width;
             for (int slot = 0; slot < slots->width; slot++) {
                 int to = coll_slot_rank(slots, tile % slots->nodes, tile / slots->nodes, slot);
-                if (to >= 0)
-                    coll_copy_later(ctx, &run, coll_at(ctx, tiles, (place + slot) * count),
-                                    coll_at(ctx, rows, (sender * ctx->size + to) * count), count);
+                coll_copy_later(
+                    ctx, &run, coll_at(ctx, tiles, (place + slot) * count),
+                    coll_at(ctx, rows,
+                            (sender % lanes->group.size * ctx->size + coll_max(to, 0)) * count),
+                    count);
             }
         }
     }

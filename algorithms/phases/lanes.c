@@ -46,6 +46,8 @@ static void reorder(const CollContext *ctx, const CollSlots *slots, void *to, co
         for (int node = 0; node < slots->nodes; node++) {
             for (int slot = 0; slot < slots->width; slot++, place++) {
                 int rank = coll_slot_rank(slots, node, lane, slot);
+                if (rank < 0 && into_slots)
+                    rank = 0;
                 if (rank >= 0)
                     coll_copy_later(ctx, &run,
                                     coll_at(ctx, to, (into_slots ? place : rank) * count),
@@ -66,6 +68,13 @@ void coll_copy_to_slots(const CollContext *ctx, const CollSlots *slots, void *by
                         const void *by_rank, int64_t count)
 {
     reorder(ctx, slots, by_slot, by_rank, count, true);
+}
+
+void coll_pad_slots(const CollContext *ctx, const CollSlots *slots, void *of_group, int used)
+{
+    int64_t count = slots->call->count;
+    for (int slot = used; slot < slots->width; slot++)
+        coll_copy(ctx, coll_at(ctx, of_group, slot * count), of_group, count);
 }
 
 static void list_leaders(CollLanes *lanes, const CollContext *ctx, int node)

@@ -2,7 +2,8 @@
  * rank; the leaders with the same number in all nodes form a lane. One lane is the usual hierarchy.
  *
  * Between nodes, blocks travel in slots: `width` of them for each group, of which a smaller group
- * leaves the last unused. So every leader sends as much as every other, whatever the nodes hold. */
+ * fills the last with spare copies. So every leader sends as much as every other, whatever the
+ * nodes hold. */
 #pragma once
 
 #include "algorithms/phases/hierarchy.h"
@@ -37,6 +38,9 @@ void coll_copy_from_slots(const CollContext *ctx, const CollSlots *slots, void *
                           const void *by_slot, int64_t count);
 void coll_copy_to_slots(const CollContext *ctx, const CollSlots *slots, void *by_slot,
                         const void *by_rank, int64_t count);
+
+/* Fills the slots after the `used` first ones of a group, so that nothing unwritten is sent. */
+void coll_pad_slots(const CollContext *ctx, const CollSlots *slots, void *of_group, int used);
 
 /* Joins copies that follow each other at both ends into one. Starts as {0}. */
 typedef struct {

@@ -72,6 +72,7 @@ typedef struct {
     const char *key; /* the composite's parameter, if it is not named after the collective */
     /* The library uses shared buffers, which no rule reaches. Its flat default stands for them. */
     gboolean shared_buffers;
+    gboolean nonblocking; /* libnbc decides it, which no rule reaches either */
 } LibraryInnerCall;
 
 /* Each array ends with an empty entry. */
@@ -86,8 +87,8 @@ typedef struct {
     int uniform_from;  /* from this many ranks it fails with mixed datatypes; 0 if it never does */
     const LibraryParam *params[5];
     const char *constants; /* further "key=value" words that the file must give, or NULL */
-    LibraryRedirect redirects[4];
-    LibraryInnerCall inner[5];
+    LibraryRedirect redirects[5];
+    LibraryInnerCall inner[8];
     gint64 segment; /* the bytes in each segment of a composition's pipeline */
 } LibraryAlgorithm;
 
@@ -121,6 +122,9 @@ typedef struct {
 extern const LibraryFacts open_mpi_facts, mpich_facts, ucc_facts;
 extern const LibraryAlgorithm han_compositions[];
 extern const LibraryDefault open_mpi_defaults[], han_defaults[];
+
+/* What libnbc runs for a bcast or a reduce, as collsim text. */
+const char *libnbc_choice(const LibraryCall *call);
 
 /* What "radix=auto" stands for in UCC's defaults. */
 int ucc_automatic_radix(int ranks, int ppn);

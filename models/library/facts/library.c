@@ -75,7 +75,8 @@ GStrv library_compositions(const Library *library, const char *collective)
     g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
     const LibraryAlgorithm *composition = NULL;
     while ((composition = library_next_composition(library, collective, composition))) {
-        if (library_composition_for(library, collective, composition->equals) == composition)
+        if (composition->equals &&
+            library_composition_for(library, collective, composition->equals) == composition)
             g_strv_builder_add(specs, composition->equals);
     }
     return g_strv_builder_end(specs);

@@ -117,3 +117,6 @@ LibraryJob library_job_for_table(const Library *library, const Table *table);
  * as the job would choose them. NULL if the library would refuse the call, has no such algorithm,
  * or runs something that collsim cannot simulate. */
 char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char *algorithm);
+
+/* Where the result of library_resolve() differs from what the library does: a sentence, or NULL. */
+char *library_left_out(const LibraryJob *job, const LibraryCall *call, const char *algorithm);

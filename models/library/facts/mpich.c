@@ -91,7 +91,9 @@ static const LibraryAlgorithm algorithms[] = {
      .redirects = {GUARD(WHEN_NOT_POWER_OF_TWO)}},
 
     {NAMED("scan", "recursive_doubling")},
-    {RENAMED("scan", "smp", NULL)},
+    {NAMED("scan", "smp"),
+     .redirects = {GUARD(WHEN_ONE_RANK_A_NODE), GUARD(WHEN_INTERLEAVED_NODES)},
+     .inner = {IN_NODE("scan", "local"), AMONG_LEADERS("scan"), IN_NODE("bcast", NULL)}},
     {NAMED("scatter", "binomial")},
     {0},
 };
@@ -130,8 +132,47 @@ static const LibraryDefault defaults[] = {
     {"reduce_scatter_block", WHEN_NOT_POWER_OF_TWO, .bands = {{1, "recursive_doubling"}}},
     {"reduce_scatter_block", .bands = {{1, "noncommutative"}}},
     {"scan", WHEN_ONE_RANK_A_NODE, .bands = {{1, "recursive_doubling"}}},
+    {"scan", WHEN_INTERLEAVED_NODES, .bands = {{1, "recursive_doubling"}}},
     {"scan", .bands = {{1, "smp"}}},
     {"scatter", .bands = {{1, "binomial"}}},
+    {0},
+};
+
+/* The ch4 device's MPIDI_<Collective>_intra_composition_<name>, the same from 4.0 to 5.0. Those that
+ * only pass the call on are left out. */
+#define NOT_FOR(condition) {(condition), LIBRARY_FLAT}
+#define ANY_OPERATION .redirects = {NOT_FOR(WHEN_ONE_RANK_A_NODE)}
+#define COMMUTATIVE_ONLY .redirects = {NOT_FOR(WHEN_ONE_RANK_A_NODE), NOT_FOR(WHEN_NONCOMMUTATIVE)}
+#define SHARED(of, parameter) {(of), .level = COMM_NODE, .key = (parameter), .shared_buffers = TRUE}
+
+static const LibraryAlgorithm compositions[] = {
+    {RENAMED("allreduce", "alpha", "smp"), COMMUTATIVE_ONLY,
+     .inner = {SHARED("reduce", NULL), AMONG_LEADERS("allreduce"), SHARED("bcast", NULL)}},
+    {RENAMED("allreduce", "gamma", NULL), COMMUTATIVE_ONLY, .inner = {SHARED("allreduce", NULL)}},
+    {RENAMED("barrier", "alpha", "smp"), ANY_OPERATION,
+     .inner = {SHARED("barrier", "local"), AMONG_LEADERS("barrier")}},
+    {RENAMED("bcast", "alpha", "smp"), ANY_OPERATION,
+     .inner = {AMONG_LEADERS("bcast"), SHARED("bcast", "local")}},
+    {RENAMED("bcast", "beta", "smp:root_node=first"), ANY_OPERATION,
+     .inner = {AMONG_LEADERS("bcast"), SHARED("bcast", "local")}},
+    {RENAMED("reduce", "alpha", "smp_via_first"), COMMUTATIVE_ONLY,
+     .inner = {SHARED("reduce", "local"), AMONG_LEADERS("reduce")}},
+    {RENAMED("reduce", "beta", "smp"), COMMUTATIVE_ONLY,
+     .inner = {SHARED("reduce", "local"), AMONG_LEADERS("reduce")}},
+    {RENAMED("scan", "alpha", "smp"),
+     .redirects = {NOT_FOR(WHEN_ONE_RANK_A_NODE), NOT_FOR(WHEN_INTERLEAVED_NODES)},
+     .inner = {IN_NODE("scan", "local"), AMONG_LEADERS("scan"), SHARED("bcast", NULL)}},
+    {0},
+};
+
+static const LibraryDefault composition_defaults[] = {
+    {"allreduce", WHEN_ONE_NODE, .bands = {{1, "gamma"}}},
+    {"allreduce", .bands = {{1, "alpha"}}},
+    {"barrier", .bands = {{1, "alpha"}}},
+    {"bcast", WHEN_NOT_POWER_OF_TWO, .bands = {{1, "alpha"}, {8, "alpha 12K=flat"}}},
+    {"bcast", .bands = {{1, "alpha"}, {8, "alpha 12K=beta 512K=flat"}}},
+    {"reduce", .bands = {{1, "beta 2049=alpha"}}},
+    {"scan", .bands = {{1, "alpha"}}},
     {0},
 };
 /* clang-format on */
@@ -142,5 +183,5 @@ static const char *const keyed_on_all_blocks[] = {"allgather", "reduce_scatter",
 /* A size test is fatal for barrier and the scans, and counts elements for gather and scatter. */
 static const char *const without_size[] = {"barrier", "exscan", "gather", "scan", "scatter", NULL};
 
-const LibraryFacts mpich_facts = {algorithms,   defaults, keyed_on_all_blocks,
-                                  without_size, NULL,     NULL};
+const LibraryFacts mpich_facts = {algorithms,   defaults,     keyed_on_all_blocks,
+                                  without_size, compositions, composition_defaults};

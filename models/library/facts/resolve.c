@@ -96,7 +96,12 @@ static char *resolve_step(const LibraryJob *job, const LibraryCall *step,
 {
     if (inner->shared_buffers)
         return resolve_flat(&(LibraryJob){.library = job->library}, step, NULL);
-    return library_resolve(job, step, NULL);
+    if (inner->nonblocking)
+        return g_strdup(libnbc_choice(step));
+    g_autofree char *spec = library_resolve(job, step, NULL);
+    /* The same single swap, without the demand that every node have two ranks. */
+    gboolean swaps = inner->level == COMM_NODE && g_strcmp0(spec, "two_proc") == 0;
+    return g_strdup(swaps ? "recursive_doubling" : spec);
 }
 
 static char *with_inner_calls(const LibraryJob *job, const LibraryCall *call,
@@ -198,16 +203,57 @@ static Request request_for(const LibraryJob *job, const LibraryCall *call, const
     return (Request){composition, composition ? ask_flat(job, call) : algorithm};
 }
 
+static const LibraryAlgorithm *composition_that_runs(Request request, const LibraryCall *call)
+{
+    gboolean runs =
+        request.composition && !library_algorithm_redirect(request.composition, call, "");
+    return runs ? request.composition : NULL;
+}
+
+static LibraryCall with_nodes(const LibraryJob *job, const LibraryCall *call)
+{
+    LibraryCall placed = *call;
+    if (!placed.nodes.nodes)
+        placed.nodes = library_nodes(call->ranks, job->ppn, FALSE);
+    return placed;
+}
+
 char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char *algorithm)
 {
     /* UCC hands users' operations back to the MPI library above it. */
     if (job->library->family == LIBRARY_UCC && !call->commutative)
         return NULL;
-    LibraryCall placed = *call;
-    if (!placed.nodes.nodes)
-        placed.nodes = library_nodes(call->ranks, job->ppn, FALSE);
+    LibraryCall placed = with_nodes(job, call);
     Request request = request_for(job, &placed, algorithm);
-    if (request.composition && !library_algorithm_redirect(request.composition, &placed, ""))
-        return with_inner_calls(job, &placed, request.composition, "");
-    return resolve_flat(job, &placed, request.flat);
+    const LibraryAlgorithm *composition = composition_that_runs(request, &placed);
+    if (!composition)
+        return resolve_flat(job, &placed, request.flat);
+    if (composition->equals)
+        return with_inner_calls(job, &placed, composition, "");
+    /* It is nothing but its one step. */
+    LibraryCall step = inner_call(&placed, composition, composition->inner);
+    return resolve_step(job, &step, composition->inner);
+}
+
+char *library_left_out(const LibraryJob *job, const LibraryCall *call, const char *algorithm)
+{
+    LibraryCall placed = with_nodes(job, call);
+    const LibraryAlgorithm *composition =
+        composition_that_runs(request_for(job, &placed, algorithm), &placed);
+    if (!composition)
+        return NULL;
+    gboolean shared = FALSE;
+    for (const LibraryInnerCall *inner = composition->inner; inner->collective; inner++)
+        shared |= inner->shared_buffers;
+    const char *title = job->library->title;
+    if (shared)
+        return g_strdup_printf(
+            "within a node, %s moves this %s through shared buffers; the messages that it sends in "
+            "a communicator's first few calls stand for them",
+            title, call->collective);
+    if (placed.nodes.unequal)
+        return g_strdup_printf("%s chooses the steps of this %s for each node's size; here all "
+                               "nodes run those of the fullest",
+                               title, call->collective);
+    return NULL;
 }

@@ -7,6 +7,7 @@
 #include "sim/cli/options/library_option.h"
 #include "sim/decision/library_case.h"
 #include "sim/decision/lookup.h"
+#include "sim/support/note.h"
 
 #define TABLE_PREFIX "table:"
 #define DEFAULT_PREFIX TABLE_LIBRARY_DEFAULT ":"
@@ -87,19 +88,23 @@ static gboolean apply_table(const Table *table, int ppn, Case *call, GError **er
                       table->library, found.named, call->ranks, call->count);
 }
 
-static gboolean apply_default(const LibraryJob *job, Case *call, GError **error)
+static gboolean apply_default(const LibraryJob *job, const Setup *setup, Case *call, GError **error)
 {
-    call->algorithm = library_case_resolve(job, call, NULL);
+    call->algorithm = library_case_resolve_on(setup, job, call, NULL);
+    LibraryCall seen = library_case_call(setup, call);
+    g_autofree char *left_out = library_left_out(job, &seen, NULL);
+    if (left_out)
+        note_once("note: %s", left_out);
     call->loaded = FALSE;
     return call->algorithm ||
            fail_input(error, "%s has no algorithm that collsim simulates for this %s",
                       job->library->title, coll_collectives[call->collective].name);
 }
 
-gboolean selection_apply(const Selection *selection, Case *call, GError **error)
+gboolean selection_apply(const Selection *selection, const Setup *setup, Case *call, GError **error)
 {
     if (selection->job.library)
-        return apply_default(&selection->job, call, error);
+        return apply_default(&selection->job, setup, call, error);
     if (selection->table)
         return apply_table(selection->table, selection->job.ppn, call, error);
     call->algorithm = selection->algorithm;

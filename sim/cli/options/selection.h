@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/library/facts/library.h"
-#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 typedef struct {
     char *label; /* as the user wrote it */
@@ -17,5 +17,6 @@ typedef struct {
 GPtrArray *selection_parse_list(CollCollective collective, const char *list, char *const *loaded,
                                 GError **error);
 
-/* Fills in the algorithm of `call`. */
-gboolean selection_apply(const Selection *selection, Case *call, GError **error);
+/* Fills in the algorithm of `call`. A note says where that differs from what a library runs. */
+gboolean selection_apply(const Selection *selection, const Setup *setup, Case *call,
+                         GError **error);

@@ -48,7 +48,7 @@ static gboolean add_cases(TimedSweep *sweep, Case point, GError **error)
     point.in_place = sweep->in_place;
     for (guint i = 0; i < sweep->selections->len; i++) {
         Case call = point;
-        if (!selection_apply(sweep->selections->pdata[i], &call, error))
+        if (!selection_apply(sweep->selections->pdata[i], sweep->setup, &call, error))
             return FALSE;
         g_array_append_val(sweep->cases, call);
     }
@@ -121,8 +121,6 @@ static gboolean plan_ppn(TimedSweep *sweep, CollCollective collective, Mapping m
                           error))
         return FALSE;
     int ppn = setup_ranks_per_node(sweep->setup, mapping);
-    for (guint i = 0; i < sweep->selections->len; i++)
-        ((Selection *)sweep->selections->pdata[i])->job.ppn = ppn;
     for (guint i = 0; i < points->len; i++) {
         g_array_index(points, Case, i).mapping = mapping;
         if (!add_cases(sweep, g_array_index(points, Case, i), error))
