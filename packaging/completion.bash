@@ -11,7 +11,7 @@ _collsim_words() {
     --allocation) echo compact scattered ;;
     --engine) if [[ $command == check ]]; then echo symbolic smpi; else echo smpi flow loggp; fi ;;
     --format) echo table csv json ;;
-    --library | --to) echo openmpi-4.1 openmpi-5.0 openmpi-6.0 mpich-4.0 mpich-5.0 ucc-1.8 ;;
+    --library | --to) echo openmpi-4.1 openmpi-5.0 openmpi-6.0 mpich-4.{0,1,2,3} mpich-5.0 ucc-1.8 ;;
     --placement) echo block cyclic ;;
     --platform)
       basename -s .xml "$(dirname "$(realpath "$(command -v "$program")")")"/data/platforms/*.xml

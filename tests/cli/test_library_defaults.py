@@ -27,12 +27,21 @@ def run(case: Case, algorithm: str, *more: Any) -> Case:
     return row
 
 
-def between_nodes(case: Case, algorithm: str) -> list[list[int]]:
+def traffic_of_doubles(case: Case, algorithm: str) -> list[list[int]]:
+    return list(run(case, algorithm)["traffic"])
+
+
+def traffic(case: Case, algorithm: str) -> list[list[int]]:
+    """MPICH's bcasts were recorded on chars."""
+    element = "char" if case["collective"] == "bcast" else "double"
+    return list(run(case, algorithm, "--type", element)["traffic"])
+
+
+def between_nodes(case: Case, pairs: list[list[int]]) -> list[list[int]]:
     def node(rank: int) -> int:
         nodes = case["ranks"] // case["ppn"]
         return int(rank % nodes if case["placement"] == "cyclic" else rank // case["ppn"])
-    row = run(case, algorithm, "--type", "char" if case["collective"] == "bcast" else "double")
-    return [pair for pair in row["traffic"] if node(pair[0]) != node(pair[1])]
+    return [pair for pair in pairs if node(pair[0]) != node(pair[1])]
 
 
 def simple(case: Case) -> str:
@@ -57,24 +66,50 @@ def steps_differ_by_node(case: Case) -> bool:
                 and case["ranks"] % 4)
 
 
+def matches(case: Case, ours: list[list[int]]) -> bool:
+    """On unequal nodes han steps aside, but under the recorder it cannot unload itself. So each
+    call also holds its look at the nodes: messages of two or three ints."""
+    if case["ranks"] % case["ppn"] == 0 or case["collective"] in {"allreduce", "barrier"}:
+        return bool(ours == case["traffic"])
+    real, own = ({(a, b): (n, size) for a, b, n, size in pairs} for pairs in [case["traffic"], ours])
+    more = [(n - own.get(pair, (0, 0))[0], size - own.get(pair, (0, 0))[1])
+            for pair, (n, size) in real.items()]
+    return own.keys() <= real.keys() and all(8 * n <= size <= 12 * n for n, size in more)
+
+
 def test_open_mpi_traffic_equals_the_recordings() -> None:
-    wrong = [{**case, "traffic": None} for case in HAN if not steps_differ_by_node(case)
-             and run(case, simple(case) if case["simple"] else "default:openmpi-5.0")["traffic"]
-             != case["traffic"]]
-    assert wrong == []
+    cases = [case for case in HAN if not steps_differ_by_node(case)]
+    assert len(cases) > 100
+    assert [{**case, "traffic": None} for case in cases if not matches(
+        case, traffic_of_doubles(case, simple(case) if case["simple"] else "default:openmpi-5.0"))
+    ] == []
+
+
+def test_han_on_unequal_nodes_does_not_match_the_recording() -> None:
+    case = next(c for c in HAN if c["collective"] == "bcast" and c["ranks"] % c["ppn"])
+    assert not matches(case, traffic_of_doubles(case, "han"))
 
 
 def test_mpich_traffic_between_nodes_equals_the_recordings() -> None:
     wrong = [{**case, "traffic": None} for case in MPICH
-             if between_nodes(case, "default:" + case["library"]) != case["traffic"]]
+             if between_nodes(case, traffic(case, "default:" + case["library"]))
+             != between_nodes(case, case["traffic"])]
     assert wrong == []
+
+
+def test_what_stands_for_shared_buffers_is_what_mpich_sends_without_them() -> None:
+    """Debian's 4.0 sends within a node through UCX too. Its barrier and scan add flag bytes."""
+    cases = [case for case in MPICH if case["library"] == "mpich-4.0"
+             and case["collective"] not in {"barrier", "scan"}]
+    assert len(cases) == 12
+    assert [traffic(case, "default:mpich-4.0") for case in cases] == [c["traffic"] for c in cases]
 
 
 def test_the_flat_layers_do_not_match_the_recordings() -> None:
     case = next(c for c in HAN if c["collective"] == "allreduce" and c["count"] > 8192)
     assert run(case, "default:openmpi-5.0-tuned")["traffic"] != case["traffic"]
     case = next(c for c in MPICH if c["collective"] == "allreduce")
-    assert between_nodes(case, "default:mpich-5.0-flat") != case["traffic"]
+    assert between_nodes(case, traffic(case, "default:mpich-5.0-flat")) != case["traffic"]
 
 
 def test_han_loses_on_many_core_nodes() -> None:
@@ -90,10 +125,11 @@ def test_han_loses_on_many_core_nodes() -> None:
 def test_steps_between_nodes_advance_during_those_within() -> None:
     """Were only a schedule's first round to overlap, the levels' times would nearly add up."""
     def time(ranks: int, ppn: int) -> float:
-        return float(rows("run", "reduce", "--algorithm", "han:segment=1K:local=linear", "--ranks",
-                          ranks, "--ppn", ppn, "--size", "64K", *LOGGP)[0]["time_us"])
+        return float(rows("run", "reduce", "--algorithm", "han:segment=8K:local=linear", "--ranks",
+                          ranks, "--ppn", ppn, "--size", "512K", "--engine", "flow", "--platform",
+                          "fat-tree-100g")[0]["time_us"])
     within, between = time(8, 8), time(16, 1)
-    assert max(within, between) < time(128, 8) < max(within, between) + min(within, between) * 0.8
+    assert max(within, between) < time(128, 8) < max(within, between) + min(within, between) * 0.5
 
 
 @pytest.mark.parametrize("library, ranks, ppn, said", [
@@ -126,5 +162,5 @@ def test_leaders_share_a_nodes_traffic(collective: str, elements: int, leaders: 
     """Between two nodes of four ranks, each leader sends its share once, to its counterpart."""
     case = {"collective": collective, "ranks": 8, "ppn": 4, "placement": "block", "count": 8,
             "root": 0}
-    assert between_nodes(case, f"multi_leader:leaders={leaders}") == [
+    assert between_nodes(case, traffic(case, f"multi_leader:leaders={leaders}")) == [
         [rank, rank ^ 4, 1, 8 * elements // leaders] for rank in range(0, 8, 4 // leaders)]
