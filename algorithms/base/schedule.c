@@ -166,10 +166,11 @@ void coll_finish(const CollContext *ctx, CollSchedule *schedule)
     CollBatch *awaited[MAX_RUNNING];
     for (int n; (n = advance_all(ctx, awaited)) > 0 && schedule->next < schedule->n_steps;)
         complete_any(ctx, awaited, n);
-    CollSchedule **link = &ctx->state->running;
-    while (*link != schedule)
-        link = &(*link)->older;
-    *link = schedule->older;
+    if (ctx->state->running == schedule)
+        ctx->state->running = schedule->older;
+    for (CollSchedule *each = ctx->state->running; each; each = each->older)
+        if (each->older == schedule)
+            each->older = schedule->older;
     free(schedule->steps);
     *schedule = (CollSchedule){0};
 }

@@ -71,7 +71,8 @@ def matches(case: Case, ours: list[list[int]]) -> bool:
     call also holds its look at the nodes: messages of two or three ints."""
     if case["ranks"] % case["ppn"] == 0 or case["collective"] in {"allreduce", "barrier"}:
         return bool(ours == case["traffic"])
-    real, own = ({(a, b): (n, size) for a, b, n, size in pairs} for pairs in [case["traffic"], ours])
+    real, own = ({(a, b): (n, size) for a, b, n, size in pairs}
+                 for pairs in [case["traffic"], ours])
     more = [(n - own.get(pair, (0, 0))[0], size - own.get(pair, (0, 0))[1])
             for pair, (n, size) in real.items()]
     return own.keys() <= real.keys() and all(8 * n <= size <= 12 * n for n, size in more)

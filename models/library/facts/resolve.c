@@ -99,8 +99,8 @@ static char *resolve_step(const LibraryJob *job, const LibraryCall *step,
     if (inner->nonblocking)
         return g_strdup(libnbc_choice(step));
     g_autofree char *spec = library_resolve(job, step, NULL);
-    /* The same single swap, without the demand that every node have two ranks. */
-    gboolean swaps = inner->level == COMM_NODE && g_strcmp0(spec, "two_proc") == 0;
+    /* The same single swap, without a restriction that a group of another size would break. */
+    gboolean swaps = inner->level != COMM_WHOLE && g_strcmp0(spec, "two_proc") == 0;
     return g_strdup(swaps ? "recursive_doubling" : spec);
 }
 

@@ -64,7 +64,8 @@ static void run_in_catalogue(const RunningCollective *running, CollCall call)
 {
     const CollectiveCall *arguments = &running->arguments;
     CollShape shape = {running->comm.group->size, call.count, call.type ? call.type->size : 0,
-                       !running->info->reduces || arguments->op->commutative, !call.counts};
+                       !running->info->reduces || arguments->op->commutative,
+                       .equal_blocks = !call.counts};
     const CollChoice *choice = NULL;
     for (size_t rule = 0; rule < G_N_ELEMENTS(rules); rule++)
         if (rules[rule].collective == arguments->collective &&
