@@ -81,8 +81,8 @@ def test_check_passes_the_correct_functions() -> None:
 def test_they_are_timed_on_the_nodes_of_the_case(engine: str, placement: str, sizes: str) -> None:
     machine = TEXTBOOK if engine == "loggp" else ["--platform", write_cluster("p.xml", hosts=2)]
     for size in (8, "1M"):
-        found = results("run", "everyday_mpi.c", CORRECT, "--engine", engine, *machine, "--ranks", 5,
-                        "--ppn", 3, "--placement", placement, "--size", size,
+        found = results("run", "everyday_mpi.c", CORRECT, "--engine", engine, *machine,
+                        "--ranks", 5, "--ppn", 3, "--placement", placement, "--size", size,
                         f"--cflags=-DNODE_SIZES={{{sizes}}}", "--explain")
         assert [row for row in found.values() if row["status"] != "ok"] == []
 
@@ -93,6 +93,13 @@ def test_check_names_each_misuse() -> None:
     for name, (kind, text) in FAULTS.items():
         messages = [fault["message"] for fault in found[name]["faults"] if fault["kind"] == kind]
         assert any(text in message for message in messages), found[name]
+
+
+def test_the_caller_s_gaps_are_followed_at_any_count() -> None:
+    options = ["--ranks", 2, "--count", 5000001, "--type", "padded", "--in-place", "no"]
+    found = results("check", "everyday_faults.c", ["out_of_step"], *options)["out_of_step"]
+    assert {fault["kind"] for fault in found["faults"]} == {"wrong-result"}
+    assert results("check", "everyday_mpi.c", ["packs"], *options)["packs"]["status"] == "pass"
 
 
 def test_timing_fails_what_never_ends() -> None:

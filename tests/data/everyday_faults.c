@@ -53,6 +53,16 @@ ALLTOALL(crossing_columns)
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 }
 
+/* Steps by the size of the type, not by its extent. */
+ALLTOALL(out_of_step)
+{
+    int size;
+    MPI_Type_size(x->type, &size);
+    for (int peer = 0; peer < x->size; peer++)
+        MPI_Sendrecv(x->in + (size_t)peer * x->count * size, x->count, x->type, peer, 0, OUT(peer),
+                     peer, 0, x->comm, IGNORE);
+}
+
 ALLTOALL(overpacks)
 {
     char packed[3];

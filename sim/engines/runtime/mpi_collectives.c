@@ -33,8 +33,9 @@
     .op = op
 
 #define COLLECTIVES(form, Count, Place)                                                            \
-    COLLECTIVE(Bcast##form, Ibcast##form, BCAST, (EQUAL(void, receive, Count), int root, ),        \
-               AS_EQUAL(receive), .root = root)                                                    \
+    COLLECTIVE(Bcast##form, Ibcast##form, BCAST,                                                   \
+               (void *buffer, Count count, MPI_Datatype type, int root, ),                         \
+               .receive = {buffer, count, .type = type}, .root = root)                             \
     COLLECTIVE(Gather##form, Igather##form, GATHER,                                                \
                (EQUAL(const void, send, Count), EQUAL(void, receive, Count), int root, ),          \
                AS_EQUAL(send), AS_EQUAL(receive), .root = root)                                    \

@@ -91,38 +91,38 @@ static gint64 detach(MpiCall call, void **buffer)
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define PARAMETERS(Buffer, Count)                                                                  \
+#define PARAMETERS(Buffer, Count, peer)                                                            \
     Buffer *buffer, Count count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
-#define ORDER(mode) order_of(THIS_MPI_CALL, mode, buffer, count, type, peer, tag, comm)
+#define ORDER(mode, peer) order_of(THIS_MPI_CALL, mode, buffer, count, type, peer, tag, comm)
 
 #define SENDS(blocking, immediate, mode, Count)                                                    \
-    int blocking(PARAMETERS(const void, Count))                                                    \
+    int blocking(PARAMETERS(const void, Count, destination))                                       \
     {                                                                                              \
-        MessageOrder order = ORDER(mode);                                                          \
+        MessageOrder order = ORDER(mode, destination);                                             \
         return request_finish(THIS_MPI_CALL, carry_out(THIS_MPI_CALL, &order, TRUE), NULL);        \
     }                                                                                              \
-    int immediate(PARAMETERS(const void, Count), MPI_Request *request)                             \
+    int immediate(PARAMETERS(const void, Count, destination), MPI_Request *request)                \
     {                                                                                              \
-        MessageOrder order = ORDER(mode);                                                          \
+        MessageOrder order = ORDER(mode, destination);                                             \
         RESULT(THIS_MPI_CALL, request) = carry_out(THIS_MPI_CALL, &order, FALSE);                  \
         return MPI_SUCCESS;                                                                        \
     }
 
-#define PERSISTENT(name, mode, Buffer, Count)                                                      \
-    int name(PARAMETERS(Buffer, Count), MPI_Request *request)                                      \
+#define PERSISTENT(name, mode, Buffer, Count, peer)                                                \
+    int name(PARAMETERS(Buffer, Count, peer), MPI_Request *request)                                \
     {                                                                                              \
-        RESULT(THIS_MPI_CALL, request) = proxy_new((Proxy){.order = ORDER(mode)});                 \
+        RESULT(THIS_MPI_CALL, request) = proxy_new((Proxy){.order = ORDER(mode, peer)});           \
         return MPI_SUCCESS;                                                                        \
     }
 
 #define MODE_CALLS(form, Count)                                                                    \
     SENDS(MPI_Rsend##form, MPI_Irsend##form, MODE_READY, Count)                                    \
     SENDS(MPI_Bsend##form, MPI_Ibsend##form, MODE_BUFFERED, Count)                                 \
-    PERSISTENT(MPI_Send_init##form, MODE_STANDARD, const void, Count)                              \
-    PERSISTENT(MPI_Ssend_init##form, MODE_SYNCHRONOUS, const void, Count)                          \
-    PERSISTENT(MPI_Rsend_init##form, MODE_READY, const void, Count)                                \
-    PERSISTENT(MPI_Bsend_init##form, MODE_BUFFERED, const void, Count)                             \
-    PERSISTENT(MPI_Recv_init##form, MODE_RECEIVE, void, Count)                                     \
+    PERSISTENT(MPI_Send_init##form, MODE_STANDARD, const void, Count, destination)                 \
+    PERSISTENT(MPI_Ssend_init##form, MODE_SYNCHRONOUS, const void, Count, destination)             \
+    PERSISTENT(MPI_Rsend_init##form, MODE_READY, const void, Count, destination)                   \
+    PERSISTENT(MPI_Bsend_init##form, MODE_BUFFERED, const void, Count, destination)                \
+    PERSISTENT(MPI_Recv_init##form, MODE_RECEIVE, void, Count, source)                             \
     int MPI_Buffer_attach##form(void *buffer, Count size)                                          \
     {                                                                                              \
         return attach(__func__, buffer, size);                                                     \

@@ -57,8 +57,8 @@ static Datatype *vector(MpiCall call, gint64 count, gint64 length, gint64 stride
 typedef enum { PLACED_IN_ELEMENTS, PLACED_IN_BYTES, PLACED_AS_STRUCT } Placing;
 
 /* Only a struct has a type for each block. */
-static Datatype *blocks(MpiCall call, gint64 count, Numbers lengths, Numbers places,
-                        const MPI_Datatype *types, Placing placing)
+static Datatype *from_blocks(MpiCall call, gint64 count, Numbers lengths, Numbers places,
+                             const MPI_Datatype *types, Placing placing)
 {
     require_count(call.name, count);
     if (placing != PLACED_AS_STRUCT)
@@ -173,29 +173,33 @@ static Datatype *darray(MpiCall call, int size, int rank, int dimensions, Number
     CONSTRUCTOR(create_hvector##form, (Count count, Count length, Bytes stride, OF_TYPE), HVECTOR, \
                 vector(call, count, length, stride, TRUE, type), &type, 1, ONE(count),             \
                 ONE(length), ONE(stride))                                                          \
-    CONSTRUCTOR(indexed##form,                                                                     \
-                (Count count, const Count lengths[], const Count places[], OF_TYPE), INDEXED,      \
-                blocks(call, count, NUMBERS(lengths), NUMBERS(places), &type, PLACED_IN_ELEMENTS), \
-                &type, 1, ONE(count), MANY(lengths, count), MANY(places, count))                   \
-    CONSTRUCTOR(create_hindexed##form,                                                             \
-                (Count count, const Count lengths[], const Bytes places[], OF_TYPE), HINDEXED,     \
-                blocks(call, count, NUMBERS(lengths), NUMBERS(places), &type, PLACED_IN_BYTES),    \
-                &type, 1, ONE(count), MANY(lengths, count), MANY(places, count))                   \
+    CONSTRUCTOR(                                                                                   \
+        indexed##form, (Count count, const Count lengths[], const Count places[], OF_TYPE),        \
+        INDEXED,                                                                                   \
+        from_blocks(call, count, NUMBERS(lengths), NUMBERS(places), &type, PLACED_IN_ELEMENTS),    \
+        &type, 1, ONE(count), MANY(lengths, count), MANY(places, count))                           \
+    CONSTRUCTOR(                                                                                   \
+        create_hindexed##form,                                                                     \
+        (Count count, const Count lengths[], const Bytes places[], OF_TYPE), HINDEXED,             \
+        from_blocks(call, count, NUMBERS(lengths), NUMBERS(places), &type, PLACED_IN_BYTES),       \
+        &type, 1, ONE(count), MANY(lengths, count), MANY(places, count))                           \
     CONSTRUCTOR(                                                                                   \
         create_indexed_block##form, (Count count, Count length, const Count places[], OF_TYPE),    \
         INDEXED_BLOCK,                                                                             \
-        blocks(call, count, SAME_NUMBER(length), NUMBERS(places), &type, PLACED_IN_ELEMENTS),      \
+        from_blocks(call, count, SAME_NUMBER(length), NUMBERS(places), &type, PLACED_IN_ELEMENTS), \
         &type, 1, ONE(count), ONE(length), MANY(places, count))                                    \
-    CONSTRUCTOR(create_hindexed_block##form,                                                       \
-                (Count count, Count length, const Bytes places[], OF_TYPE), HINDEXED_BLOCK,        \
-                blocks(call, count, SAME_NUMBER(length), NUMBERS(places), &type, PLACED_IN_BYTES), \
-                &type, 1, ONE(count), ONE(length), MANY(places, count))                            \
-    CONSTRUCTOR(create_struct##form,                                                               \
-                (Count count, const Count lengths[], const Bytes places[],                         \
-                 const MPI_Datatype types[], MPI_Datatype *made),                                  \
-                STRUCT,                                                                            \
-                blocks(call, count, NUMBERS(lengths), NUMBERS(places), types, PLACED_AS_STRUCT),   \
-                types, count, ONE(count), MANY(lengths, count), MANY(places, count))               \
+    CONSTRUCTOR(                                                                                   \
+        create_hindexed_block##form, (Count count, Count length, const Bytes places[], OF_TYPE),   \
+        HINDEXED_BLOCK,                                                                            \
+        from_blocks(call, count, SAME_NUMBER(length), NUMBERS(places), &type, PLACED_IN_BYTES),    \
+        &type, 1, ONE(count), ONE(length), MANY(places, count))                                    \
+    CONSTRUCTOR(                                                                                   \
+        create_struct##form,                                                                       \
+        (Count count, const Count lengths[], const Bytes places[], const MPI_Datatype types[],     \
+         MPI_Datatype *made),                                                                      \
+        STRUCT,                                                                                    \
+        from_blocks(call, count, NUMBERS(lengths), NUMBERS(places), types, PLACED_AS_STRUCT),      \
+        types, count, ONE(count), MANY(lengths, count), MANY(places, count))                       \
     CONSTRUCTOR(create_subarray##form,                                                             \
                 (int dimensions, const Count sizes[], const Count lengths[], const Count starts[], \
                  int order, OF_TYPE),                                                              \
@@ -206,14 +210,14 @@ static Datatype *darray(MpiCall call, int size, int rank, int dimensions, Number
                 MANY(starts, dimensions), ONE(order))                                              \
     CONSTRUCTOR(create_darray##form,                                                               \
                 (int size, int rank, int dimensions, const Count sizes[],                          \
-                 const int distributions[], const int lengths[], const int grid[], int order,      \
+                 const int distributions[], const int blocks[], const int grid[], int order,       \
                  OF_TYPE),                                                                         \
                 DARRAY,                                                                            \
-                darray(call, size, rank, dimensions, NUMBERS(sizes), distributions, lengths, grid, \
+                darray(call, size, rank, dimensions, NUMBERS(sizes), distributions, blocks, grid,  \
                        order, type),                                                               \
                 &type, 1, ONE(size), ONE(rank), ONE(dimensions), MANY(sizes, dimensions),          \
-                MANY(distributions, dimensions), MANY(lengths, dimensions),                        \
-                MANY(grid, dimensions), ONE(order))                                                \
+                MANY(distributions, dimensions), MANY(blocks, dimensions), MANY(grid, dimensions), \
+                ONE(order))                                                                        \
     CONSTRUCTOR(create_resized##form,                                                              \
                 (MPI_Datatype type, Bytes lower_bound, Bytes extent, MPI_Datatype * made),         \
                 RESIZED,                                                                           \

@@ -10,6 +10,7 @@ typedef enum {
     CONTENT_OWN,       /* the algorithm's own values, which really are in memory */
     CONTENT_OPAQUE,    /* such values, after they passed through a buffer without memory */
     CONTENT_POISONED,  /* the outcome of a reduction that can be part of no right result */
+    CONTENT_GARBLED,   /* many elements, read with their own datatype but out of step */
     CONTENT_DATA       /* inputs, perhaps reduced */
 } ContentKind;
 

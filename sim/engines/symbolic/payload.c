@@ -8,12 +8,16 @@ typedef struct {
 
 enum { MOST_SPACINGS = 16, MOST_PIECES = 1 << 20, FEW_WRITES = 8 };
 
+/* More elements than this, read across their own gaps, are not followed byte by byte. */
+enum { MOST_OUT_OF_STEP = 64 };
+
 static struct {
     Spacing spacings[MOST_SPACINGS]; /* the first is not used */
     int n_spacings;
     gint64 pieces;  /* of the current operation, taken one by one */
     GArray *writes; /* of Extent: such pieces that are yet to be written, rising */
     Block *written;
+    gboolean gathers_writes;
 } state;
 
 void symbolic_payload_begin(void)
@@ -127,12 +131,15 @@ static void read_strip(SymbolicPayload **into, const Access *access, const Strip
         int range = range_map_find(map, start);
         const Content *content = &map->ranges[range].content;
         gint64 room = range_map_end(map, range) - (start + strip->bytes);
-        gboolean in_step =
-            is_spaced_as(content->spacing, strip) && (start + content->shift) % strip->stride == 0;
-        if (room >= 0 && strip->stride > 0 && (in_step || content->kind != CONTENT_DATA)) {
-            taken = MIN(room / strip->stride + 1, strip->count - i);
+        gboolean is_alike = is_spaced_as(content->spacing, strip);
+        gboolean in_step = is_alike && (start + content->shift) % strip->stride == 0;
+        taken =
+            room < 0 || strip->stride <= 0 ? 0 : MIN(room / strip->stride + 1, strip->count - i);
+        if (taken > 0 && (in_step || content->kind != CONTENT_DATA)) {
             append(into, packed, packed + taken * strip->bytes,
                    in_step ? without_gaps(*content, start, packed) : *content);
+        } else if (is_alike && taken > MOST_OUT_OF_STEP) {
+            append(into, packed, packed + taken * strip->bytes, content_of_kind(CONTENT_GARBLED));
         } else {
             taken = 1;
             count_piece(access);
@@ -185,7 +192,7 @@ static void write_range(const Access *access, Extent range)
     if (G_UNLIKELY(byte) && access->site && block == memory_buffer(byte->rank, byte->role) &&
         range.start <= byte->offset && byte->offset < range.end)
         checker.last_writer = checker_site(access->site);
-    if (access->type->map->is_solid) {
+    if (!state.gathers_writes) {
         range_map_set(&block->map, range.start, range.end, range.content);
         return;
     }
@@ -247,6 +254,7 @@ static void write_stream(const Access *access, gint64 start, gint64 end, Content
         /* Part of an element, or a single one of the caller's, has no gaps to span. */
         if (strip->count > 1 && write_with_gaps(&part, strip, content))
             continue;
+        state.gathers_writes |= strip->count > FEW_WRITES;
         for (gint64 i = 0; i < strip->count; i++) {
             count_piece(access);
             write_piece(&part, part.origin + strip->offset + i * strip->stride, strip->bytes,
@@ -258,6 +266,7 @@ static void write_stream(const Access *access, gint64 start, gint64 end, Content
 void symbolic_payload_put(const Access *access, gint64 start, gint64 end, Content content)
 {
     state.pieces = 0;
+    state.gathers_writes = FALSE;
     write_stream(access, start, end, content);
     flush_writes();
 }
@@ -265,6 +274,7 @@ void symbolic_payload_put(const Access *access, gint64 start, gint64 end, Conten
 void symbolic_payload_write(const SymbolicPayload *payload, const Access *access)
 {
     state.pieces = -payload->length;
+    state.gathers_writes = payload->length > FEW_WRITES;
     for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length; piece++)
         write_stream(access, piece->start, piece->end, piece->content);
     flush_writes();

@@ -90,6 +90,8 @@ static Content combine_other(const PayloadWalk *walk, const Access *source, cons
     }
     if (in->kind == CONTENT_POISONED || inout->kind == CONTENT_POISONED)
         return in->kind == CONTENT_POISONED ? *in : *inout;
+    if (in->kind == CONTENT_GARBLED || inout->kind == CONTENT_GARBLED)
+        return poison("starts in the middle of an element");
     const Content *other = in->kind == CONTENT_ZERO ? inout : in;
     if ((in->kind != CONTENT_ZERO && inout->kind != CONTENT_ZERO) ||
         (other->kind != CONTENT_ZERO && other->kind != CONTENT_DATA))

@@ -68,6 +68,8 @@ static const char *explain(const Extent *piece, const Span *span)
         return "is a copy of memory that was never written";
     case CONTENT_POISONED:
         return region_printf("comes from %s", reduction_explain(&piece->content));
+    case CONTENT_GARBLED:
+        return "holds data that is out of step with its elements";
     case CONTENT_DATA:
         return explain_data(piece, span);
     default:
