@@ -7,10 +7,17 @@ const Codec counters_codec =
 const Codec link_use_codec =
     CODEC(LinkUse, FIELD(LinkUse, name), FIELD(LinkUse, bytes), FIELD(LinkUse, utilization));
 
+static const Codec perturbation_codec =
+    CODEC(Perturbation, FIELD(Perturbation, latency), FIELD(Perturbation, transfer),
+          FIELD(Perturbation, overhead), FIELD(Perturbation, copy), FIELD(Perturbation, reduce),
+          FIELD(Perturbation, skew_us));
+
 const JobType time_job = {
     "time",
     REQUEST_CODEC(TimeRequest, FIELD_AS(FIELD_STRUCT, TimeRequest, call, &case_codec),
-                  FIELD(TimeRequest, extras), FIELD(TimeRequest, sample)),
+                  FIELD(TimeRequest, extras), FIELD(TimeRequest, sample),
+                  FIELD_AS(FIELD_STRUCT, TimeRequest, perturbation, &perturbation_codec),
+                  FIELD(TimeRequest, deadline_us)),
     REPLY_CODEC(TimeReply, FIELD(TimeReply, status), FIELD(TimeReply, note),
                 FIELD(TimeReply, time_us), FIELD(TimeReply, mean_time_us),
                 FIELD_AS(FIELD_STRUCT, TimeReply, counters, &counters_codec),

@@ -6,14 +6,24 @@
 
 extern const JobType time_job, floor_job, fit_job, hosts_job, routes_job;
 
-typedef enum { TIMING_OK, TIMING_NOT_APPLICABLE, TIMING_FAILED } TimingStatus;
+/* Only a request with a deadline can be late. */
+typedef enum { TIMING_OK, TIMING_NOT_APPLICABLE, TIMING_FAILED, TIMING_LATE } TimingStatus;
 typedef enum { TIMING_TRAFFIC = 1, TIMING_EXPLAIN = 2, TIMING_TRACE = 4 } TimingExtras;
+
+/* How a machine differs from the one described: by which share each cost is higher. */
+typedef struct {
+    double latency, transfer, overhead, copy, reduce;
+    double skew_us; /* on top of any that it has */
+} Perturbation;
 
 typedef struct {
     RequestHead head;
     Case call;
     TimingExtras extras;
     int sample; /* each draws other noise, skew and hosts from the same seed */
+    /* SMPI ignores these two. */
+    Perturbation perturbation;
+    double deadline_us; /* unless 0, a run that would take longer is abandoned as late */
 } TimeRequest;
 
 /* What a timed run did besides taking time. */

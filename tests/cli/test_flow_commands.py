@@ -57,7 +57,7 @@ def test_tune_decides_on_the_median():
         assert statistics(rule, keys=keys) == statistics(
             run(rule["algorithm"], 6, rule["sampled_bytes"]), keys=keys)
     source = json.loads(Path("table.json").read_text())["source"]
-    assert source["settings"]["samples"] == 5 and "smpi_runs" not in source["work"]
+    assert source["settings"]["samples"] == 5 and source["work"]["smpi_runs"] == 0
     collsim("export", "table.json", "--to", "c", "-o", "table.c")
 
 

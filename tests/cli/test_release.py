@@ -79,6 +79,8 @@ def assert_keeps_output(old, new, form, pinned):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_same_answer(name, form):
     pinned, status, arguments = COMMANDS[name]
+    if arguments[0] == "audit":  # Its default engine was SMPI, and is flow.
+        arguments = [*arguments, "--engine", "smpi"]
     new = collsim(*arguments, "--format", form, status=status).stdout
     assert_keeps_output(Path(f"results/{name}.{form}").read_text(), new, form, pinned)
 

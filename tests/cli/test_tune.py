@@ -9,6 +9,7 @@ import pytest
 from harness import collsim, refusal, rows, write_cluster
 
 SIZES = "8..1M"
+EXACT = "--uncertainty", 0
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def crossbar(tmp_path_factory):
 def table(crossbar):
     path = crossbar.parent / "table.json"
     collsim("tune", "allreduce", "bcast", "--platform", crossbar, "--ranks", "4..8",
-            "--size", SIZES, "-o", path)
+            "--size", SIZES, *EXACT, "-o", path)
     return path
 
 
@@ -36,7 +37,7 @@ def rules_of(document):
 def times(platform, collective, algorithms, ranks, count):
     return [row["time_us"] or math.inf
             for row in rows("run", collective, "--algorithm", algorithms, "--platform", platform,
-                            "--ranks", ranks, "--count", count)]
+                            "--ranks", ranks, "--count", count, "--engine", "flow")]
 
 
 def test_no_built_in_clearly_beats_the_table(crossbar, table):
@@ -51,7 +52,7 @@ def test_crossovers_lie_within_five_percent(crossbar):
     pair = "recursive_doubling,ring"
     for ranks in (8, 11):
         row = [row for row in tune("allreduce", "--algorithm", pair, "--platform", crossbar,
-                                   "--ranks", ranks, "--size", SIZES)["rows"]][0]
+                                   "--ranks", ranks, "--size", SIZES, *EXACT)["rows"]][0]
         assert [row["rules"][i]["algorithm"] for i in (0, -1)] == pair.split(",")
         for below, above in zip(row["rules"], row["rules"][1:]):
             count = above["min_bytes"] // 8
@@ -66,7 +67,7 @@ def test_evidence_is_what_run_gives(crossbar, table):
     for row in json.loads(table.read_text())["rows"][::3]:
         for rule in row["rules"]:
             proof = rule["evidence"]
-            assert proof["engine"] == "smpi" and proof["confirmed"]
+            assert proof["engine"] == "flow" and proof["confirmed"]
             assert row["min_ranks"] <= proof["ranks"] <= row["max_ranks"]
             winner, second = times(crossbar, row["collective"],
                                    f"{rule['algorithm']},{proof['runner_up']}", proof["ranks"],
@@ -75,51 +76,22 @@ def test_evidence_is_what_run_gives(crossbar, table):
             assert proof["margin_percent"] == pytest.approx(100 * (second / winner - 1), abs=1e-3)
 
 
-def test_powers_of_two_have_their_own_rows(table):
-    for row in json.loads(table.read_text())["rows"]:
-        if any(row["min_ranks"] <= power <= row["max_ranks"] for power in (4, 8)):
-            assert row["min_ranks"] == row["max_ranks"]
-
-
-def test_smpi_overrules_the_model_under_contention():
+def test_the_engine_overrules_the_model_under_contention():
     platform = write_cluster("backbone.xml", attributes='bb_bw="12.5GBps" bb_lat="0us"')
     names = "binomial,scatter_allgather,scatter_allgather_ring"
     scope = ["bcast", "--algorithm", names, "--max-segments", 1, "--platform", platform,
-             "--ranks", 12, "--size", "64K..1M"]
+             "--ranks", 12, "--size", "128K..1M", *EXACT]
     losses = {}
-    for engine in ("smpi", "loggp"):
-        tune(*scope, "--engine", engine)
+    for engine in ("flow", "smpi", "loggp"):
+        assert {timing["engine"] for timing in tune(*scope, "--engine", engine)["timings"]} == {
+            engine}
         runs = [times(platform, "bcast", f"table:table.json,{names}", 12, 2 ** k) for k in (14, 17)]
         losses[engine] = max(chosen / min(others) for chosen, *others in runs)
-    assert losses["smpi"] < 1.05 < 1.15 < losses["loggp"]
-
-
-def test_pipelines_that_the_backbone_rules_out_are_not_simulated():
-    platform = write_cluster("backbone.xml", attributes='bb_bw="12.5GBps" bb_lat="0us"')
-    names = ",".join(f"{name}:segment=8K" for name in (
-        "pipeline", "chain", "binomial", "knomial", "binary_tree", "tree"))
-    document = tune("bcast", "--algorithm", names, "--platform", platform, "--ranks", 10,
-                    "--size", "1M")
-    assert document["source"]["work"]["smpi_runs"] <= 3
-    chosen, *others = times(platform, "bcast", f"table:table.json,{names}", 10, 2 ** 17)
-    assert chosen <= 1.015 * min(others)
-
-
-@pytest.mark.parametrize("backbone, engine", [("12.5GBps", "loggp"), ("1TBps", "smpi")])
-def test_a_long_jam_is_forecast_from_a_shorter_one(backbone, engine):
-    platform = write_cluster("backbone.xml", attributes=f'bb_bw="{backbone}" bb_lat="0us"')
-    name = "pipeline:segment=2K"
-    document = tune("bcast", "--algorithm", name, "--platform", platform, "--ranks", 34,
-                    "--size", "256K..512K")
-    longest, = (timing for timing in document["timings"] if timing["bytes"] == 512 << 10)
-    assert longest["engine"] == engine
-    assert rules_of(document)[0]["evidence"]["confirmed"] == (engine == "smpi")
-    simulated, = times(platform, "bcast", name, 34, 2 ** 16)
-    assert longest["time_us"] == pytest.approx(simulated, rel=0.02)
+    assert max(losses["flow"], losses["smpi"]) < 1.05 < 1.15 < losses["loggp"]
 
 
 def test_exhaustive_covers_the_guided_search_at_a_higher_price(crossbar):
-    scope = ["bcast", "--platform", crossbar, "--ranks", 7, "--size", "512..64K"]
+    scope = ["bcast", "--platform", crossbar, "--ranks", 27, "--size", "512..64K", *EXACT]
     guided, exhaustive = tune(*scope), tune(*scope, "--exhaustive")
 
     def on_grid(document):
@@ -128,7 +100,7 @@ def test_exhaustive_covers_the_guided_search_at_a_higher_price(crossbar):
 
     assert on_grid(guided) < on_grid(exhaustive)
     assert {count for _, _, count in on_grid(exhaustive)} == {2 ** k for k in range(6, 14)}
-    work = [document["source"]["work"]["smpi_messages"] for document in (guided, exhaustive)]
+    work = [document["source"]["work"]["flow_messages"] for document in (guided, exhaustive)]
     assert 3 * work[0] < work[1]
 
 
@@ -141,13 +113,13 @@ def test_output_depends_on_neither_jobs_nor_cache(crossbar):
     assert len(results) == 1
 
 
-@pytest.mark.parametrize("budget", [0, 5000])
+@pytest.mark.parametrize("budget", [0, 30000])
 def test_budget_bounds_the_work_and_marks_the_rest(crossbar, budget):
     document = tune("allreduce", "--platform", crossbar, "--ranks", "6..10", "--size", SIZES,
-                    "--budget", budget)
-    assert budget / 2 <= document["source"]["work"]["smpi_messages"] <= budget
+                    "--budget", budget, *EXACT)
+    assert budget / 2 <= document["source"]["work"]["flow_messages"] <= budget
     proofs = [rule["evidence"] for rule in rules_of(document)]
-    assert all(proof["confirmed"] == (proof["engine"] == "smpi") for proof in proofs)
+    assert all(proof["confirmed"] == (proof["engine"] == "flow") for proof in proofs)
     assert proofs[0]["confirmed"] == (budget > 0) and not proofs[-1]["confirmed"]
 
 
@@ -164,7 +136,7 @@ def test_loggp_alone_marks_closed_forms(crossbar):
 @pytest.mark.parametrize("ranks", ["2", "4..6"])
 def test_every_choice_can_run_within_and_beyond_the_range(crossbar, ranks):
     tune("allgather", "--algorithm", "two_proc,neighbor,linear", "--platform", crossbar,
-         "--ranks", ranks, "--size", "8..4K")
+         "--ranks", ranks, "--size", "8..4K", *EXACT)
     results = rows("run", "allgather", "--algorithm", "table:table.json", "--platform", crossbar,
                    "--ranks", "1..9", "--count", "0,3,100000")
     assert {row["status"] for row in results} == {"ok"}
@@ -173,7 +145,8 @@ def test_every_choice_can_run_within_and_beyond_the_range(crossbar, ranks):
 
 def test_equal_bytes_of_two_types_choose_differently(crossbar):
     tune("allreduce", "--library", "openmpi-4.1", "--assume-commutative", "--type", "char,double",
-         "--platform", crossbar, "--ranks", 16, "--size", "16..64", "--reduce-rate", "1MBps")
+         "--platform", crossbar, "--ranks", 16, "--size", "16..64", "--reduce-rate", "1MBps",
+         *EXACT)
     chosen = {kind: rows("select", "table.json", "allreduce", "--ranks", 16, "--size", 32,
                          "--type", kind)[0]["algorithm"] for kind in ("char", "double")}
     assert chosen["char"] == "rabenseifner" != chosen["double"]
@@ -292,7 +265,10 @@ def test_a_misspelt_key_of_the_table_is_refused():
     (["--tolerance", "-1"], "--tolerance"), (["--type", "char,padded"], "padded"),
     (["-o", "missing/table.json"], "missing"),
     (["--algorithm", "dbt", "--library", "openmpi-4.1"], "cannot be told to run dbt"),
-    (["allgather", "--algorithm", "neighbor"], "no candidate for allgather")])
+    (["allgather", "--algorithm", "neighbor"], "no candidate for allgather"),
+    (["--nodes", 2], "not both"), (["--uncertainty", 200], "--uncertainty"),
+    (["--uncertainty", 5, "--engine", "smpi"], "--uncertainty is for"),
+    (["--ppn", "1,2", "--hostfile", "n0,n1,n2"], "one --ppn")])
 def test_bad_input_leaves_the_old_table(crossbar, extra, message):
     Path("table.json").write_text("old")
     assert message in refusal("tune", "bcast", "--platform", crossbar, "--ranks", "2..3",

@@ -1,6 +1,8 @@
 /* The tuner's choices on made-up times, whose best answers follow from arithmetic. */
 #include "sim/tools/tune/measured.h"
-#include "sim/tools/tune/spans.h"
+#include "sim/tools/tune/partition.h"
+#include "sim/tools/tune/robust.h"
+#include "sim/tools/tune/time_left.h"
 
 /* An algorithm that takes `fixed` + `per_byte` * bytes. */
 typedef struct {
@@ -89,7 +91,7 @@ static void test_rows(void)
 {
     const Line usual[] = {{"binomial", 10, 0}, {"pipeline", 20, 0}, {0}};
     const Line other[] = {{"binomial", 30, 0}, {"pipeline", 20, 0}, {0}};
-    const int expected[][2] = {{4, 4}, {5, 7}, {8, 8}, {9, 11}, {12, 13}};
+    const int expected[][2] = {{4, 11}, {12, 13}};
     g_autoptr(GArray) times = times_new();
     for (int ranks = 4; ranks <= 13; ranks++)
         measure(times, COLL_BCAST, ranks, ranks < 12 ? usual : other);
@@ -176,25 +178,72 @@ static GArray *list_of(const gint64 *values, guint length)
     return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(gint64)), values, length);
 }
 
-static void test_spans(void)
+static void assert_spans(const GArray *listed, int unit, SpanDensity density, const char *expected)
 {
-    const CollMachine machine = {message_time, gap_time, 2e-4, .copy_per_byte = 1e-4};
-    g_autoptr(GArray) counts = list_of((gint64[]){1, 1024, 1 << 20}, 3);
-    g_autoptr(GArray) listed = list_of((gint64[]){3, 100, 5000}, 3);
-    Space space = {COLL_ALLREDUCE, 8, counts, .machine = &machine, .max_segments = 256};
-    g_autoptr(GArray) spans = spans_plan(&space, listed);
-    int next = 3;
+    g_autoptr(GArray) spans = spans_plan(listed, unit, density);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < spans->len; i++) {
         const RankSpan *span = &g_array_index(spans, RankSpan, i);
-        g_assert_cmpint(span->min, ==, next);
-        g_assert_true(span_holds_sample(span));
-        for (int ranks = span->min; ranks <= span->max; ranks++) {
-            if (ranks == 100 || is_power_of_two(ranks) || is_power_of_two(ranks - 1))
-                g_assert_cmpint(span->min, ==, span->max);
-        }
-        next = span->max + 1;
+        g_string_append_printf(text, "%d-%d@%d ", span->min, span->max, span->sample);
     }
-    g_assert_cmpint(next, ==, 5001);
+    g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void test_spans(void)
+{
+    g_autoptr(GArray) ranks = list_of((gint64[]){15, 28, 33}, 3);
+    g_autoptr(GArray) nodes = list_of((gint64[]){20, 80}, 2);
+    assert_spans(
+        ranks, 1, (SpanDensity){16, 2},
+        "15-15@15 16-16@16 17-17@17 18-23@21 24-27@25 28-28@28 29-31@31 32-32@32 33-33@33 ");
+    assert_spans(nodes, 10, (SpanDensity){4, 1}, "20-20@20 21-39@30 40-40@40 41-79@70 80-80@80 ");
+}
+
+/* Two rows of two points. The first candidate loses 0.1 at one point, and 0.5 at another. */
+static void test_fewest_rules_within_the_allowance(void)
+{
+    double loss[] = {0, 9, 0.1, 0, 0, 9, 0.5, 0};
+    LossMap map = {2, 2, 2, loss, (Cut[]){CUT_REQUIRED, CUT_ALLOWED}, FALSE};
+    int chosen[4];
+    gboolean starts_row[2];
+    g_assert_true(partition_find(&map, 0.7, chosen, starts_row));
+    g_assert_true(chosen[1] == 0 && chosen[3] == 0 && !starts_row[1]);
+    g_assert_true(partition_find(&map, 0.5, chosen, starts_row));
+    g_assert_true(chosen[0] == 0 && chosen[1] == 1 && chosen[3] == 1 && !starts_row[1]);
+    loss[3] = INFINITY;
+    g_assert_true(partition_find(&map, 0.2, chosen, starts_row));
+    g_assert_true(chosen[1] == 0 && chosen[3] == 1 && starts_row[1]);
+    map.cuts[1] = CUT_FORBIDDEN;
+    g_assert_true(partition_find(&map, 0.2, chosen, starts_row));
+    g_assert_true(chosen[3] == 0 && !starts_row[1]);
+    loss[2] = INFINITY;
+    g_assert_false(partition_find(&map, 9, chosen, starts_row));
+}
+
+static void test_any_two_costs_err_both_ways(void)
+{
+    for (guint32 seed = 0; seed < 9; seed++) {
+        Perturbation machines[N_PERTURBED];
+        robust_machines(0.25, 7, seed, machines);
+        double opposed[5][5] = {0}, skew = 0;
+        for (const Perturbation *m = machines; m < machines + N_PERTURBED; skew += m++->skew_us) {
+            const double costs[] = {m->latency, m->transfer, m->overhead, m->copy, m->reduce};
+            for (int i = 0; i < 25; i++)
+                opposed[i / 5][i % 5] = MAX(opposed[i / 5][i % 5], costs[i / 5] - costs[i % 5]);
+        }
+        for (int i = 0; i < 25; i++)
+            g_assert_cmpfloat(opposed[i / 5][i % 5], ==, i / 5 == i % 5 ? 0 : 0.5);
+        g_assert_cmpfloat(skew, ==, 14);
+    }
+}
+
+static void test_time_left(void)
+{
+    const TimeLeft quarter = {.total = 8, .done = 2};
+    g_autofree char *early = time_left_describe(&quarter, 1000);
+    g_autofree char *later = time_left_describe(&quarter, (gint64)60 * G_USEC_PER_SEC);
+    g_assert_cmpstr(early, ==, "25%");
+    g_assert_cmpstr(later, ==, "25%, about 3 min left");
 }
 
 static gboolean space_tries(const Space *space, const char *text, gint64 bytes)
@@ -253,6 +302,9 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/one-rule", test_one_rule_where_the_library_sees_no_size);
     g_test_add_func("/tune/one-radix", test_one_radix_for_a_job);
     g_test_add_func("/tune/spans", test_spans);
+    g_test_add_func("/tune/fewest-rules", test_fewest_rules_within_the_allowance);
+    g_test_add_func("/tune/perturbed-machines", test_any_two_costs_err_both_ways);
+    g_test_add_func("/tune/time-left", test_time_left);
     g_test_add_func("/tune/space", test_space);
     g_test_add_func("/tune/no-size-restriction", test_no_restriction_concerns_the_size);
     return g_test_run();

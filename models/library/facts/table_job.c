@@ -3,9 +3,12 @@
 
 static const char *ask_table(const LibraryCall *call, gconstpointer data)
 {
-    const TableRow *row = table_find_row_at(data, call->collective, call->ranks, call->nodes.ppn,
-                                            call->element_bytes);
-    if (!row || row->rules->len == 0)
+    /* The steps of a two-level algorithm know no nodes, and follow the rules for one rank a node.
+     */
+    gboolean is_step = call->level != COMM_WHOLE;
+    const TableRow *row = table_find_row_at(data, call->collective, call->ranks,
+                                            is_step ? 1 : call->nodes.ppn, call->element_bytes);
+    if (!row || row->rules->len == 0 || (is_step && row->ppn > 1))
         return NULL;
     const TableRule *rule = table_row_find_rule(row, call->count * call->element_bytes);
     return !call->commutative && rule->ordered_algorithm ? rule->ordered_algorithm

@@ -142,6 +142,7 @@ static gboolean start_pools(AuditOptions *request, GError **error)
 {
     Engine engine = ENGINE_SMPI;
     Audit *audit = &request->audit;
+    request->machine.searches = TRUE;
     if (!machine_options_timed_engine(&request->machine, &engine, error))
         return FALSE;
     audit->deciding = start_pool(request, engine, error);

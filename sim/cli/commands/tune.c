@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "models/platform/validity.h"
 #include "models/support/error.h"
 #include "models/support/files.h"
 #include "models/support/json.h"
@@ -14,11 +15,15 @@
 #include "sim/cli/options/tune_subjects.h"
 #include "sim/engines/loggp/closed_form.h"
 #include "sim/support/names.h"
+#include "sim/support/note.h"
+#include "sim/sweep/samples.h"
 
 enum { DEFAULT_MAX_SEGMENTS = 256, DEFAULT_TOLERANCE_PERCENT = 3, MAX_TOLERANCE_PERCENT = 50 };
+enum { DEFAULT_UNCERTAINTY_PERCENT = 25, MAX_UNCERTAINTY_PERCENT = 90 };
 
 typedef struct {
-    char *output, *library, *algorithms, *budget, *tolerance, *max_segments;
+    char *output, *library, *algorithms, *budget, *tolerance, *uncertainty, *max_segments;
+    char largest_ppn[16];
     GStrv measured;
     MachineOptions machine;
     LoadOptions load;
@@ -33,8 +38,8 @@ static void tuning_clear(Tuning *tuning)
     g_strfreev(tuning->measured);
     g_strfreev(tuning->scope.algorithms);
     g_strfreev(tuning->scope.loaded);
-    g_clear_pointer(&tuning->options.engines.loggp, pool_free);
-    g_clear_pointer(&tuning->options.engines.smpi, pool_free);
+    g_clear_pointer(&tuning->options.engines.deciding, pool_free);
+    g_clear_pointer(&tuning->options.engines.reference, pool_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tuning, tuning_clear)
 
@@ -43,6 +48,8 @@ static void add_options(Tuning *tuning, GOptionContext *context)
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &tuning->output, "The table to write",
          "TABLE.json"},
+        {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &tuning->scope.nodes,
+         "Counts of whole nodes, in place of --ranks", "LIST"},
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &tuning->library,
          "Tune what this library can run, such as openmpi-4.1", "LIBRARY"},
         {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &tuning->options.assume_commutative,
@@ -51,12 +58,18 @@ static void add_options(Tuning *tuning, GOptionContext *context)
          "Allow rules that fail when ranks pass different datatypes", NULL},
         {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &tuning->algorithms,
          "Only these built-ins; and these functions of --load", "LIST"},
+        {"default-parameters", 0, 0, G_OPTION_ARG_NONE, &tuning->options.default_parameters,
+         "Try each algorithm only with its default parameters", NULL},
         {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &tuning->options.exhaustive,
          "Time every candidate at every doubling of the size", NULL},
         {"budget", 0, 0, G_OPTION_ARG_FILENAME, &tuning->budget,
          "Simulate at most this many messages, such as 2M", "MESSAGES"},
         {"tolerance", 0, 0, G_OPTION_ARG_FILENAME, &tuning->tolerance,
          "Times this close are a tie (3)", "PERCENT"},
+        {"uncertainty", 0, 0, G_OPTION_ARG_FILENAME, &tuning->uncertainty,
+         "How far each cost may be off (the platform's validated error, or 25); 0 gives the exact "
+         "optimum",
+         "PERCENT"},
         {"max-segments", 0, 0, G_OPTION_ARG_FILENAME, &tuning->max_segments,
          "Cut a vector into at most this many segments (256)", "N"},
         {"measured", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &tuning->measured,
@@ -66,6 +79,7 @@ static void add_options(Tuning *tuning, GOptionContext *context)
     measured_options_add_select(&tuning->scope.selections, context);
     tuning->scope.sweep.takes_types = TRUE;
     sweep_options_add(&tuning->scope.sweep, context);
+    tuning->machine.sweeps_ppn = tuning->machine.searches = TRUE;
     machine_options_add_timed(&tuning->machine, context);
     load_options_add(&tuning->load, context);
     output_add_option(context);
@@ -91,6 +105,11 @@ static gboolean read_options(Tuning *tuning, GError **error)
         return fail_input(error, "a library cannot run the functions of --load; drop --library");
     if (!tuning->output)
         return fail_input(error, "-o TABLE.json is missing");
+    if (!command_percent("--uncertainty", tuning->uncertainty, MAX_UNCERTAINTY_PERCENT,
+                         &options->uncertainty, error))
+        return FALSE;
+    if (tuning->uncertainty && options->uncertainty == 0)
+        options->tolerance = 0;
     return command_percent("--tolerance", tuning->tolerance, MAX_TOLERANCE_PERCENT,
                            &options->tolerance, error) &&
            command_number("--max-segments", tuning->max_segments, 1, G_MAXINT,
@@ -135,7 +154,13 @@ static GArray *plan_from_measurements(Tuning *tuning, Table *table, GError **err
                           "--model, --engine, --hostfile, --load and --budget");
         return NULL;
     }
-    const char *of_flow = condition_options_given(&machine->conditions);
+    if (tuning->scope.nodes) {
+        fail_input(error, "measurements are narrowed by --ranks and --ppn; drop --nodes");
+        return NULL;
+    }
+    const char *of_flow = tuning->options.uncertainty > 0
+                              ? "uncertainty"
+                              : condition_options_given(&machine->conditions);
     if (of_flow) {
         fail_input(error, "nothing is simulated when tuning from measurements; drop --%s", of_flow);
         return NULL;
@@ -170,25 +195,51 @@ static Setup *setup_with_module(Tuning *tuning, Engine engine, GError **error)
     return tuning->scope.loaded ? g_steal_pointer(&setup) : NULL;
 }
 
-static gboolean start_model(Tuning *tuning, const Setup *setup, GError **error)
+/* For a machine that is simulated otherwise, `setup` has no model, and one is fitted. */
+static gboolean start_closed_forms(Tuning *tuning, const Setup *setup, GError **error)
 {
-    Engines *engines = &tuning->options.engines;
-    if (!loggp_model_from_json(setup->model, &tuning->model, error))
+    g_autoptr(Setup) fitted =
+        setup->model ? NULL : machine_options_setup(&tuning->machine, ENGINE_LOGGP, error);
+    if ((!setup->model && !fitted) ||
+        !loggp_model_from_json((fitted ? fitted : setup)->model, &tuning->model, error))
         return FALSE;
     tuning->closed_forms = loggp_closed_form_machine(&tuning->model);
-    engines->machine = &tuning->closed_forms;
+    tuning->options.engines.machine = &tuning->closed_forms;
     return TRUE;
 }
 
-/* Steering runs are too short to be worth caching or sending to another host. */
-static gboolean start_steering(Tuning *tuning, GError **error)
+/* SMPI simulates an ideal machine, and a budget leaves no room for it. Its notes would be about
+ * runs that nobody asked for. */
+static void start_reference(Tuning *tuning, const Pool *deciding)
 {
-    MachineOptions local = tuning->machine;
-    local.no_cache = TRUE;
-    local.launcher = NULL;
-    g_autoptr(Setup) setup = setup_with_module(tuning, ENGINE_LOGGP, error);
-    return setup && start_model(tuning, setup, error) &&
-           (tuning->options.engines.loggp = machine_options_pool(&local, setup, error));
+    if (pool_setup(deciding)->engine != ENGINE_FLOW || tuning->budget ||
+        condition_options_given(&tuning->machine.conditions) || samples_differ(deciding))
+        return;
+    note_hold();
+    g_autoptr(Setup) setup = machine_options_setup(&tuning->machine, ENGINE_SMPI, NULL);
+    tuning->options.engines.reference =
+        setup ? machine_options_pool(&tuning->machine, setup, NULL) : NULL;
+    note_release(FALSE);
+}
+
+static gboolean settle_uncertainty(Tuning *tuning, const Pool *pool, GError **error)
+{
+    TuneOptions *options = &tuning->options;
+    JsonObject *settings = pool_description(pool)->settings;
+    if (pool_setup(pool)->engine == ENGINE_SMPI)
+        return options->uncertainty == 0 ||
+               fail_input(error, "--uncertainty is for --engine flow and loggp: smpi simulates the "
+                                 "machine only as described");
+    const char *seed = json_need_string(settings, "collsim/seed", NULL);
+    options->seed = seed ? (guint32)g_ascii_strtoull(seed, NULL, 10) : 0;
+    if (tuning->uncertainty)
+        return TRUE;
+    const char *validated = json_need_string(settings, VALIDATED_ERROR_KEY, NULL);
+    Validity validity = {.error_percent = DEFAULT_UNCERTAINTY_PERCENT};
+    if (validated && !validity_parse(&validity, N_EXTENTS, validated, error))
+        return FALSE;
+    options->uncertainty = MIN(validity.error_percent, MAX_UNCERTAINTY_PERCENT) / 100;
+    return TRUE;
 }
 
 static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *source)
@@ -203,6 +254,8 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
     json_object_set_string_member(source, "search",
                                   tuning->options.exhaustive ? "exhaustive" : "guided");
     json_object_set_int_member(source, "max_segments", tuning->options.max_segments);
+    if (tuning->options.default_parameters)
+        json_object_set_boolean_member(source, "default_parameters", TRUE);
     if (tuning->budget)
         json_object_set_int_member(source, "budget", tuning->options.budget);
     if (tuning->scope.loaded)
@@ -211,24 +264,29 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
 
 static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
 {
-    Engine engine = ENGINE_SMPI;
+    MachineOptions *machine = &tuning->machine;
+    Engine engine = ENGINE_FLOW;
+    g_auto(JobSizes) sizes = {0};
     if ((tuning->scope.selections && !fail_input(error, "--select needs --measured")) ||
-        !machine_options_timed_engine(&tuning->machine, &engine, error))
+        !machine_options_timed_engine(machine, &engine, error) ||
+        !tune_subjects_read_sizes(&tuning->scope, machine->ppn, &sizes, error) ||
+        (machine->hostfile && sizes.ppns->len > 1 &&
+         !fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn")))
         return NULL;
+    /* The machine must be ready for the fullest nodes. */
+    g_snprintf(tuning->largest_ppn, sizeof tuning->largest_ppn, "%d",
+               job_sizes_largest_ppn(&sizes));
+    machine->ppn = machine->ppn ? tuning->largest_ppn : NULL;
     g_autoptr(Setup) setup = setup_with_module(tuning, engine, error);
-    g_autoptr(GArray) subjects = setup ? tune_subjects_to_simulate(&tuning->scope, error) : NULL;
-    Pool *pool = subjects ? machine_options_pool(&tuning->machine, setup, error) : NULL;
-    if (!pool)
+    Pool *pool = tuning->options.engines.deciding =
+        setup ? machine_options_pool(machine, setup, error) : NULL;
+    g_autoptr(GArray) subjects = pool ? tune_subjects_to_simulate(&tuning->scope, &sizes, pool,
+                                                                  machine->mapping.placement, error)
+                                      : NULL;
+    if (!subjects || !settle_uncertainty(tuning, pool, error) ||
+        !start_closed_forms(tuning, setup, error))
         return NULL;
-    Engines *engines = &tuning->options.engines;
-    engines->mapping = tuning->machine.mapping;
-    *(engine != ENGINE_LOGGP ? &engines->smpi : &engines->loggp) = pool;
-    const GArray *ranks = g_array_index(subjects, TuneSubject, 0).ranks;
-    if (!pool_check_ranks(pool, (int)g_array_index(ranks, gint64, ranks->len - 1), engines->mapping,
-                          error) ||
-        !(engine != ENGINE_LOGGP ? start_steering(tuning, error)
-                                 : start_model(tuning, setup, error)))
-        return NULL;
+    start_reference(tuning, pool);
     record_machine(tuning, pool, table->source);
     return g_steal_pointer(&subjects);
 }
@@ -252,7 +310,8 @@ const Command tune_command = {
     .name = "tune",
     .arguments = "[COLLECTIVE...]",
     .summary = "Find the fastest algorithm for each rank count and size, as a decision table",
-    .example = "collsim tune allreduce bcast --platform fat-tree-100g --ranks 2..32 --size 8..4M "
-               "--library openmpi-4.1 -o table.json",
+    .example = "collsim tune allreduce bcast --platform fat-tree-100g --nodes 2..16 --ppn 1,8 "
+               "--size 8..4M "
+               "--library openmpi-5.0 -o table.json",
     .run = run,
 };

@@ -247,6 +247,7 @@ gboolean machine_options_timed_engine(const MachineOptions *options, Engine *eng
 {
     *engine = options->model                                  ? ENGINE_LOGGP
               : condition_options_given(&options->conditions) ? ENGINE_FLOW
+              : options->searches                             ? ENGINE_FLOW
                                                               : ENGINE_SMPI;
     return (!options->engine ||
             machine_options_engine(options, (const char *[]){"smpi", "flow", "loggp", NULL}, engine,

@@ -12,6 +12,7 @@ typedef struct {
     gboolean no_cache;
     ConditionOptions conditions;
     gboolean sweeps_ppn; /* set before the options are added, if the command reads a list there */
+    gboolean searches;   /* set by a command that times so much that flow is its default */
     Mapping mapping;     /* --ppn and --placement, once a setup was made */
 } MachineOptions;
 

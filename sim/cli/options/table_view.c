@@ -3,7 +3,7 @@
 #include "models/support/json.h"
 #include "models/support/units.h"
 #include "sim/cli/common/output.h"
-#include "sim/support/note.h"
+#include "sim/cli/options/table_notes.h"
 #include "sim/sweep/result_keys.h"
 
 static void set_text(JsonObject *object, const char *key, char *text)
@@ -19,6 +19,10 @@ static void describe_briefly(const TableRow *row, const TableRule *rule, JsonObj
              row->min_ranks == row->max_ranks
                  ? g_strdup_printf("%d", row->min_ranks)
                  : g_strdup_printf("%d..%d", row->min_ranks, row->max_ranks));
+    int low = table_row_nodes(row, row->min_ranks), high = table_row_nodes(row, row->max_ranks);
+    if (row->ppn > 1)
+        set_text(object, "row_nodes",
+                 low == high ? g_strdup_printf("%d", low) : g_strdup_printf("%d..%d", low, high));
     set_text(object, "from", units_format_size(rule->min_bytes));
     if (rule->expected_gain > 0)
         set_text(object, "gain", g_strdup_printf("%.2fx", rule->expected_gain));
@@ -69,22 +73,6 @@ void table_view_describe(const TableRow *row, const TableRule *rule, JsonObject 
         describe_briefly(row, rule, object);
 }
 
-static void note_gain(JsonObject *gains, const char *key, const char *lead)
-{
-    JsonObject *gain = json_need_object(gains, key, NULL);
-    if (!gain ||
-        g_str_equal(json_object_get_string_member(gain, "algorithm"), TABLE_LIBRARY_DEFAULT))
-        return;
-    g_autofree char *size = units_format_size(json_object_get_int_member(gain, "bytes"));
-    note("%s of %s: %s %.2fx as a geometric mean, at most %.2fx (%s at %d ranks, %s)",
-         json_object_get_string_member(gains, "collective"),
-         json_object_get_string_member(gains, "type"), lead,
-         json_object_get_double_member(gain, "geometric_mean"),
-         json_object_get_double_member(gain, "largest"),
-         json_object_get_string_member(gain, "algorithm"),
-         (int)json_object_get_int_member(gain, "ranks"), size);
-}
-
 static gboolean has_several_types(const Table *table)
 {
     const TableRow *first = table->rows->pdata[0];
@@ -117,63 +105,49 @@ static void add_spread(const Table *table, const TableRow *row, const TableRule 
     }
 }
 
+static JsonObject *describe_rule(const Table *table, const TableRow *row, guint index)
+{
+    const TableRule *rule = row->rules->pdata[index];
+    gboolean brief = output_format() == FORMAT_TABLE;
+    JsonObject *object = json_object_new();
+    json_object_set_string_member(object, "collective", row->collective);
+    if (!brief || has_several_types(table))
+        json_object_set_int_member(object, "element_bytes", row->element_bytes);
+    json_object_set_string_member(object, "algorithm", rule->algorithm);
+    table_view_describe(row, rule, object);
+    add_spread(table, row, rule, object);
+    if (row->ppn > 0)
+        json_object_set_int_member(object, "ppn", row->ppn);
+    g_autofree char *unmeasured = table_rule_unmeasured(table, row, index);
+    if (table->measured) {
+        json_object_set_boolean_member(object, "extrapolated", unmeasured != NULL);
+        json_object_set_string_member(object, "unmeasured", unmeasured);
+    }
+    for (const char **key = (const char *[]){"collective", "ppn", "row", "row_nodes", NULL}; *key;
+         key++)
+        if (brief && index > 0 && json_object_has_member(object, *key))
+            json_object_set_string_member(object, *key, "");
+    return object;
+}
+
 gboolean table_view_print(const Table *table, GError **error)
 {
-    static const char *const columns[] = {"collective", "element_bytes", "row",        "from",
-                                          "algorithm",  "time_us",       "q1_us",      "q3_us",
+    static const char *const columns[] = {"collective", "element_bytes", "ppn",        "row_nodes",
+                                          "row",        "from",          "algorithm",  "gain",
+                                          "worst",      "time_us",       "q1_us",      "q3_us",
                                           "margin",     "evidence",      "unmeasured", NULL};
-    g_autoptr(JsonArray) rows = json_array_new();
-    guint unconfirmed = 0;
-    gboolean show_type = output_format() != FORMAT_TABLE || has_several_types(table);
-    for (guint i = 0; i < table->rows->len; i++) {
-        const TableRow *row = table->rows->pdata[i];
-        for (guint j = 0; j < row->rules->len; j++) {
-            const TableRule *rule = row->rules->pdata[j];
-            JsonObject *object = json_object_new();
-            json_object_set_string_member(object, "collective", row->collective);
-            if (show_type)
-                json_object_set_int_member(object, "element_bytes", row->element_bytes);
-            json_object_set_string_member(object, "algorithm", rule->algorithm);
-            table_view_describe(row, rule, object);
-            add_spread(table, row, rule, object);
-            g_autofree char *unmeasured = table_rule_unmeasured(table, row, j);
-            if (table->measured) {
-                json_object_set_boolean_member(object, "extrapolated", unmeasured != NULL);
-                json_object_set_string_member(object, "unmeasured", unmeasured);
-            }
-            if (j > 0 && output_format() == FORMAT_TABLE) {
-                json_object_set_string_member(object, "collective", "");
-                json_object_set_string_member(object, "row", "");
-            }
-            json_array_add_object_element(rows, object);
-            unconfirmed += !rule->confirmed;
-        }
-    }
     static const char *const last[] = {
         "extrapolated", "unmeasured",          "samples", SPREAD_KEYS(""),
         "ppn",          TABLE_VIEW_LATER_KEYS, NULL};
+    g_autoptr(JsonArray) rows = json_array_new();
+    for (guint i = 0; i < table->rows->len; i++) {
+        const TableRow *row = table->rows->pdata[i];
+        for (guint j = 0; j < row->rules->len; j++)
+            json_array_add_object_element(rows, describe_rule(table, row, j));
+    }
     output_put_last(last);
     if (!output_rows(rows, columns, error))
         return FALSE;
-
-    JsonArray *gains = json_object_get_array_member(table->source, "gains");
-    for (guint i = 0; i < json_array_get_length(gains); i++) {
-        JsonObject *entry = json_array_get_object_element(gains, i);
-        note_gain(entry, "over_default", "the table beats the library's default by");
-        note_gain(entry, "if_commutative", "--assume-commutative would gain another");
-        note_gain(entry, "if_uniform_types", "--assume-uniform-types would gain another");
-    }
-    if (unconfirmed > 0)
-        note("note: %u of %u rules are unconfirmed: they rest on forecasts, or on times at other "
-             "rank counts",
-             unconfirmed, json_array_get_length(rows));
-    g_autofree char *beyond = table_unmeasured_note(table);
-    if (beyond)
-        note("note: %s", beyond);
-    JsonArray *failed = json_need_array(table->source, "failed", NULL);
-    if (failed)
-        note("warning: %u simulations failed, and their candidates were left out there; the table "
-             "lists them in \"source\" under \"failed\"",
-             json_array_get_length(failed));
+    table_notes_print(table);
     return TRUE;
 }

@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "models/support/error.h"
+#include "models/support/json.h"
 #include "models/support/lists.h"
 #include "sim/support/note.h"
 #include "sim/tools/tune/measured.h"
+#include "sim/tools/tune/space.h"
 
 /* Each is sampled, with every candidate. */
 enum { MOST_LISTED = 1000 };
@@ -87,9 +89,7 @@ static gboolean can_be_asked_for(const Library *library, const CollChoice *choic
 {
     char text[COLL_MESSAGE_SIZE];
     coll_choice_format(choice, text);
-    return !library ||
-           library_can_express(library, coll_collectives[choice->algorithm->collective].name,
-                               text) ||
+    return !library || space_library_offers(library, choice) ||
            fail_input(error, "%s cannot be told to run %s; see `collsim list --library %s`",
                       library->title, text, library->name);
 }
@@ -128,23 +128,40 @@ static GStrv narrowed_to(const TuneScope *scope, CollCollective collective)
     return *only ? g_steal_pointer(&only) : NULL;
 }
 
+gboolean tune_subjects_read_sizes(const TuneScope *scope, const char *ppn, JobSizes *sizes,
+                                  GError **error)
+{
+    /* The whole lists are not needed, and may be longer than a sweep may be. */
+    SweepOptions some = {.ranks = scope->sweep.ranks ? "1" : NULL};
+    if (!job_sizes_read(sizes, &some, scope->nodes ? "1" : NULL, ppn, error))
+        return FALSE;
+    g_autoptr(GArray) listed = scope->nodes ? sweep_parse_list("--nodes", scope->nodes, LIST_ENDS,
+                                                               1, CASE_MAX_RANKS, error)
+                                            : sweep_options_ranks(&scope->sweep, LIST_ENDS, error);
+    g_array_unref(sizes->counts);
+    sizes->counts = sorted(listed, error);
+    list_sort_unique(sizes->ppns);
+    return sizes->counts != NULL;
+}
+
+/* `nodes` gives each subject its ranks and how they lie. */
 static gboolean add_subjects(const TuneScope *scope, CollCollective collective, const GArray *types,
-                             GArray *subjects, GError **error)
+                             const TuneSubject *nodes, GArray *subjects, GError **error)
 {
     gboolean sized = coll_collectives[collective].has_data;
     for (guint i = 0; i < (sized ? types->len : 1); i++) {
-        TuneSubject subject = {.collective = collective,
-                               .type = g_array_index(types, CaseType, i),
-                               .ranks = read_ranks(&scope->sweep, error),
-                               .only = narrowed_to(scope, collective),
-                               .loaded = g_strdupv(scope->loaded)};
-        if (subject.ranks)
-            subject.counts = read_counts(sized ? &scope->sweep : &(SweepOptions){.count = "0"},
-                                         subject.type, error);
-        if (i == 0 && scope->algorithms && !subject.only && !(scope->loaded && *scope->loaded) &&
+        TuneSubject subject = *nodes;
+        subject.collective = collective;
+        subject.type = g_array_index(types, CaseType, i);
+        subject.ranks = g_array_ref(nodes->ranks);
+        subject.only = narrowed_to(scope, collective);
+        subject.loaded = g_strdupv(scope->loaded);
+        subject.counts =
+            read_counts(sized ? &scope->sweep : &(SweepOptions){.count = "0"}, subject.type, error);
+        if (scope->algorithms && !subject.only && !(scope->loaded && *scope->loaded) &&
             !g_strv_contains((const char *const *)scope->algorithms, "all"))
-            note("note: --algorithm names none of %s, so all take part",
-                 coll_collectives[collective].name);
+            note_once("note: --algorithm names none of %s, so all take part",
+                      coll_collectives[collective].name);
         g_array_append_val(subjects, subject);
         if (!subject.counts)
             return FALSE;
@@ -152,16 +169,36 @@ static gboolean add_subjects(const TuneScope *scope, CollCollective collective, 
     return TRUE;
 }
 
-GArray *tune_subjects_to_simulate(const TuneScope *scope, GError **error)
+/* A hostfile's hosts may differ in their slots. */
+static gboolean are_whole_nodes(const JobSizes *sizes, const GArray *ranks, int ppn)
+{
+    for (guint i = 0; i < ranks->len; i++)
+        if (g_array_index(ranks, gint64, i) != g_array_index(sizes->counts, gint64, i) * ppn)
+            return FALSE;
+    return sizes->counts_nodes;
+}
+
+GArray *tune_subjects_to_simulate(const TuneScope *scope, const JobSizes *sizes, const Pool *pool,
+                                  Placement placement, GError **error)
 {
     gboolean wanted[COLL_N_COLLECTIVES];
     if (!read_collectives(scope, wanted, error) || !check_algorithms(scope, wanted, error))
         return NULL;
     g_autoptr(GArray) types = read_types(scope->sweep.type, error);
     g_autoptr(GArray) subjects = subjects_new();
-    for (int i = 0; i < COLL_N_COLLECTIVES; i++) {
-        if (!types || (wanted[i] && !add_subjects(scope, i, types, subjects, error)))
+    for (guint at = 0; at < sizes->ppns->len; at++) {
+        TuneSubject nodes = {.mapping = {(int)g_array_index(sizes->ppns, gint64, at), placement}};
+        g_autoptr(GArray) ranks =
+            types ? job_sizes_ranks(sizes, pool_setup(pool), nodes.mapping, error) : NULL;
+        if (!ranks || !pool_check_ranks(pool, (int)g_array_index(ranks, gint64, ranks->len - 1),
+                                        nodes.mapping, error))
             return NULL;
+        nodes.ranks = ranks;
+        nodes.ppn = setup_ranks_per_node(pool_setup(pool), nodes.mapping);
+        nodes.whole_nodes = are_whole_nodes(sizes, ranks, nodes.ppn);
+        for (int i = 0; i < COLL_N_COLLECTIVES; i++)
+            if (wanted[i] && !add_subjects(scope, i, types, &nodes, subjects, error))
+                return NULL;
     }
     if (subjects->len == 0)
         fail_input(error, "there is nothing left to tune");
@@ -257,8 +294,13 @@ GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonO
         return NULL;
     GArray *subjects = subjects_new();
     measured_group(measurements, subjects);
-    for (guint i = 0; i < subjects->len; i++)
-        wanted[g_array_index(subjects, TuneSubject, i).collective] = FALSE;
+    JsonObject *settings = json_need_object(source, "settings", NULL);
+    for (guint i = 0; i < subjects->len; i++) {
+        TuneSubject *subject = &g_array_index(subjects, TuneSubject, i);
+        wanted[subject->collective] = FALSE;
+        subject->ppn = subject->mapping.ppn =
+            settings ? (int)json_object_get_int_member(settings, "ppn") : 0;
+    }
     for (int i = 0; i < COLL_N_COLLECTIVES && *scope->collectives; i++) {
         if (wanted[i])
             note("note: %s is left out: there are no measurements of it", coll_collectives[i].name);

@@ -1,12 +1,13 @@
 /* What `tune` was asked to cover, from its arguments and options. */
 #pragma once
 
-#include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/job_sizes.h"
 #include "sim/tools/tune/tune.h"
 
 typedef struct {
     GStrv collectives; /* all of them if empty */
     SweepOptions sweep;
+    char *nodes;      /* in place of the sweep's ranks */
     GStrv algorithms; /* the entries of --algorithm, or NULL */
     GStrv loaded;     /* those of them that are users' functions, or NULL */
     GStrv selections; /* of measurements, or NULL */
@@ -17,8 +18,13 @@ typedef struct {
     const Library *library;
 } TuneScope;
 
-/* A Subject for each collective and each element size. */
-GArray *tune_subjects_to_simulate(const TuneScope *scope, GError **error);
+/* Reads --ranks or --nodes, of which only the ends of a range count, and --ppn. */
+gboolean tune_subjects_read_sizes(const TuneScope *scope, const char *ppn, JobSizes *sizes,
+                                  GError **error);
+
+/* A TuneSubject for each collective, element size and ppn. */
+GArray *tune_subjects_to_simulate(const TuneScope *scope, const JobSizes *sizes, const Pool *pool,
+                                  Placement placement, GError **error);
 
 /* The same from files of measurements; the scope's options, where given, narrow them. Their ppn and
  * placement go into `source`. */

@@ -64,8 +64,12 @@ gboolean time_job_run(const Setup *setup, const TimeRequest *request, Simulator 
                       (request->extras & (TIMING_EXPLAIN | TIMING_TRACE)) != 0, .codes = codes,
                       .benchmark = benchmark};
     gboolean ran = simulate(&call, data, error);
-    if (ran)
+    if (ran && call.late) {
+        reply->status = TIMING_LATE;
+        reply->counters = meter_counters(call.meter);
+    } else if (ran) {
         judge(&call, reply);
+    }
     if (ran && reply->status == TIMING_OK)
         report(&call, request->extras, reply);
     g_clear_pointer(&call.meter, meter_free);

@@ -20,6 +20,7 @@ typedef struct {
     const char *caveat;
     char *failure;
     gboolean aborted; /* the failure is an error in an MPI call, and no effect of a return code */
+    gboolean late;    /* the failure is that it passed the request's deadline */
 } TimedCall;
 
 /* An engine's part: it runs timed_call_run_rank() on every rank. Fails only on bad input. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/engines/timed/perturbation.h"
 #include "sim/worker/serve.h"
 
 typedef struct {
@@ -38,6 +39,7 @@ static gboolean simulate(TimedCall *call, gpointer data, GError **error)
     call->mean_time_us = round(result->mean_time) / TICKS_PER_MICROSECOND;
     call->caveat = result->caveat;
     call->failure = end == RUN_FINISHED ? NULL : g_strdup(result->outcome.message);
+    call->late = ticks_deadline.passed;
     call->aborted = end != RUN_FINISHED && end != RUN_DEADLOCK && end != RUN_LEFTOVER;
     if (end == RUN_FINISHED && attempt->engine->add_results)
         attempt->engine->add_results(call);
@@ -47,6 +49,10 @@ static gboolean simulate(TimedCall *call, gpointer data, GError **error)
 static gboolean make_attempt(const Setup *setup, gconstpointer request, gpointer attempt,
                              GError **error)
 {
+    double deadline = ((const TimeRequest *)request)->deadline_us * TICKS_PER_MICROSECOND;
+    ticks_deadline.time =
+        deadline > 0 && deadline < (double)TICKS_LIMIT ? (Ticks)deadline : TICKS_LIMIT;
+    ticks_deadline.passed = FALSE;
     return time_job_run(setup, request, simulate, attempt, attempt, error);
 }
 
@@ -55,7 +61,7 @@ static gboolean make_attempt(const Setup *setup, gconstpointer request, gpointer
 gboolean timed_job_run(const TimedEngine *engine, const Setup *setup, const TimeRequest *request,
                        TimeReply *reply, GError **error)
 {
-    TimedRun run = {engine->network,
+    TimedRun run = {perturbed_network(engine->network, &request->perturbation),
                     engine->model,
                     request->call.ranks,
                     .run_rank = timed_call_run_rank,

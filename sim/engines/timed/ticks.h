@@ -11,15 +11,21 @@ typedef gint64 Ticks;
 /* Low enough that adding a few valid times cannot overflow. */
 #define TICKS_LIMIT ((Ticks)1000000000000000000)
 
-G_NORETURN static inline void ticks_overflow(void)
-{
-    runtime_stop(RUN_TOO_LARGE, "passed the limit of a million simulated seconds");
-}
+/* A run ends as RUN_TOO_LARGE when a clock or a request passes this time. */
+typedef struct {
+    Ticks time;      /* at most TICKS_LIMIT */
+    gboolean passed; /* an earlier one than that ended the run */
+} Deadline;
+
+extern Deadline ticks_deadline;
+
+G_NORETURN void ticks_overflow(void);
+G_NORETURN void ticks_pass_deadline(void);
 
 static inline Ticks ticks_checked(Ticks time)
 {
-    if (G_UNLIKELY(time > TICKS_LIMIT))
-        ticks_overflow();
+    if (G_UNLIKELY(time > ticks_deadline.time))
+        ticks_pass_deadline();
     return time;
 }
 

@@ -1,6 +1,6 @@
 #include "sim/tools/tune/gains.h"
 
-#include <math.h>
+#include "sim/tools/tune/robust.h"
 
 typedef struct {
     double log_sum, largest;
@@ -10,17 +10,18 @@ typedef struct {
     gboolean held_back; /* a hazard kept some winner out of the table */
 } Gain;
 
-static void add_gain(Gain *gain, const TimingGrid *grid, const Point *point, int slow, int fast)
+static void add_gain(Gain *gain, const TimingGrid *grid, const Point *point, const TuneTrial *from,
+                     int fast)
 {
-    const TuneTrial *from = point->cells[slow].trial, *to = point->cells[fast].trial;
-    if (!from || !from->settled || !isfinite(from->time_us) || !(to->time_us > 0))
+    const TuneTrial *to = point->cells[fast].trial;
+    if (!trial_has_time(from) || !(to->time_us > 0))
         return;
-    double ratio = from->time_us / to->time_us;
+    double ratio = robust_speedup(grid, point, to, from).expected;
     gain->log_sum += log(ratio);
     if (gain->points++ == 0 || ratio > gain->largest) {
         gain->largest = ratio;
         gain->fastest = to;
-        gain->algorithm = grid_candidate(grid, fast)->text;
+        gain->algorithm = search_candidate(grid->search, fast)->text;
     }
 }
 
@@ -40,9 +41,11 @@ static void set_gain(JsonObject *parent, const char *key, const Gain *gain)
 static void add_gain_without(Hazards hazard, Gain *gain, const TimingGrid *grid, const Point *point)
 {
     int best = grid_best(grid, point, hazard);
-    gboolean forbidden = !grid_permits(grid, point, best) && space_sees_size(&grid->search->space);
+    gboolean forbidden =
+        !grid_permits(grid, point, best, 0) && space_sees_size(&grid->search->space);
     gain->held_back |= forbidden;
-    add_gain(gain, grid, point, point->chosen, forbidden ? best : point->chosen);
+    add_gain(gain, grid, point, point->cells[point->chosen].trial,
+             forbidden ? best : point->chosen);
 }
 
 JsonObject *gains_of(const GPtrArray *grids)
@@ -51,12 +54,11 @@ JsonObject *gains_of(const GPtrArray *grids)
     Gain over_default = {0}, if_commutative = {0}, if_uniform_types = {0};
     for (guint i = 0; i < grids->len; i++) {
         const TimingGrid *grid = grids->pdata[i];
-        int standard = grid_find(grid, g_intern_static_string(TABLE_LIBRARY_DEFAULT));
-        for (int at = 0; span_holds_sample(&grid->span) && at < (int)grid->points->len; at++) {
+        for (int at = 0; grid_is_sampled(grid) && at < (int)grid->points->len; at++) {
             const Point *point = grid_point(grid, at);
-            if (!point->coarse || standard < 0 || !grid_knows(grid, point, point->chosen))
+            if (point->winner < 0 || !trial_has_time(point->cells[point->chosen].trial))
                 continue;
-            add_gain(&over_default, grid, point, standard, point->chosen);
+            add_gain(&over_default, grid, point, point->untuned, point->chosen);
             add_gain_without(HAZARD_NONCOMMUTATIVE, &if_commutative, grid, point);
             add_gain_without(HAZARD_MIXED_TYPES, &if_uniform_types, grid, point);
         }
@@ -65,6 +67,8 @@ JsonObject *gains_of(const GPtrArray *grids)
     json_object_set_string_member(gains, "collective",
                                   coll_collectives[search->space.collective].name);
     json_object_set_string_member(gains, "type", case_types[search->type].name);
+    if (search->space.ppn > 0)
+        json_object_set_int_member(gains, "ppn", search->space.ppn);
     set_gain(gains, "over_default", &over_default);
     if (if_commutative.held_back)
         set_gain(gains, "if_commutative", &if_commutative);

@@ -1,13 +1,12 @@
 #include "sim/tools/tune/pin.h"
 
-#include <math.h>
-
 #include "sim/tools/tune/race.h"
-
-enum { MOST_SPANS_TRIED = 5 };
 
 /* Counts for a point at which nothing runs; the logarithm of a very long time. */
 static const double nothing_runs = 100;
+
+/* The spans that a value is tried on: the largest up to so many ranks, and half as far. */
+enum { MOST_RANKS_TRIED = 64 };
 
 static void pin(Search *search, const CollAlgorithm *algorithm, gint64 value)
 {
@@ -16,24 +15,29 @@ static void pin(Search *search, const CollAlgorithm *algorithm, gint64 value)
         search->job.bcast_radix = (int)value;
 }
 
-/* The mean logarithm of the best time, over the coarse grid of a few spans. */
-static gboolean score(const Search *search, const GArray *spans, double *mean, GError **error)
+/* The mean logarithm of the best time. */
+static gboolean score(Search *search, const GArray *spans, double *mean, GError **error)
 {
-    double total = 0;
-    guint points = 0;
-    int stride = (int)((spans->len - 1) / MOST_SPANS_TRIED + 1);
-    for (int i = (int)spans->len - 1; i >= 0; i -= stride) {
-        g_autoptr(TimingGrid) grid = grid_new(search, g_array_index(spans, RankSpan, i), NULL);
+    guint last = spans->len - 1;
+    while (last > 0 && g_array_index(spans, RankSpan, last).sample > MOST_RANKS_TRIED)
+        last--;
+    const RankSpan tried[] = {g_array_index(spans, RankSpan, last / 2),
+                              g_array_index(spans, RankSpan, last)};
+    g_autoptr(GPtrArray) candidates = search->candidates =
+        space_candidates(&search->space, tried[1].sample);
+    *mean = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(tried); i++) {
+        g_autoptr(TimingGrid) grid = grid_new(search, tried[i], GRID_TUNED);
         if (!race_run(grid, error))
             return FALSE;
         for (int at = 0; at < (int)grid->points->len; at++) {
             const Point *point = grid_point(grid, at);
-            total += log(grid_merit(grid, point, grid_best(grid, point, FALSE)).expected + 1e-6);
+            double term = point->winner < 0
+                              ? nothing_runs
+                              : log(point->cells[point->winner].trial->time_us + 1e-6);
+            *mean += term / (double)(G_N_ELEMENTS(tried) * grid->points->len);
         }
-        total += nothing_runs * (search->space.counts->len - grid->points->len);
-        points += search->space.counts->len;
     }
-    *mean = total / points;
     return TRUE;
 }
 
@@ -42,6 +46,9 @@ static gboolean pin_best(Search *search, const GArray *spans, const GPtrArray *c
 {
     int param = space_job_parameter(&search->space, algorithm);
     g_autoptr(GHashTable) tried = g_hash_table_new(g_int64_hash, g_int64_equal);
+    /* Another radix would change the default too, which an uncertain rule falls back on. */
+    gboolean keeps_own = search->uncertainty > 0 && algorithm->collective == COLL_BCAST &&
+                         search->space.library->family == LIBRARY_OPEN_MPI;
     gint64 best = 0;
     double least = INFINITY;
     for (guint i = 0; i < candidates->len; i++) {
@@ -51,6 +58,8 @@ static gboolean pin_best(Search *search, const GArray *spans, const GPtrArray *c
             continue;
         double mean = 0;
         pin(search, algorithm, choice->values[param]);
+        if (keeps_own)
+            return TRUE;
         if (!score(search, spans, &mean, error))
             return FALSE;
         mean -= g_hash_table_size(tried) == 1 ? search->tolerance / 2 : 0;

@@ -1,82 +1,183 @@
 #include "sim/tools/tune/race.h"
 
-#include <math.h>
+#include "models/support/error.h"
+#include "sim/tools/tune/bounds.h"
 
-static gboolean competes(const TimingGrid *grid, const Point *point, int candidate, Hazards waived)
+/* A run of up to this many messages a rank goes to its end, as its time bounds those of other
+ * sizes. Others are abandoned at a multiple of the time to beat, which leaves such a bound too. */
+enum { CHEAP_MESSAGES_A_RANK = 32 };
+static const double deadline_factor = 1.5;
+
+/* A lead smaller than this is not looked for. */
+static const double least_lead = 1.002;
+
+static gboolean is_essential(const Point *point, const TuneTrial *trial)
 {
-    const Cell *cell = &point->cells[candidate];
-    return cell->trial && !cell->trial->settled &&
-           grid_would_permit(grid, point, candidate, waived);
+    return point->untuned && (trial == point->untuned || trial == point->cells[0].trial);
 }
 
-/* The open candidate with the best expected merit, of those that might come in under `bound`. */
-static int find_favourite(const TimingGrid *grid, const Point *point, double bound, Hazards waived)
+void race_enter(const TimingGrid *grid, const Point *point, TuneTrial *trial, double useful_us)
 {
+    Evaluator *evaluator = grid->search->evaluator;
+    if (!trial || trial->settled || trial->queued)
+        return;
+    if (!evaluator_affords(evaluator, trial, 1, is_essential(point, trial))) {
+        bounds_estimate(grid, point, trial);
+        return;
+    }
+    gboolean cheap =
+        evaluator_messages(evaluator, trial) <= CHEAP_MESSAGES_A_RANK * trial->call.ranks;
+    double deadline = deadline_factor * MAX(useful_us, trial->least_us);
+    evaluator_queue(evaluator, trial, cheap || trial->call.loaded || useful_us == 0 ? 0 : deadline);
+}
+
+static double time_to_beat(const TimingGrid *grid, const Point *point, Hazards waived)
+{
+    int best = grid_best(grid, point, waived);
+    return best < 0 ? INFINITY
+                    : search_merit(grid->search, best, point->cells[best].trial->time_us);
+}
+
+static gboolean is_open(const TimingGrid *grid, const Point *point, int candidate, Hazards waived)
+{
+    const TuneTrial *trial = point->cells[candidate].trial;
+    return trial && !trial->settled && grid_permits(grid, point, candidate, waived);
+}
+
+/* Of those that may yet come in under `bound` and may be simulated, the one with the best guess. */
+static int find_favourite(const TimingGrid *grid, int at, double bound, Hazards waived)
+{
+    const Point *point = grid_point(grid, at);
     int favourite = -1;
     double least = INFINITY;
-    for (int i = 0; i < (int)grid->candidates->len; i++) {
-        if (!competes(grid, point, i, waived))
+    for (int i = 0; i < (int)grid->search->candidates->len; i++) {
+        if (!is_open(grid, point, i, waived) || bounds_least(grid, point, i) * least_lead >= bound)
             continue;
-        Forecast merit = grid_merit(grid, point, i);
-        /* Of equals, the one timed first gets the rule: keep rows alike and names short. */
-        double order = merit.expected * (1 + 1e-5 * grid_candidate(grid, i)->changes) /
-                       (point->cells[i].incumbent ? 1 + grid->search->tolerance : 1);
-        if (merit.optimistic < bound && (favourite < 0 || order < least)) {
-            least = order;
+        const TuneTrial *trial = point->cells[i].trial;
+        /* Of equals, the one timed first gets the rule: keep names short. */
+        double guess =
+            bounds_guess(grid, at, i) * (1 + 1e-6 * search_candidate(grid->search, i)->changes);
+        if (guess < least && evaluator_affords(grid->search->evaluator, trial, 1, FALSE) &&
+            (!waived || trial->messages <= CHEAP_RUN_MESSAGES)) {
+            least = guess;
             favourite = i;
         }
     }
     return favourite;
 }
 
-/* One step at one point: first all cheap runs that could unseat the favourite, else the favourite.
- */
-static void nominate(const TimingGrid *grid, const Point *point, Hazards waived)
+/* Rounds of one run at each of the points, until no other candidate can win there. */
+static gboolean race_points(TimingGrid *grid, const GArray *points, Hazards waived, GError **error)
 {
     Evaluator *evaluator = grid->search->evaluator;
-    int best = grid_best(grid, point, waived);
-    double bound =
-        best < 0 ? INFINITY
-                 : grid_merit(grid, point, best).expected / (1 + grid_tolerance(grid, point) / 2);
-    int favourite = find_favourite(grid, point, bound, waived);
-    if (favourite < 0)
-        return;
-    bound = MIN(bound, grid_merit(grid, point, favourite).expected);
-    gboolean steering = FALSE;
-    for (int i = 0; i < (int)grid->candidates->len; i++) {
-        if (competes(grid, point, i, waived) &&
-            evaluator_next_is_cheap(evaluator, point->cells[i].trial) &&
-            grid_merit(grid, point, i).optimistic < bound) {
-            evaluator_advance(evaluator, point->cells[i].trial);
-            steering = TRUE;
+    g_autofree int *entered = g_new(int, points->len);
+    for (;;) {
+        for (guint i = 0; i < points->len; i++) {
+            int at = g_array_index(points, int, i);
+            const Point *point = grid_point(grid, at);
+            double bound = time_to_beat(grid, point, waived);
+            entered[i] = find_favourite(grid, at, bound, waived);
+            if (entered[i] >= 0)
+                race_enter(grid, point, point->cells[entered[i]].trial,
+                           isfinite(bound) ? bound : 0);
         }
+        if (!evaluator_has_queue(evaluator))
+            return TRUE;
+        if (!evaluator_run(evaluator, error))
+            return FALSE;
+        for (guint i = 0; i < points->len; i++)
+            if (entered[i] >= 0)
+                bounds_learn(grid, grid_point(grid, g_array_index(points, int, i)), entered[i]);
     }
-    if (!steering)
-        evaluator_advance(evaluator, point->cells[favourite].trial);
 }
 
-static void queue_point(const TimingGrid *grid, const Point *point)
+/* On uneven links an algorithm can beat its closed form. So each one's most promising variant runs,
+ * to show how far that can be trusted. */
+static gboolean probe_algorithms(TimingGrid *grid, int at, GError **error)
 {
     const Search *search = grid->search;
-    for (int i = 0; i < (int)grid->candidates->len; i++) {
-        TuneTrial *trial = point->cells[i].trial;
-        if (trial && !search->guided)
-            evaluator_decide(search->evaluator, trial);
-        else if (trial && grid_candidate(grid, i)->kind == CANDIDATE_DEFAULT)
-            evaluator_advance(search->evaluator, trial);
+    const Point *point = grid_point(grid, at);
+    int n = (int)search->candidates->len;
+    double bound = time_to_beat(grid, point, 0);
+    for (int first = 0, next = 0; first < n; first = next) {
+        const CollChoice *choice = search_candidate(search, first)->choice;
+        TuneTrial *probe = NULL;
+        for (next = first; next < n; next++) {
+            const CollChoice *variant = search_candidate(search, next)->choice;
+            if (next > first && (!choice || !variant || variant->algorithm != choice->algorithm))
+                break;
+            TuneTrial *trial = point->cells[next].trial;
+            if (grid_permits(grid, point, next, 0) &&
+                (!probe || trial->formula_us < probe->formula_us))
+                probe = trial;
+        }
+        if (probe && isfinite(bound) && probe->least_us < deadline_factor * bound &&
+            probe->messages <= CHEAP_RUN_MESSAGES &&
+            evaluator_affords(search->evaluator, probe, 1, FALSE))
+            race_enter(grid, point, probe, bound);
     }
-    if (!search->guided)
-        return;
-    nominate(grid, point, 0);
-    /* The report of what an --assume option would gain needs the unsafe winner. */
-    if (search->space.library && search->assumed != HAZARD_ALL && point->coarse)
-        nominate(grid, point, HAZARD_ALL);
+    if (!evaluator_run(search->evaluator, error))
+        return FALSE;
+    for (int i = 0; i < n; i++)
+        if (point->cells[i].trial && point->cells[i].trial->confirmed)
+            bounds_learn(grid, point, i);
+    return TRUE;
+}
+
+/* The ends come first, and then ever finer steps between, so that each point has bounds from both
+ * sides. */
+static gboolean race_guided(TimingGrid *grid, Hazards waived, GError **error)
+{
+    int last = (int)grid->points->len - 1;
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(int));
+    g_array_append_vals(points, (int[]){last, 0}, last > 0 ? 2 : 1);
+    if (!race_points(grid, points, waived, error) || !probe_algorithms(grid, 0, error) ||
+        !probe_algorithms(grid, last, error) || !race_points(grid, points, waived, error))
+        return FALSE;
+    for (int step = 1 << g_bit_storage((gulong)last); step > 0; step /= 2) {
+        g_array_set_size(points, 0);
+        for (int at = step; at < last; at += 2 * step)
+            g_array_append_val(points, at);
+        if (!race_points(grid, points, waived, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The library's default always runs, and without guidance everything does. */
+static gboolean run_compulsory(TimingGrid *grid, GError **error)
+{
+    const Search *search = grid->search;
+    for (int at = 0; at < (int)grid->points->len; at++) {
+        const Point *point = grid_point(grid, at);
+        for (int i = -1; i < (int)search->candidates->len; i++) {
+            TuneTrial *trial = i < 0 ? point->untuned : point->cells[i].trial;
+            if (trial && (!search->guided || is_essential(point, trial)) &&
+                evaluator_affords(search->evaluator, trial, 1, is_essential(point, trial)))
+                evaluator_queue(search->evaluator, trial, 0);
+        }
+    }
+    return evaluator_run(search->evaluator, error);
+}
+
+/* What might have won but was too dear to simulate competes on an estimate. */
+static void estimate_the_rest(const TimingGrid *grid, const Point *point)
+{
+    double bound = time_to_beat(grid, point, 0);
+    if (point->untuned && !point->untuned->settled)
+        bounds_estimate(grid, point, point->untuned);
+    for (int i = 0; i < (int)grid->search->candidates->len; i++) {
+        TuneTrial *trial = point->cells[i].trial;
+        if (is_open(grid, point, i, 0) && bounds_least(grid, point, i) * least_lead < bound &&
+            !evaluator_affords(grid->search->evaluator, trial, 1, FALSE))
+            bounds_estimate(grid, point, trial);
+    }
 }
 
 /* Where nothing has a time, the rule would name a candidate that is known to fail there. */
 static gboolean check_none_failed(const TimingGrid *grid, const Point *point, GError **error)
 {
-    for (int i = 0; i < (int)grid->candidates->len; i++) {
+    for (guint i = 0; i < grid->search->candidates->len; i++) {
         const TuneTrial *trial = point->cells[i].trial;
         if (trial && trial->failure) {
             evaluator_fail(trial, error);
@@ -89,48 +190,54 @@ static gboolean check_none_failed(const TimingGrid *grid, const Point *point, GE
 
 gboolean race_run(TimingGrid *grid, GError **error)
 {
-    Evaluator *evaluator = grid->search->evaluator;
-    for (;;) {
-        for (int at = 0; at < (int)grid->points->len; at++)
-            queue_point(grid, grid_point(grid, at));
-        if (!evaluator_has_queue(evaluator))
-            break;
-        if (!evaluator_run(evaluator, error))
+    const Search *search = grid->search;
+    gboolean races = search->guided && grid->role != GRID_IN_NODE;
+    gboolean for_note =
+        search->space.library && search->assumed != HAZARD_ALL && grid_is_sampled(grid);
+    if (!run_compulsory(grid, error) || (races && !race_guided(grid, 0, error)) ||
+        (races && for_note && !race_guided(grid, HAZARD_ALL, error)))
+        return FALSE;
+    gboolean anything_runs = FALSE;
+    for (int at = 0; at < (int)grid->points->len; at++) {
+        Point *point = grid_point(grid, at);
+        estimate_the_rest(grid, point);
+        point->winner = grid_best(grid, point, 0);
+        if (point->winner < 0 && !check_none_failed(grid, point, error))
             return FALSE;
+        anything_runs |= point->winner >= 0;
     }
-    for (int at = (int)grid->points->len - 1; at >= 0; at--) {
-        const Point *point = grid_point(grid, at);
-        if (grid_best(grid, point, 0) >= 0)
-            continue;
-        if (!check_none_failed(grid, point, error))
-            return FALSE;
-        if (point->coarse)
-            g_ptr_array_remove_index(grid->points, at);
-    }
-    return TRUE;
+    return anything_runs || grid->role == GRID_IN_NODE ||
+           fail_input(error, "no candidate for %s can run at every rank count from %d to %d",
+                      coll_collectives[search->space.collective].name, grid->span.min,
+                      grid->span.max);
 }
 
-static gboolean is_rival(const TuneTrial *one, const TuneTrial *other)
+/* On few ranks, different algorithms may send the very same messages. */
+static gboolean is_other_algorithm(const Search *search, const Point *point, int one, int other)
 {
-    Stage shared = MIN(one->stage, other->stage);
-    return one->history != other->history && one->us[shared] != other->us[shared];
+    const CollChoice *a = search_candidate(search, one)->choice;
+    const CollChoice *b = search_candidate(search, other)->choice;
+    const TuneTrial *first = point->cells[one].trial, *second = point->cells[other].trial;
+    return first != second && !(first && second->settled && first->time_us == second->time_us) &&
+           (!a || !b || a->algorithm != b->algorithm);
 }
 
-int race_runner_up(const TimingGrid *grid, const Point *point)
+int race_runner_up(const TimingGrid *grid, int at, int chosen, gboolean open)
 {
-    const TuneTrial *chosen = point->cells[point->chosen].trial;
-    int second[2] = {-1, -1};
-    double least[2] = {INFINITY, INFINITY};
-    for (int i = 0; i < (int)grid->candidates->len; i++) {
-        TuneTrial *trial = point->cells[i].trial;
-        if (!grid_permits(grid, point, i) || trial == chosen)
+    const Point *point = grid_point(grid, at);
+    int second = -1;
+    double least = INFINITY;
+    for (int i = 0; i < (int)grid->search->candidates->len; i++) {
+        const TuneTrial *trial = point->cells[i].trial;
+        if (!grid_permits(grid, point, i, 0) ||
+            !(trial->settled || (open && trial->messages <= CHEAP_RUN_MESSAGES)) ||
+            !is_other_algorithm(grid->search, point, chosen, i))
             continue;
-        double time = evaluator_forecast(grid->search->evaluator, trial).expected;
-        int rival = is_rival(trial, chosen);
-        if (time < least[rival]) {
-            least[rival] = time;
-            second[rival] = i;
+        double time = bounds_guess(grid, at, i);
+        if (time < least) {
+            least = time;
+            second = i;
         }
     }
-    return second[TRUE] >= 0 ? second[TRUE] : second[FALSE];
+    return second;
 }

@@ -1,12 +1,14 @@
-/* Writing finished grids into the table. */
+/* Writing chosen rules and their evidence into the table. */
 #pragma once
 
-#include "sim/tools/tune/merge.h"
+#include "sim/tools/tune/choose.h"
 
-void rows_add(Table *table, const Group *group);
+/* The point whose times a rule records: one that was not confirmed, else one in the middle. Returns
+ * its index, and sets `grid`; -1 if the rule has no time. */
+int rows_evidence(const Stretch *stretch, const TimingGrid **grid);
+
+/* Adds a rule for each Stretch, after timing its runner-up. */
+gboolean rows_add(Table *table, const GArray *stretches, GError **error);
 
 /* Every time that the grid knows. */
 void rows_add_timings(Table *table, const TimingGrid *grid);
-
-/* Whether the rules of a row are known to run at all of these rank counts. */
-gboolean rows_can_serve(const Group *group, int min_ranks, int max_ranks);

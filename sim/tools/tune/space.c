@@ -13,11 +13,10 @@ enum { LARGEST_SEGMENTED_NUMBER = 4 };
 
 CollShape space_shape(const Space *space, int ranks, gint64 count)
 {
-    return (CollShape){.ranks = ranks,
-                       .count = count,
-                       .element_bytes = space->element_bytes,
-                       .commutative = true,
-                       .equal_blocks = true};
+    CollShape shape =
+        case_shape(&(Case){.ranks = ranks, .count = count, .mapping.ppn = space->ppn});
+    shape.element_bytes = space->element_bytes;
+    return shape;
 }
 
 int space_job_parameter(const Space *space, const CollAlgorithm *algorithm)
@@ -82,6 +81,24 @@ static const gint64 *pinned_value(const Space *space, const CollAlgorithm *algor
     return space->pinned ? g_hash_table_lookup(space->pinned, algorithm) : NULL;
 }
 
+gboolean space_library_offers(const Library *library, const CollChoice *choice)
+{
+    const char *collective = coll_collectives[choice->algorithm->collective].name;
+    char text[COLL_MESSAGE_SIZE];
+    coll_choice_format(choice, text);
+    g_auto(GStrv) compositions = library_compositions(library, collective);
+    return library_can_express(library, collective, text) ||
+           g_strv_contains((const char *const *)compositions, text);
+}
+
+int space_find(const GPtrArray *candidates, const char *text)
+{
+    guint index = 0;
+    return g_ptr_array_find_with_equal_func((GPtrArray *)candidates, text, has_text, &index)
+               ? (int)index
+               : -1;
+}
+
 static void add_built_in(const Space *space, const CollChoice *choice, gint64 segment,
                          GPtrArray *candidates)
 {
@@ -90,8 +107,8 @@ static void add_built_in(const Space *space, const CollChoice *choice, gint64 se
     coll_choice_format(choice, text);
     const gint64 *pinned = pinned_value(space, choice->algorithm);
     if ((pinned && *pinned != choice->values[space_job_parameter(space, choice->algorithm)]) ||
-        g_ptr_array_find_with_equal_func(candidates, g_intern_string(text), has_text, NULL) ||
-        (space->library && !library_can_express(space->library, collective, text)))
+        space_find(candidates, g_intern_string(text)) >= 0 ||
+        (space->library && !space_library_offers(space->library, choice)))
         return;
     Candidate *candidate = g_new(Candidate, 1);
     *candidate =
@@ -230,9 +247,9 @@ static void add_named(const Space *space, const char *text, gboolean as_typed, i
                       GPtrArray *candidates)
 {
     g_autoptr(CollChoice) choice = case_parse_algorithm(space->collective, text, NULL);
-    if (!choice || (!space->only && space->one_rank_a_node && is_two_level(choice->algorithm)))
+    if (!choice || (!space->only && space->ppn == 1 && is_two_level(choice->algorithm)))
         return;
-    if (as_typed) {
+    if (as_typed || space->default_parameters) {
         add_built_in(space, choice, 0, candidates);
         return;
     }
@@ -261,6 +278,9 @@ GPtrArray *space_candidates(const Space *space, int ranks)
         g_auto(GStrv) offered = library_candidates(space->library, info->name);
         for (char **text = offered; *text; text++)
             add_named(space, *text, FALSE, ranks, candidates);
+        g_auto(GStrv) compositions = library_compositions(space->library, info->name);
+        for (char **text = compositions; *text && space->ppn > 1; text++)
+            add_named(space, *text, TRUE, ranks, candidates);
     } else {
         for (const CollAlgorithm *const *entry = coll_catalog; *entry; entry++) {
             if ((*entry)->collective == space->collective)

@@ -25,12 +25,19 @@ typedef struct {
     GStrv loaded;               /* or NULL */
     const CollMachine *machine; /* picks the inner algorithms of composites; or NULL */
     int max_segments;
-    gboolean one_rank_a_node; /* which leaves two-level algorithms nothing to do */
-    GHashTable *pinned;       /* from a CollAlgorithm to the one value of its job-wide parameter */
+    gboolean default_parameters; /* no others are tried */
+    int ppn;            /* 1 leaves two-level algorithms nothing to do; 0 if it is unknown */
+    GHashTable *pinned; /* from a CollAlgorithm to the one value of its job-wide parameter */
 } Space;
 
 /* The candidates for up to `ranks` ranks. */
 GPtrArray *space_candidates(const Space *space, int ranks);
+
+/* The index of the candidate with this interned text, or -1. */
+int space_find(const GPtrArray *candidates, const char *text);
+
+/* Whether some tuning file of the library can ask for `choice`. */
+gboolean space_library_offers(const Library *library, const CollChoice *choice);
 
 /* Whether the search tries `candidate` on `shape`: a segment size must cut a message in two at
  * least, and the vector in no more than the space allows. */

@@ -1,7 +1,7 @@
 /* Which rank counts are sampled, and which others each of them speaks for. */
 #pragma once
 
-#include "sim/tools/tune/space.h"
+#include <glib.h>
 
 typedef struct {
     int min, max;
@@ -18,9 +18,15 @@ static inline gboolean span_holds_sample(const RankSpan *span)
     return span->min <= span->sample && span->sample <= span->max;
 }
 
-/* Spans from the first to the last of `listed` (gint64, rising), each of which is sampled. They
- * depend on the model but on no simulation, so guided and exhaustive searches share them. */
-GArray *spans_plan(const Space *space, const GArray *listed);
+/* Every count up to `all_up_to` is sampled, and every power of two. The rest of each doubling is
+ * cut into `parts`; if those are several, the count after a power of two is sampled too. */
+typedef struct {
+    int all_up_to, parts;
+} SpanDensity;
+
+/* Spans from the first to the last of `listed` (gint64, rising), each of which is sampled. The
+ * samples are multiples of `unit` ranks, as the listed counts are, and the density counts units. */
+GArray *spans_plan(const GArray *listed, int unit, SpanDensity density);
 
 /* The same range when there are timings for `listed` and no others. */
 GArray *spans_around(const GArray *listed);

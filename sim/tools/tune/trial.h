@@ -1,44 +1,42 @@
-/* One call that the tuner wants the time of, and how far it has got in finding out. */
+/* One call that the tuner wants the time of, and what it has found out. */
 #pragma once
+
+#include <math.h>
 
 #include "sim/worker/jobs.h"
 
-/* Ever dearer and truer ways to a time. The flow engine may take SMPI's place. */
-typedef enum { STAGE_FORMULA, STAGE_LOGGP, STAGE_SMPI, N_STAGES } Stage;
+enum { N_PERTURBED = 4 };
 
-/* The most similar call that went from the stage before to this one. */
-typedef struct {
-    guint scanned; /* how much of the algorithm's history was searched for it */
-    double distance;
-    double log_ratio; /* of its time at this stage to that at the one before */
-} Precedent;
-
-typedef struct History History;
+/* The most messages of a run that only informs, and decides no rule. */
+enum { CHEAP_RUN_MESSAGES = 20000 };
 
 typedef struct {
     Case call;
-    Stage stage;           /* the last one that it went through */
-    double us[N_STAGES];   /* NAN where a stage gave no time */
-    double messages;       /* estimated until a simulation has counted them */
-    gboolean pipelined;    /* cut into segments: many messages between few pairs of ranks */
-    double floor_us;       /* what its busiest link needs on SMPI; NAN unless it was looked up */
-    gint64 eager_messages; /* counted along with the floor */
+    double formula_us; /* by its closed form; 0 if it has none */
+    double messages;   /* an upper estimate, until a simulation has counted them */
+    double least_us;   /* it is known to take no less */
     gboolean queued;
 
-    gboolean settled;   /* nothing more will be learnt, and `time_us` stands */
-    gboolean confirmed; /* by the deciding engine, rather than forecast */
+    gboolean settled;   /* `time_us` stands */
+    gboolean confirmed; /* simulated or measured, rather than estimated */
     double time_us;     /* infinite if the function declined the call, or failed */
-    Spread spread;      /* on the deciding engine */
+    Spread spread;
     const char *engine;
-    const char *failure; /* interned: why the deciding engine gave no time; or NULL */
+    const char *failure; /* interned: why the engine gave no time; or NULL */
 
-    History *history; /* one for an algorithm and all its variants */
-    double place[2];  /* rank count and size, on the scale of Precedent.distance */
-    Precedent precedents[N_STAGES];
+    gboolean perturbed; /* it has run on the perturbed machines */
+    double perturbed_us[N_PERTURBED];
 } TuneTrial;
 
-/* Whether a link that LogGP does not know of holds the call back. */
-static inline gboolean trial_is_jammed(const TuneTrial *trial)
+static inline gboolean trial_has_time(const TuneTrial *trial)
 {
-    return trial->floor_us > trial->us[STAGE_LOGGP];
+    return trial && trial->settled && isfinite(trial->time_us);
+}
+
+/* A call may take no time at all, as on a single rank. */
+#define LEAST_TIME_US 1e-6
+
+static inline double time_ratio(double one_us, double other_us)
+{
+    return MAX(one_us, LEAST_TIME_US) / MAX(other_us, LEAST_TIME_US);
 }

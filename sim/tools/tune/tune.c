@@ -1,26 +1,29 @@
 #include "sim/tools/tune/tune.h"
 
-#include <math.h>
-
 #include "models/support/lists.h"
 #include "sim/support/note.h"
-#include "sim/tools/tune/effort.h"
+#include "sim/tools/tune/checks.h"
 #include "sim/tools/tune/gains.h"
 #include "sim/tools/tune/pin.h"
-#include "sim/tools/tune/refine.h"
+#include "sim/tools/tune/race.h"
 #include "sim/tools/tune/rows.h"
+#include "sim/tools/tune/thresholds.h"
+#include "sim/tools/tune/time_left.h"
 
-/* Without a budget, the most messages of one simulation: half a minute of SMPI, or a small part of
- * a second of LogGP, which is asked far more often. */
-static const double dearest_runs[N_STAGES] = {[STAGE_LOGGP] = 1e5, [STAGE_SMPI] = 1.5e6};
+/* Without a budget, the most messages of one simulation: about a second of flow, and a small part
+ * of one for LogGP, which is meant for far more ranks. */
+static const double dearest_runs[N_ENGINES] = {
+    [ENGINE_SMPI] = 1.5e6, [ENGINE_FLOW] = 1.5e6, [ENGINE_LOGGP] = 1e5};
 
 typedef struct {
     const TuneOptions *options;
+    const GArray *subjects;
     Table *table;
     Work work;
+    TimeLeft progress;
     guint subjects_left;
     GHashTable *pinned;
-    JsonArray *gains;
+    JsonArray *gains, *on_smpi, *on_partial_nodes;
 } Tuner;
 
 static void subject_clear(gpointer data)
@@ -55,84 +58,150 @@ static GArray *coarse_grid(GArray *listed)
 static Limits next_limits(const Tuner *tuner)
 {
     const TuneOptions *options = tuner->options;
-    Stage deciding = engines_deciding_stage(&options->engines);
+    if (!options->engines.deciding)
+        return (Limits){0, 0};
+    Engine engine = pool_setup(options->engines.deciding)->engine;
     if (options->budget < 0)
-        return (Limits){INFINITY, options->exhaustive ? INFINITY : dearest_runs[deciding]};
-    double share =
-        (double)(options->budget - tuner->work.messages[deciding]) / tuner->subjects_left;
+        return (Limits){INFINITY, options->exhaustive ? INFINITY : dearest_runs[engine]};
+    double share = (double)(options->budget - tuner->work.messages[engine]) / tuner->subjects_left;
     return (Limits){share, share};
 }
 
-/* Calls outside the tuned ranks go to the row at that end. If its rules might not run there, a row
- * without such restrictions is added, from the same timings. */
-static gboolean add_end_row(Table *table, const Group *end, int min_ranks, int max_ranks,
-                            GError **error)
+static int unit_of(const TuneSubject *subject)
 {
-    if (min_ranks > max_ranks || rows_can_serve(end, min_ranks, max_ranks))
-        return TRUE;
-    g_autoptr(TimingGrid) grid = grid_new(
-        end->grid->search, (RankSpan){min_ranks, max_ranks, end->grid->span.sample}, end->grid);
-    if (!refine_grid(grid, error))
-        return FALSE;
-    rows_add(table, &(Group){grid, min_ranks, max_ranks});
-    return TRUE;
+    return subject->whole_nodes ? subject->ppn : 1;
 }
 
-static gboolean write_rows(Table *table, const GPtrArray *grids, GError **error)
+/* An exact table follows small steps in the ranks, which an uncertain one would merge again. */
+static GArray *spans_of(const TuneOptions *options, const TuneSubject *subject)
 {
-    g_autoptr(GArray) groups = merge_grids(grids, error);
-    if (!groups)
-        return FALSE;
-    const Group *first = &g_array_index(groups, Group, 0), *last = first + groups->len - 1;
-    if (!add_end_row(table, first, 1, first->min_ranks - 1, error))
-        return FALSE;
-    for (const Group *group = first; group <= last; group++)
-        rows_add(table, group);
-    if (!add_end_row(table, last, last->max_ranks + 1, CASE_MAX_RANKS, error))
-        return FALSE;
-    for (guint i = 0; i < grids->len; i++) {
-        const TimingGrid *grid = grids->pdata[i];
-        if (span_holds_sample(&grid->span))
-            rows_add_timings(table, grid);
+    static const SpanDensity by_ranks = {16, 2}, by_nodes = {4, 1};
+    if (subject->measured)
+        return spans_around(subject->ranks);
+    SpanDensity density = unit_of(subject) > 1 ? by_nodes : by_ranks;
+    density.parts *= options->uncertainty > 0 ? 1 : 2;
+    return spans_plan(subject->ranks, unit_of(subject), density);
+}
+
+/* Roughly in proportion to the CPU time of a grid: the messages of a call, and a run's overhead. */
+static double work_of(const TuneSubject *subject, int ranks)
+{
+    const CollCollectiveInfo *info = &coll_collectives[subject->collective];
+    double peers = info->send_per_rank || info->recv_per_rank ? ranks / 16.0 : 1;
+    return 16 + ranks * MAX(peers, 1);
+}
+
+static double subject_work(const TuneOptions *options, const TuneSubject *subject)
+{
+    g_autoptr(GArray) spans = spans_of(options, subject);
+    double work = 0;
+    for (guint i = 0; i < spans->len; i++)
+        work += work_of(subject, g_array_index(spans, RankSpan, i).sample);
+    return work;
+}
+
+/* Under han, Open MPI's rule for so many ranks also fires within each node of that many. */
+static void add_node_grids(const Tuner *tuner, Search *search, int min, int max, GPtrArray *grids)
+{
+    const Library *library = search->space.library;
+    g_auto(GStrv) compositions = library ? library_compositions(library, "allreduce") : NULL;
+    if (search->space.ppn != 1 || !library || library->family != LIBRARY_OPEN_MPI || !*compositions)
+        return;
+    for (guint i = 0; i < tuner->subjects->len; i++) {
+        const TuneSubject *other = &g_array_index(tuner->subjects, TuneSubject, i);
+        if (other->collective != search->space.collective || other->type != search->type ||
+            other->ppn < MAX(min, 2) || other->ppn > max)
+            continue;
+        g_ptr_array_add(
+            grids, grid_new(search, (RankSpan){other->ppn, other->ppn, other->ppn}, GRID_IN_NODE));
+        search->fires_in_nodes = TRUE;
     }
-    return TRUE;
 }
 
-static gboolean search_spans(Tuner *tuner, Search *search, const GArray *spans, GError **error)
+static GPtrArray *make_grids(const Tuner *tuner, Search *search, const GArray *spans)
 {
-    if (!pin_job_parameters(search, spans, error))
-        return FALSE;
-    g_autoptr(GPtrArray) grids = g_ptr_array_new_with_free_func((GDestroyNotify)grid_free);
-    for (guint i = 0; i < spans->len; i++) {
-        g_autofree char *context = g_strdup_printf(
-            "%s on %d ranks (%u of %u)", coll_collectives[search->space.collective].name,
-            g_array_index(spans, RankSpan, i).sample, i + 1, spans->len);
-        note_progress_context(context);
-        TimingGrid *grid =
-            grid_new(search, g_array_index(spans, RankSpan, i), i > 0 ? grids->pdata[i - 1] : NULL);
-        g_ptr_array_add(grids, grid);
-        if (!refine_grid(grid, error))
+    GPtrArray *grids = g_ptr_array_new_with_free_func((GDestroyNotify)grid_free);
+    const RankSpan *first = &g_array_index(spans, RankSpan, 0), *last = first + spans->len - 1;
+    if (first->min > 1)
+        g_ptr_array_add(
+            grids, grid_new(search, (RankSpan){1, first->min - 1, first->sample}, GRID_BEYOND));
+    for (const RankSpan *span = first; span <= last; span++) {
+        g_ptr_array_add(grids, grid_new(search, *span, GRID_TUNED));
+        add_node_grids(tuner, search, span == first ? 0 : span->min,
+                       span == last ? G_MAXINT : span->max, grids);
+    }
+    if (last->max < CASE_MAX_RANKS)
+        g_ptr_array_add(
+            grids,
+            grid_new(search, (RankSpan){last->max + 1, CASE_MAX_RANKS, last->sample}, GRID_BEYOND));
+    return grids;
+}
+
+static void begin_step(Tuner *tuner, const TuneSubject *subject, const char *what, double work)
+{
+    g_autofree char *step = g_strdup_printf(
+        "%s at ppn %d, %s", coll_collectives[subject->collective].name, MAX(subject->ppn, 1), what);
+    time_left_begin(&tuner->progress, step, work);
+}
+
+static gboolean race_grids(Tuner *tuner, const TuneSubject *subject, const GPtrArray *grids,
+                           GError **error)
+{
+    /* Those that borrow their times come last, so that a fault is reported for the right ranks. */
+    for (guint i = 0; i < 2 * grids->len; i++) {
+        TimingGrid *grid = grids->pdata[i % grids->len];
+        if ((grid->role == GRID_TUNED) != (i < grids->len))
+            continue;
+        g_autofree char *what = g_strdup_printf("%d ranks", grid->span.sample);
+        begin_step(tuner, subject, what,
+                   grid->role == GRID_TUNED ? work_of(subject, grid->span.sample) : 0);
+        if (!race_run(grid, error))
             return FALSE;
     }
-    if (search->space.library)
-        json_array_add_object_element(tuner->gains, gains_of(grids));
-    return write_rows(tuner->table, grids, error);
+    return TRUE;
 }
 
-static gboolean one_rank_a_node(const Engines *engines)
+static gboolean search_spans(Tuner *tuner, const TuneSubject *subject, Search *search,
+                             GError **error)
 {
-    return engines->loggp && engines->mapping.ppn == 1 && !pool_setup(engines->loggp)->hosts;
+    g_autoptr(GArray) spans = spans_of(tuner->options, subject);
+    if (!pin_job_parameters(search, spans, error))
+        return FALSE;
+    g_autoptr(GPtrArray) candidates = search->candidates =
+        space_candidates(&search->space, g_array_index(spans, RankSpan, spans->len - 1).sample);
+    g_autoptr(GPtrArray) grids = make_grids(tuner, search, spans);
+    if (!race_grids(tuner, subject, grids, error))
+        return FALSE;
+    begin_step(tuner, subject, "rules", subject_work(tuner->options, subject));
+    g_autoptr(GArray) stretches = choose_rules(grids, error);
+    Pool *reference = tuner->options->engines.reference;
+    g_autoptr(Table) rows = table_new();
+    if (!stretches || !thresholds_find(stretches, error) || !rows_add(rows, stretches, error) ||
+        (reference && !checks_on_smpi(stretches, reference, &tuner->work, tuner->on_smpi, error)) ||
+        (search->unit > 1 && !checks_on_partial_nodes(stretches, tuner->on_partial_nodes, error)))
+        return FALSE;
+    /* Only now, as the library's inner calls follow the table while it is being timed. */
+    while (rows->rows->len > 0)
+        g_ptr_array_add(tuner->table->rows, g_ptr_array_steal_index(rows->rows, 0));
+    for (guint i = 0; i < grids->len; i++)
+        if (grid_is_sampled(grids->pdata[i]))
+            rows_add_timings(tuner->table, grids->pdata[i]);
+    if (search->space.library)
+        json_array_add_object_element(tuner->gains, gains_of(grids));
+    return TRUE;
 }
 
 static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **error)
 {
     const TuneOptions *options = tuner->options;
-    g_autoptr(Evaluator) evaluator =
-        evaluator_new(&options->engines, next_limits(tuner), &tuner->work);
+    g_autoptr(Evaluator) evaluator = evaluator_new(
+        options->engines.deciding, options->engines.machine, next_limits(tuner), &tuner->work);
     tuner->subjects_left--;
     for (guint i = 0; subject->measured && i < subject->measured->len; i++) {
         const Measurement *measured = &g_array_index(subject->measured, Measurement, i);
-        evaluator_record(evaluator, &measured->call, measured->time_us, measured->engine);
+        Case call = measured->call;
+        call.mapping = subject->mapping;
+        evaluator_record(evaluator, &call, measured->time_us, measured->engine);
     }
     g_autoptr(GArray) coarse =
         subject->measured ? g_array_ref(subject->counts) : coarse_grid(subject->counts);
@@ -145,24 +214,25 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
                   .loaded = subject->loaded,
                   .machine = options->engines.machine,
                   .max_segments = options->max_segments,
-                  .one_rank_a_node = one_rank_a_node(&options->engines),
+                  .default_parameters = options->default_parameters,
+                  .ppn = subject->ppn,
                   .pinned = tuner->pinned},
         .type = subject->type,
+        .mapping = subject->mapping,
+        .unit = unit_of(subject),
         .evaluator = evaluator,
         .assumed = hazards_assumed(options->assume_commutative, options->assume_uniform_types),
         .guided = !options->exhaustive && !subject->measured,
-        .tolerance = options->tolerance};
+        .tolerance = options->tolerance,
+        .uncertainty = options->uncertainty,
+        .seed = options->seed};
     if (options->library)
         search.job = library_job_for_table(options->library, tuner->table);
-    g_autoptr(GArray) spans = subject->measured ? spans_around(subject->ranks)
-                                                : spans_plan(&search.space, subject->ranks);
-    if (options->engines.smpi && options->budget < 0)
-        effort_warn(&search, spans, options->engines.smpi);
-    return search_spans(tuner, &search, spans, error);
+    return search_spans(tuner, subject, &search, error);
 }
 
 /* A library's composites go through its rules again, so those of their inner calls come first. */
-static gboolean tune_collective(Tuner *tuner, const GArray *subjects, CollCollective collective,
+static gboolean tune_collective(Tuner *tuner, CollCollective collective, int ppn,
                                 gboolean visited[COLL_N_COLLECTIVES], GError **error)
 {
     if (visited[collective])
@@ -172,26 +242,48 @@ static gboolean tune_collective(Tuner *tuner, const GArray *subjects, CollCollec
          entry++) {
         for (const CollParam *const *param = (*entry)->params; *param; param++) {
             if ((*entry)->collective == collective && (*param)->kind == COLL_PARAM_ALGORITHM &&
-                !tune_collective(tuner, subjects, (*param)->inner, visited, error))
+                !tune_collective(tuner, (*param)->inner, ppn, visited, error))
                 return FALSE;
         }
     }
-    for (guint i = 0; i < subjects->len; i++) {
-        const TuneSubject *subject = &g_array_index(subjects, TuneSubject, i);
-        if (subject->collective == collective && !tune_subject(tuner, subject, error))
+    for (guint i = 0; i < tuner->subjects->len; i++) {
+        const TuneSubject *subject = &g_array_index(tuner->subjects, TuneSubject, i);
+        if (subject->collective == collective && subject->ppn == ppn &&
+            !tune_subject(tuner, subject, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static JsonObject *work_to_json(const Work *work, gboolean on_flow)
+/* By rising ppn, as the steps of a two-level algorithm follow the rules for one rank a node. */
+static gboolean tune_subjects(Tuner *tuner, GError **error)
 {
+    const TuneSubject *all = (const TuneSubject *)tuner->subjects->data;
+    g_autoptr(GArray) ppns = g_array_new(FALSE, FALSE, sizeof(gint64));
+    for (guint i = 0; i < tuner->subjects->len; i++) {
+        list_insert(ppns, all[i].ppn);
+        tuner->progress.total += 2 * subject_work(tuner->options, &all[i]);
+    }
+    for (guint at = 0; at < ppns->len; at++) {
+        gboolean visited[COLL_N_COLLECTIVES] = {0};
+        for (guint i = 0; i < tuner->subjects->len; i++)
+            if (!tune_collective(tuner, all[i].collective, (int)g_array_index(ppns, gint64, at),
+                                 visited, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+static JsonObject *work_to_json(const Work *work)
+{
+    static const Engine engines[] = {ENGINE_SMPI, ENGINE_LOGGP, ENGINE_FLOW};
     JsonObject *object = json_object_new();
-    json_object_set_int_member(object, on_flow ? "flow_runs" : "smpi_runs", work->runs[STAGE_SMPI]);
-    json_object_set_int_member(object, on_flow ? "flow_messages" : "smpi_messages",
-                               work->messages[STAGE_SMPI]);
-    json_object_set_int_member(object, "loggp_runs", work->runs[STAGE_LOGGP]);
-    json_object_set_int_member(object, "loggp_messages", work->messages[STAGE_LOGGP]);
+    for (guint i = 0; i < G_N_ELEMENTS(engines); i++) {
+        g_autofree char *runs = g_strconcat(engine_names[engines[i]], "_runs", NULL);
+        g_autofree char *messages = g_strconcat(engine_names[engines[i]], "_messages", NULL);
+        json_object_set_int_member(object, runs, work->runs[engines[i]]);
+        json_object_set_int_member(object, messages, work->messages[engines[i]]);
+    }
     return object;
 }
 
@@ -211,32 +303,45 @@ static void record_ranges(const GArray *subjects, JsonObject *source)
     }
     json_object_set_int_member(source, "min_ranks", ranks[0]);
     json_object_set_int_member(source, "max_ranks", ranks[1]);
+    const TuneSubject *any = &g_array_index(subjects, TuneSubject, 0);
+    if (any->whole_nodes) {
+        const gint64 *listed = (gint64 *)any->ranks->data;
+        json_object_set_int_member(source, "min_nodes", listed[0] / any->ppn);
+        json_object_set_int_member(source, "max_nodes", listed[any->ranks->len - 1] / any->ppn);
+    }
     json_object_set_int_member(source, "min_bytes", MIN(bytes[0], bytes[1]));
     json_object_set_int_member(source, "max_bytes", bytes[1]);
+}
+
+static void record_list(JsonObject *source, const char *key, JsonArray *list)
+{
+    if (json_array_get_length(list) > 0)
+        json_object_set_array_member(source, key, json_array_ref(list));
 }
 
 gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *table, GError **error)
 {
     g_autoptr(GHashTable) pinned = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Tuner tuner = {options, table, .subjects_left = subjects->len, pinned, json_array_new()};
+    Tuner tuner = {options, subjects,        table, .subjects_left = subjects->len,
+                   pinned,  json_array_new()};
     g_autoptr(JsonArray) failed = tuner.work.failed = json_array_new();
+    g_autoptr(JsonArray) on_smpi = tuner.on_smpi = json_array_new();
+    g_autoptr(JsonArray) on_partial_nodes = tuner.on_partial_nodes = json_array_new();
     record_ranges(subjects, table->source);
     json_object_set_double_member(table->source, "tolerance_percent", 100 * options->tolerance);
+    json_object_set_double_member(table->source, "uncertainty_percent", 100 * options->uncertainty);
     json_object_set_array_member(table->source, "gains", tuner.gains);
     table->library = options->library ? g_strdup(options->library->name) : NULL;
     table->assume_commutative = options->assume_commutative;
     table->assume_uniform_types = options->assume_uniform_types;
-    gboolean visited[COLL_N_COLLECTIVES] = {0};
-    for (guint i = 0; i < subjects->len; i++) {
-        if (!tune_collective(&tuner, subjects, g_array_index(subjects, TuneSubject, i).collective,
-                             visited, error))
-            return FALSE;
-    }
+    gboolean tuned = tune_subjects(&tuner, error);
     note_progress_context(NULL);
-    json_object_set_object_member(table->source, "work",
-                                  work_to_json(&tuner.work, engines_use_flow(&options->engines)));
-    if (json_array_get_length(failed) > 0)
-        json_object_set_array_member(table->source, "failed", json_array_ref(failed));
+    json_object_set_object_member(table->source, "work", work_to_json(&tuner.work));
+    if (tuner.work.estimated > 0)
+        json_object_set_int_member(table->source, "too_dear", tuner.work.estimated);
+    record_list(table->source, "failed", failed);
+    record_list(table->source, "on_smpi", on_smpi);
+    record_list(table->source, "on_partial_nodes", on_partial_nodes);
     table_index_measurements(table);
-    return TRUE;
+    return tuned;
 }

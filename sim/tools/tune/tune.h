@@ -15,7 +15,7 @@ typedef struct {
     const char *default_of; /* interned: the LIBRARY of default:LIBRARY, or NULL */
 } Measurement;
 
-/* One collective at one element size. */
+/* One collective at one element size and ppn. */
 typedef struct {
     CollCollective collective;
     CaseType type;
@@ -24,6 +24,9 @@ typedef struct {
     GStrv only;       /* built-ins to the exclusion of all others; or NULL */
     GStrv loaded;     /* or NULL */
     GArray *measured; /* of Measurement, in place of the engines; or NULL */
+    Mapping mapping;
+    int ppn;              /* of the rows, which a hostfile may fix; 0 if it is unknown */
+    gboolean whole_nodes; /* only multiples of the ppn are sampled */
 } TuneSubject;
 
 /* An empty GArray that owns its Subjects. */
@@ -33,11 +36,14 @@ typedef struct {
     Engines engines;
     const Library *library; /* or NULL */
     gboolean assume_commutative, assume_uniform_types, exhaustive;
-    gint64 budget;    /* messages on the deciding engine; negative for none */
-    double tolerance; /* times this close, as a fraction, are a tie */
+    gint64 budget;      /* messages on the deciding engine; negative for none */
+    double tolerance;   /* times this close, as a fraction, are a tie */
+    double uncertainty; /* by how much each cost may be off, as a fraction */
+    guint32 seed;       /* of the perturbed machines */
+    gboolean default_parameters;
     int max_segments;
 } TuneOptions;
 
-/* Adds rows and timings to `table`, and to its source the ranges, the work, the gains and the
- * failures. */
+/* Adds rows and timings to `table`, and to its source the ranges, the work, the gains, the checks
+ * and the failures. */
 gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *table, GError **error);

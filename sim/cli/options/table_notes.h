@@ -1,0 +1,7 @@
+/* What `tune` has to say of a table that it has just made. */
+#pragma once
+
+#include "models/table/table.h"
+
+/* What it was tuned for, what it gains, how it was checked, and what was not confirmed. */
+void table_notes_print(const Table *table);

@@ -1,0 +1,80 @@
+#include "sim/tools/tune/bounds.h"
+
+/* Twice the data takes at most twice the time, but for a handshake that begins at the eager limit.
+ */
+static const double handshake_allowance = 1.1;
+
+/* A closed form knows one kind of link, so a run this cheap does not rely on it. */
+enum { FEW_MESSAGES = 100 };
+
+double bounds_least(const TimingGrid *grid, const Point *point, int candidate)
+{
+    const TuneTrial *trial = point->cells[candidate].trial;
+    if (trial->settled)
+        return trial->time_us;
+    gboolean has_formula = trial->messages > FEW_MESSAGES;
+    return MAX(trial->least_us, has_formula ? trial->formula_us * grid->trust[candidate] : 0);
+}
+
+double bounds_guess(const TimingGrid *grid, int at, int candidate)
+{
+    const TuneTrial *trial = grid_point(grid, at)->cells[candidate].trial;
+    double guess = trial->formula_us;
+    if (trial->settled)
+        return trial->time_us;
+    for (int step = 1; step < 2 * (int)grid->points->len; step++) {
+        int near = at + (step % 2 ? (step + 1) / 2 : -step / 2);
+        const TuneTrial *other = near >= 0 && near < (int)grid->points->len
+                                     ? grid_point(grid, near)->cells[candidate].trial
+                                     : NULL;
+        if (trial_has_time(other) && other->formula_us > 0) {
+            guess *= other->time_us / other->formula_us;
+            break;
+        }
+    }
+    return MAX(guess, bounds_least(grid, grid_point(grid, at), candidate));
+}
+
+static void learn_trust(TimingGrid *grid, int candidate, const TuneTrial *trial)
+{
+    const CollChoice *choice = search_candidate(grid->search, candidate)->choice;
+    for (int i = 0; choice && i < (int)grid->search->candidates->len; i++) {
+        const CollChoice *variant = search_candidate(grid->search, i)->choice;
+        if (variant && variant->algorithm == choice->algorithm)
+            grid->trust[i] = MIN(grid->trust[i], time_ratio(trial->time_us, trial->formula_us));
+    }
+}
+
+/* More data takes no less time, and no more time for each byte. */
+void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
+{
+    const TuneTrial *trial = point->cells[candidate].trial;
+    double known = trial->settled ? trial->time_us : trial->least_us;
+    /* A user's function may switch algorithms, or decline some sizes. */
+    if (trial->call.loaded || !isfinite(known) || (trial->settled && !trial->confirmed))
+        return;
+    if (trial->settled)
+        learn_trust(grid, candidate, trial);
+    for (int at = 0; at < (int)grid->points->len; at++) {
+        TuneTrial *other = grid_point(grid, at)->cells[candidate].trial;
+        if (!other || other->call.algorithm != trial->call.algorithm)
+            continue;
+        double share = other->call.count >= point->count
+                           ? 1
+                           : (double)other->call.count / (double)point->count / handshake_allowance;
+        other->least_us = MAX(other->least_us, known * share);
+    }
+}
+
+void bounds_estimate(const TimingGrid *grid, const Point *point, TuneTrial *trial)
+{
+    double excess = 1;
+    for (guint i = 0; i < grid->search->candidates->len; i++) {
+        const TuneTrial *other = point->cells[i].trial;
+        if (trial_has_time(other) && other->confirmed && other->formula_us > 0)
+            excess = MAX(excess, other->time_us / other->formula_us);
+    }
+    evaluator_estimate(grid->search->evaluator, trial,
+                       trial->call.loaded ? INFINITY
+                                          : MAX(trial->least_us, trial->formula_us * excess));
+}
