@@ -6,6 +6,7 @@ typedef struct {
     MpiCall call;
     int count;
     MPI_Request *handles;
+    gboolean is_plain; /* known to hold only sends, receives and nulls */
 } Handles;
 
 MPI_Request proxy_new(Proxy proxy)
@@ -34,21 +35,29 @@ static Handles handles_of(MpiCall call, int count, MPI_Request *handles)
     if (count > 0)
         require_pointer(call.name, handles, "request");
     require_array(call, handles, count, sizeof(MPI_Request));
-    return (Handles){call, count, handles};
+    Handles set = {call, count, handles, TRUE};
+    for (int i = 0; i < count && set.is_plain; i++)
+        set.is_plain = !proxy_of(call.name, handles[i]);
+    return set;
+}
+
+static inline Proxy *proxy_at(const Handles *set, int index)
+{
+    return set->is_plain ? NULL : proxy_of(set->call.name, set->handles[index]);
 }
 
 /* The send or receive behind a handle, or NULL. */
-static Request *request_behind(const Handles *set, int index)
+static inline Request *request_behind(const Handles *set, int index)
 {
-    const Proxy *proxy = proxy_of(set->call.name, set->handles[index]);
+    const Proxy *proxy = proxy_at(set, index);
     return proxy ? proxy->started : set->handles[index];
 }
 
 typedef enum { HANDLE_INACTIVE, HANDLE_PENDING, HANDLE_DONE } HandleState;
 
-static HandleState state_of(const Handles *set, int index)
+static inline HandleState state_of(const Handles *set, int index)
 {
-    const Proxy *proxy = proxy_of(set->call.name, set->handles[index]);
+    const Proxy *proxy = proxy_at(set, index);
     Request *request = proxy ? proxy->started : set->handles[index];
     if (proxy && proxy->task)
         return proxy->task->is_done ? HANDLE_DONE : HANDLE_PENDING;
@@ -57,7 +66,7 @@ static HandleState state_of(const Handles *set, int index)
     return !request_is_real(request) || request_watch(request) ? HANDLE_DONE : HANDLE_PENDING;
 }
 
-static int first_in(const Handles *set, HandleState state)
+static inline int first_in(const Handles *set, HandleState state)
 {
     for (int i = 0; i < set->count; i++)
         if (state_of(set, i) == state)
@@ -89,10 +98,13 @@ static void mark_awaited(const Handles *set, gboolean awaited)
 
 static void await(Handles *set, gboolean (*is_over)(void *set))
 {
-    mark_awaited(set, TRUE);
     tasks_advance();
-    while (!is_over(set))
+    if (is_over(set))
+        return;
+    mark_awaited(set, TRUE);
+    do
         progress_wait(set->call.name);
+    while (!is_over(set));
     mark_awaited(set, FALSE);
 }
 
@@ -104,7 +116,7 @@ static gboolean test(Handles *set, gboolean (*is_over)(void *set))
 /* Makes a handle that is not pending null or inactive. Returns the request to retire, or NULL. */
 static Request *take(const Handles *set, int index, MPI_Status *status)
 {
-    Proxy *proxy = proxy_of(set->call.name, set->handles[index]);
+    Proxy *proxy = proxy_at(set, index);
     Request **place = proxy ? &proxy->started : &set->handles[index];
     Request *request = g_steal_pointer(place);
     if (proxy && proxy->task) {
@@ -164,7 +176,7 @@ static void retire_some(const Handles *set, int *completed, int *indices, MPI_St
 
 int handles_wait_all(MpiCall call, int count, MPI_Request *handles, MPI_Status *statuses)
 {
-    Handles set = {call, count, handles};
+    Handles set = {call, count, handles, FALSE};
     mark_awaited(&set, TRUE);
     for (int i = 0; i < count; i++)
         while (state_of(&set, i) == HANDLE_PENDING)
@@ -238,7 +250,7 @@ int MPI_Testsome(int count, MPI_Request *requests, int *completed, int *indices,
 /* The handle stays, but the buffer of a complete request may be used. */
 int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
 {
-    Handles set = {THIS_MPI_CALL, 1, &request};
+    Handles set = {THIS_MPI_CALL, 1, &request, FALSE};
     gboolean done = test(&set, all_are_done);
     RESULT(set.call, flag) = done;
     Request *behind = request_behind(&set, 0);
