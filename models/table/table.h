@@ -47,7 +47,8 @@ typedef struct {
     /* Objects with collective, algorithm, engine, ranks, count, bytes, type and time_us, and with
      * ppn and nodes if the rows have a ppn. */
     JsonArray *timings;
-    GHashTable *measured; /* see table_index_measurements() */
+    GHashTable *measured;    /* see table_index_measurements() */
+    gboolean from_version_1; /* whose tuner did not time a library's steps within nodes */
 } Table;
 
 Table *table_new(void);

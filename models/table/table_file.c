@@ -319,6 +319,7 @@ static gboolean read_table(JsonNode *root, Table *table, GError **error)
             return FALSE;
         }
     }
+    table->from_version_1 = json_object_get_int_member(document, "format_version") == 1;
     spread_single_ppn(table);
     table_index_measurements(table);
     return rows && (table->rows->len > 0 || fail_input(error, "\"rows\" is empty"));

@@ -8,7 +8,7 @@ from . import words
 
 # In the order of a caption. Any other fact is named only where it tells two panels apart.
 HEADLINE = ("collective", "subject", "algorithm", "job", "ranks", "size", "platform", "library",
-            "type", "root", "in_place", "ppn", "engine")
+            "type", "root", "in_place", "ppn", "origin", "engine")
 USUAL = {"type": "double", "root": "0", "ppn": "1"}
 ENGINES = {"smpi": "SMPI", "flow": "flow", "loggp": "LogGP", "native": "measured",
            "closed-form": "closed forms"}
@@ -50,8 +50,10 @@ class Facts:
 def captions(panels: Sequence[Facts]) -> tuple[str, list[str]]:
     """A title of what the panels share, and for each panel what sets it apart."""
     varying = [key for key in CAPTIONED if len({facts.phrase(key) for facts in panels}) > 1]
+    # A table's gains hold only for its ppn, so that is named even where it is the usual one.
+    usual = {**USUAL, "ppn": ""} if panels[0].get("origin") else USUAL
     title = words.joined(panels[0].phrase(key) for key in CAPTIONED
-                         if key not in varying and panels[0].get(key) != USUAL.get(key))
+                         if key not in varying and panels[0].get(key) != usual.get(key))
     own = [words.joined(facts.phrase(key) for key in varying) for facts in panels]
     for text in [text for text, count in Counter(own).items() if count > 1]:
         alike = [index for index, each in enumerate(own) if each == text]

@@ -38,7 +38,7 @@ def _figure(count: int, rows: int, title: str) -> tuple[style.Figure, list[style
 
 
 def _frame(axes: style.Axes, sizes: Sequence[int], ends: tuple[float, float],
-           rows: Sequence[tuple[int, int]]) -> None:
+           rows: Sequence[tuple[int, int]], unit: str = "ranks") -> None:
     """Rows are equally high, as a single power of two matters as much as the range after it."""
     style.size_axis(axes, sizes)
     axes.set_xlim(*ends)
@@ -46,7 +46,7 @@ def _frame(axes: style.Axes, sizes: Sequence[int], ends: tuple[float, float],
     labelled = range(0, len(rows), math.ceil(len(rows) / MOST_ROW_LABELS))
     axes.set_yticks(labelled, [words.span(*rows[row]) for row in labelled])
     axes.tick_params(axis="y", length=0)
-    axes.set_ylabel("ranks")
+    axes.set_ylabel(unit)
     axes.spines[:].set_visible(False)
     # Shows wherever there is no time.
     axes.patch.set(hatch="////", edgecolor="#CCCCCC")
@@ -67,6 +67,15 @@ def _write_first_that_fits(axes: style.Axes, boxes: Sequence[Bbox], texts: Seque
             return
 
 
+def _row_labels(chart: Map) -> tuple[list[tuple[int, int]], str]:
+    """In nodes, unless rows part within a node."""
+    ranks = [(band.min_ranks, band.max_ranks) for band in chart.bands]
+    nodes = [(-(-low // chart.ppn), high // chart.ppn) for low, high in ranks]
+    if chart.ppn > 1 and all(low <= high for low, high in nodes):
+        return nodes, "nodes"
+    return ranks, "ranks"
+
+
 def _paint(axes: style.Axes, chart: Map, pieces: Sequence[Piece]) -> None:
     colours = [look(piece.algorithm).colour for piece in pieces]
     axes.add_collection(PolyCollection(
@@ -81,7 +90,7 @@ def _paint(axes: style.Axes, chart: Map, pieces: Sequence[Piece]) -> None:
                                            linewidths=0.9, capstyle="projecting"))
     _frame(axes, chart.sizes,
            (min(piece.start for piece in pieces), max(piece.end for piece in pieces)),
-           [(band.min_ranks, band.max_ranks) for band in chart.bands])
+           *_row_labels(chart))
 
 
 def _name_region(axes: style.Axes, region: Sequence[Piece], number: int) -> None:

@@ -24,6 +24,26 @@ def _evidence(rule: Record) -> str:
     return text
 
 
+def _worst_case(rule: Record) -> str:
+    """At the rule's sampled points, on all the machines that the tuner tried."""
+    if rule.has("worst_gain"):
+        text = f"{words.factor(rule.number('worst_gain'))} as fast as the default"
+        if rule.has("expected_gain"):
+            text += f"; {words.factor(rule.number('expected_gain'))} expected"
+        return text
+    if rule.has("worst_slowdown"):
+        return f"{words.factor(rule.number('worst_slowdown'))} as long as the fastest"
+    return ""
+
+
+def _ranks(row: Record, end: str) -> int:
+    """A row may give nodes alone, and then holds from a first rank on the last of the fewest."""
+    if row.has(f"{end}_ranks"):
+        return row.whole(f"{end}_ranks")
+    ppn, nodes = row.whole("ppn"), row.whole(f"{end}_nodes")
+    return nodes * ppn if end == "max" else (nodes - 1) * ppn + 1
+
+
 def _size_range(source: Record, rules: Sequence[Rule]) -> tuple[int, int]:
     """The tuned sizes, widened until every rule shows."""
     low = source.whole("min_bytes", default=UNTUNED_SIZES[0])
@@ -43,7 +63,8 @@ def _map(rules: Sequence[Rule], low: int, high: int) -> Map:
         edges = [first, *(rule.min_bytes for rule in row[1:]), last]
         bands.append(Band(min_ranks, max_ranks,
                           list(zip(edges, edges[1:], (rule.algorithm for rule in row)))))
-    return Map(rules[0].facts, sorted({low, high, *([1] if low == 0 < high else [])}), bands)
+    return Map(rules[0].facts, sorted({low, high, *([1] if low == 0 < high else [])}), bands,
+               ppn=int(ppn) if (ppn := rules[0].facts.get("ppn")).isdecimal() else 1)
 
 
 def _unmeasured(chart: Map, runs: Sequence[Run]) -> list[tuple[int, float, float]]:
@@ -95,7 +116,8 @@ def _add_times(rules: Sequence[Rule], runs: list[Run], into: Results) -> None:
 
 def read_table(table: Record, text: str, into: Results) -> None:
     source, library = table.record("source"), table.text("library", "")
-    common = source.facts().plus(library=library)
+    is_simulated = not source.has("measured") and (source.has("platform") or source.has("model"))
+    common = source.facts().plus(library=library, origin="simulated" * is_simulated)
     types: dict[tuple[str, int], str] = {}
     timings = grouped(table.records("timings"), lambda each: each.text("collective"))
     for collective, timed in timings.items():
@@ -104,13 +126,15 @@ def read_table(table: Record, text: str, into: Results) -> None:
                 element = each.whole("bytes") // each.whole("count")
                 types.setdefault((collective, element), each.text("type"))
 
-    def facts_of(collective: str, element: int) -> Facts:
+    def facts_of(row: Record) -> Facts:
+        collective, element = row.text("collective"), row.whole("element_bytes")
         name = types.get((collective, element), f"{element}-byte elements")
-        return common.plus(collective=collective, type="" if collective == "barrier" else name)
+        return common.plus(collective=collective, type="" if collective == "barrier" else name,
+                           ppn=str(row.whole("ppn")) if row.has("ppn") else common.get("ppn"))
 
-    rules = [Rule(facts_of(row.text("collective"), row.whole("element_bytes")),
-                  row.whole("min_ranks"), row.whole("max_ranks"), rule.whole("min_bytes"),
-                  rule.text("algorithm"), rule.text("ordered_algorithm", ""), _evidence(rule))
+    rules = [Rule(facts_of(row), _ranks(row, "min"), _ranks(row, "max"), rule.whole("min_bytes"),
+                  rule.text("algorithm"), rule.text("ordered_algorithm", ""), _evidence(rule),
+                  _worst_case(rule))
              for row in table.records("rows") for rule in row.records("rules")]
     for facts, own in grouped(rules, lambda rule: rule.facts).items():
         has_size = facts.get("collective") != "barrier"
@@ -119,7 +143,8 @@ def read_table(table: Record, text: str, into: Results) -> None:
                     each.whole("ranks"), each.whole("bytes"), each.number("time_us"),
                     spread=each.spread())
                 for each in timings.get(facts.get("collective"), [])
-                if facts.get("type") in ("", each.text("type"))]
+                if facts.get("type") in ("", each.text("type"))
+                and (not each.has("ppn") or facts.get("ppn") in ("", str(each.whole("ppn"))))]
         if source.has("measured") and runs:
             chart = dataclasses.replace(chart, unmeasured=_unmeasured(chart, runs))
         into.maps.append(chart)

@@ -15,8 +15,10 @@ def _machines(results: Results) -> list[Facts]:
     machines = (Facts(tuple((key, value) for key, value in facts.pairs if key in OF_THE_MACHINE
                             or key not in (*HEADLINE, "file"))) for facts in results.all_facts())
     found = list(dict.fromkeys(machines))
-    return [machine for machine in found if machine.pairs
-            and not any(set(machine.pairs) < set(other.pairs) for other in found)]
+    fullest = [machine for machine in found if machine.pairs
+               and not any(set(machine.pairs) < set(other.pairs) for other in found)]
+    return [rest.plus(ppn=words.joined(machine.get("ppn") for machine in alike))
+            for rest, alike in grouped(fullest, lambda machine: machine.plus(ppn="")).items()]
 
 
 def _settings(machines: list[Facts]) -> list[Content]:
@@ -36,10 +38,14 @@ def _summary(results: Results) -> Content:
     losses = grouped((pair for pair in results.pairs if pair.is_loss), lambda pair: pair.facts)
     for facts, pairs in losses.items():
         better = "the table" if facts.get("subject") else "the best algorithm"
-        where = caption(facts.plus(subject="", library="", engine=""))
+        where = words.joined([caption(facts.plus(subject="", library="", engine="", origin="",
+                                                 ppn="")), facts.phrase("ppn")])
+        how = {"": "", "native": "measured ", "measured": "measured "}.get(facts.get("engine"),
+                                                                           "simulated ")
         cards.append(_card(words.factor(sections.mean_speedup(pairs)),
-                           f"mean gain of {better} over {facts.get('library') or 'the library'}; "
-                           f"up to {words.factor(max(pair.speedup for pair in pairs))} ({where})"))
+                           f"{how}mean gain of {better} over "
+                           f"{facts.get('library') or 'the library'}; up to "
+                           f"{words.factor(max(pair.speedup for pair in pairs))} ({where})"))
     if results.checks:
         passed = sum(check.status == "pass" for check in results.checks)
         cards.append(_card(f"{passed} of {len(results.checks)}", "algorithms pass the check"))

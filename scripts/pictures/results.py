@@ -71,6 +71,7 @@ class Map:
     sizes: Sequence[int]  # sampled, or the ends of the tuned range
     bands: Sequence[Band]
     unmeasured: Sequence[tuple[int, float, float]] = ()  # a band's index, and sizes from and to
+    ppn: int = 1  # above 1, the bands are labelled with the nodes that they fill
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Rule:
     algorithm: str
     ordered_algorithm: str
     evidence: str
+    worst_case: str = ""
 
 
 @dataclass(frozen=True)

@@ -38,10 +38,13 @@ def _some_of(shown: int, total: int) -> Content:
 
 
 def _rules(rules: Sequence[Rule]) -> Html:
+    worst = any(rule.worst_case for rule in rules)
     return folded(words.counted(len(rules), "rule"), table(
-        (">ranks", ">from", "algorithm", "if not commutative", "evidence, and the runner-up"),
+        (">ranks", ">from", "algorithm", "if not commutative", *["worst case"] * worst,
+         "evidence, and the runner-up"),
         ((words.span(rule.min_ranks, rule.max_ranks), words.exact_size(rule.min_bytes),
-          _named(rule.algorithm), rule.ordered_algorithm, rule.evidence) for rule in rules)))
+          _named(rule.algorithm), rule.ordered_algorithm, *[rule.worst_case] * worst,
+          rule.evidence) for rule in rules)))
 
 
 def decisions(results: Results) -> list[Content]:

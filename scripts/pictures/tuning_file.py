@@ -24,17 +24,20 @@ def section(table: Table, collsim: str) -> list[Content]:
         if done.returncode != 0:
             return [tag("p", f"{table.name} could not be exported to {target}:"),
                     tag("pre", done.stderr.replace(str(folder), ".").strip())]
-        text = (folder / name).read_text("utf-8").replace(str(folder), "$PWD")
-    exported = json.loads(done.stdout)[0]
+        exported = json.loads(done.stdout)[0]
+        paths = [Path(exported[key]) for key in ("file", "second_file") if key in exported]
+        texts = {path.name: path.read_text("utf-8").replace(str(folder), "$PWD") for path in paths}
     flags = exported["flags"].replace(str(folder), '"$PWD"')
-    link = tag("a", name, href=data_address("text/plain", text.encode()), download=name)
+    links = [part for each, text in texts.items() for part in (
+        " and ", tag("a", each, href=data_address("text/plain", text.encode()), download=each))][1:]
     if table.library:
-        use = [tag("p", f"To use {table.name} with {target}, save ", link,
+        use = [tag("p", f"To use {table.name} with {target}, save ", *links,
                    " in a folder that every node can read, and run from there:"),
                tag("pre", f"{flags} mpirun ..." if family == "mpich" else f"mpirun {flags} ...")]
     else:
-        use = [tag("p", f"{table.name} was tuned without --library, so it is given as C: ", link,
+        use = [tag("p", f"{table.name} was tuned without --library, so it is given as C: ", *links,
                    ". For a library's own format, use ", tag("code", "collsim export"), ".")]
     notes = [tag("li", note.replace(str(folder), "$PWD")) for note in exported["notes"]]
     return [*use, tag("ul", *notes) if notes else "",
-            folded(name, tag("pre", text), is_open=text.count("\n") <= 60)]
+            *(folded(each, tag("pre", text), is_open=text.count("\n") <= 60)
+              for each, text in texts.items())]

@@ -167,6 +167,5 @@ def test_bad_usage(machine):
     assert "--library" in refusal("audit", *sweep)
     assert "prefix_total" in refusal("audit", "prefix_total", "--library", "openmpi-4.1", *sweep)
     assert "nowhere" in refusal("audit", "--library", "openmpi-4.1", "--rules", "nowhere", *sweep)
-    assert "Open MPI" in refusal("audit", "--library", "mpich-4.0", "--rules", "nowhere", *sweep)
     assert "hosts" in refusal("audit", "--library", "openmpi-4.1", *machine, "--ranks", "2..129",
                               "--size", 8)

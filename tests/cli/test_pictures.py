@@ -277,3 +277,23 @@ def test_a_report_has_one_figure_for_a_sweep_of_the_ppn():
     page = report.page(results, "", "collsim")
     assert page.count('alt="Speed-up') == page.count('alt="Time against ranks per node') == 1
     assert "at 4 ranks per node and 8 B" in page and 'alt="Time against size' in page
+
+
+def test_a_table_has_a_map_and_a_headline_for_each_ppn():
+    rule = {"min_bytes": 0, "algorithm": "ring", "worst_gain": 1.25, "expected_gain": 1.5}
+    table = {**TABLE, "format_version": 2, "rows": [
+        {"collective": "allreduce", "element_bytes": 8, "ppn": ppn, "min_nodes": 2, "max_nodes": 8,
+         "rules": [rule]} for ppn in (1, 4)], "timings": [
+        {**run(name, 8, 8, time), "count": 1, "type": "double", "ppn": ppn}
+        for name, ppn, time in [("default", 1, 6), ("ring", 1, 3), ("default", 4, 9),
+                                ("ring", 4, 3)]]}
+    drawn = figure(table)
+    assert [(axes.get_ylabel(), axes.get_yticklabels()[0].get_text()) for axes in drawn.axes] == [
+        ("ranks", "2–8"), ("nodes", "2–8")]
+    results = read(table)
+    results.tables.clear()
+    page = report.page(results, "", "")
+    for gain, ppn in ("2.00", 1), ("3.00", 4):
+        assert (f"simulated mean gain of the table over openmpi-4.1; up to {gain}× "
+                f"(allreduce, lab, {ppn} per node)") in page
+    assert "1.25× as fast as the default; 1.50× expected" in page

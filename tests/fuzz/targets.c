@@ -72,9 +72,10 @@ static void resolve_some_calls(const LibraryJob *job)
 
 static gboolean read_rules(const char *text, G_GNUC_UNUSED GError **error)
 {
-    for (const char *const *name = library_names; g_str_has_prefix(*name, "openmpi"); name++) {
+    for (const char *const *name = library_names; *name; name++) {
         g_autoptr(Rules) rules = rules_parse(library_find(*name), text, strlen(text));
-        LibraryJob job = rules_job(rules);
+        RulesFiles files = {rules->is_upper ? NULL : rules, rules->is_upper ? rules : NULL};
+        LibraryJob job = rules_files_job(rules->library, &files);
         resolve_some_calls(&job);
     }
     return TRUE;

@@ -63,7 +63,9 @@ static void test_rules_read_back_as_the_table(void)
         for (guint i = 0; i < rules->findings->len; i++)
             g_assert_cmpint(g_array_index(rules->findings, RulesFinding, i).kind, ==,
                             FINDING_CAUTION);
-        LibraryJob from_table = library_job_for_table(library, table), from_file = rules_job(rules);
+        RulesFiles files = {rules, NULL};
+        LibraryJob from_table = library_job_for_table(library, table);
+        LibraryJob from_file = rules_files_job(library, &files);
         for (int i = 0; i < 500; i++) {
             LibraryCall call = random_call(random);
             g_autofree char *meant = library_resolve(&from_table, &call, NULL);
@@ -96,7 +98,8 @@ static void test_damaged_files(void)
                 dropped |= g_array_index(rules->findings, RulesFinding, i).kind == FINDING_DROPPED;
             g_assert_true(dropped ? rules->blocks->len == 0
                                   : rules->blocks->len + rules->findings->len > 0);
-            LibraryJob job = rules_job(rules);
+            RulesFiles files = {rules, NULL};
+            LibraryJob job = rules_files_job(library, &files);
             LibraryCall call = random_call(random);
             g_free(library_resolve(&job, &call, NULL));
         }

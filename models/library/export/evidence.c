@@ -70,22 +70,46 @@ static int speaking_ranks(const GArray *samples, const TableRow *row)
     return best;
 }
 
-GArray *evidence_points(const GArray *samples, const TableRow *row)
+static GArray *points_between(const GArray *samples, int min_ranks, int max_ranks)
 {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(SampleGroup));
-    int ranks = speaking_ranks(samples, row);
     for (guint i = 0; i < samples->len; i++) {
         const TableSample *sample = &g_array_index(samples, TableSample, i);
-        if (sample->ranks != ranks)
+        if (sample->ranks < min_ranks || sample->ranks > max_ranks)
             continue;
         SampleGroup *last =
             points->len ? &g_array_index(points, SampleGroup, points->len - 1) : NULL;
-        if (!last || last->samples->bytes != sample->bytes)
+        if (!last || last->samples->bytes != sample->bytes || last->samples->ranks != sample->ranks)
             g_array_append_vals(points, &(SampleGroup){sample, 1}, 1);
         else if (compare_samples(last->samples, sample) == 0)
             last->length++;
     }
     return points;
+}
+
+GArray *evidence_points(const GArray *samples, const TableRow *row)
+{
+    int ranks = speaking_ranks(samples, row);
+    return points_between(samples, ranks, ranks);
+}
+
+GArray *evidence_points_throughout(const GArray *samples, const TableRow *row)
+{
+    int ranks = speaking_ranks(samples, row);
+    return points_between(samples, MIN(ranks, row->min_ranks), ranks);
+}
+
+gboolean evidence_speaks_for(const GArray *points, guint index, gint64 min_bytes, gint64 max_bytes)
+{
+    const TableSample *own = g_array_index(points, SampleGroup, index).samples;
+    if (own->bytes >= min_bytes && own->bytes <= max_bytes)
+        return TRUE;
+    gboolean below = own->bytes < min_bytes;
+    if (below ? index + 1 == points->len : index == 0)
+        return TRUE;
+    const TableSample *next =
+        g_array_index(points, SampleGroup, below ? index + 1 : index - 1).samples;
+    return next->ranks != own->ranks || (below ? next->bytes > max_bytes : next->bytes < min_bytes);
 }
 
 double point_time(const SampleGroup *point, const char *algorithm)

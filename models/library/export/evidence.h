@@ -24,5 +24,12 @@ GArray *evidence_samples(const Table *table, const char *collective, int element
  * trusted engine that timed it. They point into `samples`. */
 GArray *evidence_points(const GArray *samples, const TableRow *row);
 
+/* The same for every sampled rank count in the row, one after the other; or else for the nearest.
+ */
+GArray *evidence_points_throughout(const GArray *samples, const TableRow *row);
+
+/* Whether point `index` lies within the sizes or, if none of its rank count does, next to them. */
+gboolean evidence_speaks_for(const GArray *points, guint index, gint64 min_bytes, gint64 max_bytes);
+
 /* Negative if `algorithm` was not timed there. */
 double point_time(const SampleGroup *point, const char *algorithm);

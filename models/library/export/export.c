@@ -8,12 +8,31 @@
 /* Up to here every rank count gets its own thresholds; above, a block spans 1/32 of its ranks. */
 enum { EXACT_RANKS = 256, BLOCK_FRACTION = 32, SCALED_RANKS = 1 << 20 };
 
+Export *export_new(void)
+{
+    Export *export = g_new0(Export, 1);
+    export->text = g_string_new(NULL);
+    export->flags = g_ptr_array_new_with_free_func(g_free);
+    export->notes = g_ptr_array_new_with_free_func(g_free);
+    return export;
+}
+
 void export_free(Export *export)
 {
+    if (export->upper_text)
+        g_string_free(export->upper_text, TRUE);
+    g_free(export->upper_path);
+    g_free(export->scope);
     g_string_free(export->text, TRUE);
     g_ptr_array_unref(export->flags);
     g_ptr_array_unref(export->notes);
     g_free(export);
+}
+
+void export_append_scope(const Export *export, GString *text, const char *before, const char *after)
+{
+    if (*export->scope)
+        g_string_append_printf(text, "%sTuned for %s.%s", before, export->scope, after);
 }
 
 void export_note(Export *export, const char *format, ...)
@@ -44,6 +63,36 @@ GPtrArray *export_collectives(const Table *table)
     for (guint i = 0; i < table->rows->len; i++)
         add_once(names, ((const TableRow *)table->rows->pdata[i])->collective);
     return names;
+}
+
+GPtrArray *export_decided_collectives(const Table *table)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < table->rows->len; i++) {
+        const TableRow *row = table->rows->pdata[i];
+        if (row->rules->len > 1 || !is_default(row_rule(row, 0)->algorithm))
+            add_once(names, row->collective);
+    }
+    return names;
+}
+
+const LibraryAlgorithm *export_composition(const Library *library, const char *collective,
+                                           const char *algorithm)
+{
+    return is_default(algorithm) ? NULL : library_composition_for(library, collective, algorithm);
+}
+
+gboolean export_is_default_composition(const Library *library, const LibraryAlgorithm *composition)
+{
+    const LibraryDefault *entry = library_facts(library)->composition_defaults;
+    for (; entry && entry->collective; entry++) {
+        for (int band = 0; entry->bands[band].steps; band++) {
+            if (g_str_equal(entry->collective, composition->collective) &&
+                strstr(entry->bands[band].steps, composition->name))
+                return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 GPtrArray *export_steered_collectives(const Table *plan, const Library *library)
@@ -88,6 +137,19 @@ static void add_scaled_row(Table *table, const TableRow *row, int min_ranks, int
     }
 }
 
+Table *export_all_rows(const GPtrArray *parts)
+{
+    Table *table = table_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const GPtrArray *rows = ((const FilePart *)parts->pdata[i])->flat->rows;
+        for (guint j = 0; j < rows->len; j++) {
+            const TableRow *row = rows->pdata[j];
+            add_scaled_row(table, row, row->min_ranks, row->max_ranks, 1);
+        }
+    }
+    return table;
+}
+
 Table *export_rekey(const Table *plan, const Library *library, Export *export)
 {
     Table *table = table_new();
@@ -117,22 +179,24 @@ Table *export_rekey(const Table *plan, const Library *library, Export *export)
 
 Export *export_table(const Table *table, const ExportOptions *options, GError **error)
 {
-    g_autoptr(Export) export = g_new0(Export, 1);
-    export->text = g_string_new(NULL);
-    export->flags = g_ptr_array_new_with_free_func(g_free);
-    export->notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Export) export = export_new();
+    export->scope = table->from_version_1 ? g_strdup("") : table_describe_scope(table);
     const Library *library = options->library;
     if (!library) {
         export_c(table, export);
         return g_steal_pointer(&export);
     }
-    g_autoptr(Table) plan = export_plan(table, options, export);
-    g_autoptr(Table) keyed = export_rekey(plan, library, export);
+    g_autoptr(GPtrArray) parts = export_parts(table, options, export);
+    for (guint i = 0; i < parts->len; i++) {
+        FilePart *part = parts->pdata[i];
+        g_autoptr(Table) plan = part->flat;
+        part->flat = export_rekey(plan, library, export);
+    }
     if (library->family == LIBRARY_OPEN_MPI)
-        export_open_mpi(keyed, options, export);
+        export_open_mpi(parts, options, export);
     else if (library->family == LIBRARY_UCC)
-        export_ucc(keyed, options, export);
-    else if (!export_mpich(keyed, options, export, error))
+        export_ucc(parts, options, export);
+    else if (!export_mpich(parts, options, export, error))
         return NULL;
     if (!library->observed)
         export_note(export, "this format follows the source of %s and has not been run on it",

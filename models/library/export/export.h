@@ -13,8 +13,13 @@ typedef struct {
 
 typedef struct {
     GString *text;
-    GPtrArray *flags; /* shell words that make the library use the file */
-    GPtrArray *notes; /* what was lost, and what to beware of */
+    /* A second file, for han or MPICH's device layer; NULLs if none is needed. */
+    char *upper_path;
+    GString *upper_text;
+    char *scope;            /* what the table was tuned for, for comments; may be empty */
+    gboolean follows_nodes; /* each listed ppn has rules of its own, or a share in a compromise */
+    GPtrArray *flags;       /* shell words that make the library use the file */
+    GPtrArray *notes;       /* what was lost, and what to beware of */
 } Export;
 
 /* The table's algorithms must be in their shortest form. */

@@ -1,31 +1,17 @@
-/* MPICH's selection tree: nested objects whose keys are tests, tried in order. */
+/* MPICH's selection trees: nested objects whose keys are tests, tried in order. */
 #include <string.h>
 
 #include "models/library/export/mpich_tree.h"
 #include "models/library/export/writer.h"
-#include "models/library/facts/algorithm.h"
+#include "models/library/facts/mpich_keys.h"
 #include "models/support/error.h"
 #include "models/support/json.h"
-
-/* The two branches of a guard, in the order in which they must be tried. */
-static const struct {
-    const char *first, *second;
-    gboolean first_runs;
-} guard_keys[N_LIBRARY_CONDITIONS] = {
-    [WHEN_NONCOMMUTATIVE] = {"is_commutative=yes", "is_commutative=no", TRUE},
-    [WHEN_USER_OPERATION] = {"is_op_built_in=yes", "is_op_built_in=no", TRUE},
-    [WHEN_IN_PLACE] = {"is_sendbuf_inplace=no", "is_sendbuf_inplace=yes", TRUE},
-    [WHEN_NOT_IN_PLACE] = {"is_sendbuf_inplace=yes", "is_sendbuf_inplace=no", TRUE},
-    [WHEN_UNEQUAL_BLOCKS] = {"is_block_regular=yes", "is_block_regular=no", TRUE},
-    [WHEN_NOT_POWER_OF_TWO] = {"comm_size=pow2", "comm_size=any", TRUE},
-    [WHEN_ONE_RANK_A_NODE] = {"comm_hierarchy=parent", "comm_hierarchy=any", TRUE},
-    [WHEN_COUNT_BELOW_POWER] = {"count<pow2", "count=any", FALSE},
-};
 
 typedef struct {
     const Library *library;
     const char *collective;
     JsonObject *base; /* what the library would do, fit to be put under any test */
+    gboolean is_device;
 } Subtree;
 
 /* MPICH settles the tests on a communicator once, up to the first test on a call. There
@@ -68,24 +54,36 @@ static JsonObject *leaf(const LibraryAlgorithm *algorithm, const char *spec)
     return node;
 }
 
+static JsonObject *composition_leaf(const Subtree *tree, const char *name)
+{
+    JsonObject *node = json_object_new();
+    g_autofree char *key = mpich_composition_key(tree->library, tree->collective, name);
+    json_object_set_object_member(node, key, json_object_new());
+    return node;
+}
+
 /* Calls that fail a guard on their operation go to `ordered`, if given; all others to the base. */
 static JsonObject *guarded(const Subtree *tree, const char *spec, const char *ordered)
 {
+    if (g_strcmp0(spec, LIBRARY_FLAT) == 0)
+        return composition_leaf(tree, LIBRARY_FLAT);
     const LibraryAlgorithm *algorithm =
-        spec ? library_algorithm_for(tree->library, tree->collective, spec) : NULL;
+        !spec             ? NULL
+        : tree->is_device ? export_composition(tree->library, tree->collective, spec)
+                          : library_algorithm_for(tree->library, tree->collective, spec);
     if (!algorithm)
         return json_object_ref(tree->base);
-    JsonObject *node = leaf(algorithm, spec);
+    JsonObject *node =
+        tree->is_device ? composition_leaf(tree, algorithm->name) : leaf(algorithm, spec);
     for (const LibraryRedirect *guard = algorithm->redirects; guard->instead; guard++) {
-        if (!is_default(guard->instead))
+        /* The device's rules are all under a test for shared nodes already. */
+        if (tree->is_device ? guard->when == WHEN_ONE_RANK_A_NODE : !is_default(guard->instead))
             continue;
         gboolean on_op = guard->when == WHEN_NONCOMMUTATIVE || guard->when == WHEN_USER_OPERATION;
         JsonObject *other = guarded(tree, on_op ? ordered : NULL, NULL), *test = json_object_new();
-        gboolean first_runs = guard_keys[guard->when].first_runs;
-        json_object_set_object_member(test, guard_keys[guard->when].first,
-                                      first_runs ? node : other);
-        json_object_set_object_member(test, guard_keys[guard->when].second,
-                                      first_runs ? other : node);
+        const MpichGuard *keys = &mpich_guards[guard->when];
+        json_object_set_object_member(test, keys->first, keys->first_runs ? node : other);
+        json_object_set_object_member(test, keys->second, keys->first_runs ? other : node);
         node = test;
     }
     return node;
@@ -124,8 +122,12 @@ static void add_ranks_branch(JsonObject *node, int max_ranks, JsonObject *child)
     json_object_set_object_member(node, key, child);
 }
 
-static JsonObject *by_ranks(const Subtree *tree, const GPtrArray *rows, Export *export)
+static JsonObject *by_ranks(const Subtree *tree, const FilePart *part, Export *export)
 {
+    g_autoptr(GPtrArray) rows =
+        export_rows(tree->is_device ? part->upper : part->flat, tree->collective, 1);
+    if (rows->len == 0)
+        return json_object_ref(tree->base);
     const TableRow *first = rows->pdata[0], *last = rows->pdata[rows->len - 1];
     JsonObject *node = json_object_new();
     if (first->min_ranks > 1)
@@ -139,10 +141,44 @@ static JsonObject *by_ranks(const Subtree *tree, const GPtrArray *rows, Export *
     return node;
 }
 
-static gboolean overlay(JsonObject *root, const Library *library, const GPtrArray *rows,
-                        Export *export, GError **error)
+static void add_ppn_branch(JsonObject *node, int max_ppn, JsonObject *child)
 {
-    const char *collective = ((const TableRow *)rows->pdata[0])->collective;
+    g_autofree char *key = max_ppn == G_MAXINT ? g_strdup("comm_size=any")
+                                               : g_strdup_printf("comm_avg_ppn<=%d", max_ppn);
+    json_object_set_object_member(node, key, child);
+}
+
+/* A communicator is a parent if some node has several of its ranks. The leaders' is not. */
+static JsonObject *by_nodes(const Subtree *tree, const GPtrArray *parts, Export *export)
+{
+    const FilePart *spread = parts->pdata[0];
+    if (spread->occupancy == OCCUPANCY_ANY)
+        return by_ranks(tree, spread, export);
+    JsonObject *parent = json_object_new(), *node = json_object_new();
+    json_object_set_object_member(parent, "comm_size=node_comm_size",
+                                  by_ranks(tree, parts->pdata[1], export));
+    int covered = 0;
+    for (guint i = 2; i < parts->len; i++) {
+        const FilePart *part = parts->pdata[i];
+        if (part->min_ppn - 1 > MAX(covered, 1))
+            add_ppn_branch(parent, part->min_ppn - 1, json_object_ref(tree->base));
+        add_ppn_branch(parent, part->max_ppn, by_ranks(tree, part, export));
+        covered = part->max_ppn;
+    }
+    if (covered < G_MAXINT)
+        add_ppn_branch(parent, G_MAXINT, json_object_ref(tree->base));
+    json_object_set_object_member(node, "comm_hierarchy=parent", parent);
+    json_object_set_object_member(node, "comm_hierarchy=any",
+                                  tree->is_device ? json_object_ref(tree->base)
+                                                  : by_ranks(tree, spread, export));
+    return node;
+}
+
+/* `tree` comes without its base. */
+static gboolean overlay(JsonObject *root, Subtree tree, const GPtrArray *parts, Export *export,
+                        GError **error)
+{
+    const char *collective = tree.collective;
     g_autofree char *key = g_strconcat("collective=", collective, NULL);
     JsonObject *whole = json_need_object(root, key, NULL);
     if (!whole)
@@ -151,9 +187,11 @@ static gboolean overlay(JsonObject *root, const Library *library, const GPtrArra
     JsonObject *inter = json_need_object(whole, "comm_type=inter", NULL);
     g_autoptr(JsonObject) base = movable_copy(intra ? intra : whole, TRUE);
     JsonObject *node = json_object_new();
-    json_object_set_object_member(node, "comm_type=intra",
-                                  by_ranks(&(Subtree){library, collective, base}, rows, export));
-    json_object_set_object_member(node, "comm_type=inter", json_object_ref(inter ? inter : whole));
+    tree.base = base;
+    json_object_set_object_member(node, "comm_type=intra", by_nodes(&tree, parts, export));
+    if (inter || !intra || !tree.is_device)
+        json_object_set_object_member(node, "comm_type=inter",
+                                      json_object_ref(inter ? inter : whole));
     json_object_set_object_member(root, key, node);
     return TRUE;
 }
@@ -171,21 +209,72 @@ static void bypass_device(const Table *plan, const Library *library, Export *exp
     }
 }
 
-gboolean export_mpich(const Table *plan, const ExportOptions *options, Export *export,
-                      GError **error)
+static void append_tree(GString *text, JsonObject *root)
 {
-    g_autoptr(JsonObject) root = mpich_tree_find(options->library, options->mpich, export, error);
+    g_autofree char *json = json_object_to_text(root, TRUE);
+    g_string_append_printf(text, "%s\n", g_strchomp(json));
+}
+
+static GPtrArray *collectives_for_device(const GPtrArray *parts)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < parts->len; i++) {
+        g_autoptr(GPtrArray) own =
+            export_decided_collectives(((const FilePart *)parts->pdata[i])->upper);
+        for (guint j = 0; j < own->len; j++) {
+            if (!g_ptr_array_find_with_equal_func(names, own->pdata[j], g_str_equal, NULL))
+                g_ptr_array_add(names, own->pdata[j]);
+        }
+    }
+    return names;
+}
+
+/* The device layer keeps its shared buffers wherever the table names no flat algorithm. */
+static gboolean steer_device(const GPtrArray *parts, const ExportOptions *options, Export *export,
+                             GError **error)
+{
+    const Library *library = options->library;
+    g_autoptr(GPtrArray) collectives = collectives_for_device(parts);
+    if (collectives->len == 0)
+        return TRUE;
+    g_autoptr(JsonObject) root = mpich_device_tree_find(library, options->mpich);
     if (!root)
-        return FALSE;
-    g_autoptr(GPtrArray) collectives = export_collectives(plan);
+        return fail_input(error,
+                          "found no library of %s to take the device layer's tree from; name its "
+                          "installation prefix or libmpi.so with --mpich",
+                          library->title);
     for (guint i = 0; i < collectives->len; i++) {
-        g_autoptr(GPtrArray) rows = export_rows(plan, collectives->pdata[i], 1);
-        if (!overlay(root, options->library, rows, export, error))
+        Subtree tree = {library, collectives->pdata[i], .is_device = TRUE};
+        if (!overlay(root, tree, parts, export, error))
             return FALSE;
     }
-    g_autofree char *json = json_object_to_text(root, TRUE);
-    g_string_append_printf(export->text, "%s\n", g_strchomp(json));
+    export->upper_path = g_strconcat(options->path, ".ch4", NULL);
+    export->upper_text = g_string_new(NULL);
+    append_tree(export->upper_text, root);
+    export_flag(export, "MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE=", export->upper_path);
+    export_note(export, "steps within a node keep MPICH's shared buffers, which were timed as "
+                        "messages");
+    return TRUE;
+}
+
+gboolean export_mpich(const GPtrArray *parts, const ExportOptions *options, Export *export,
+                      GError **error)
+{
+    const Library *library = options->library;
+    g_autoptr(JsonObject) root = mpich_tree_find(library, options->mpich, export, error);
+    if (!root)
+        return FALSE;
+    g_autoptr(Table) plan = export_all_rows(parts);
+    g_autoptr(GPtrArray) collectives = export_collectives(plan);
+    for (guint i = 0; i < collectives->len; i++) {
+        Subtree tree = {library, collectives->pdata[i], .is_device = FALSE};
+        if (!overlay(root, tree, parts, export, error))
+            return FALSE;
+    }
+    append_tree(export->text, root);
     export_flag(export, "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=", options->path);
-    bypass_device(plan, options->library, export);
+    if (export->follows_nodes && !library->flat)
+        return steer_device(parts, options, export, error);
+    bypass_device(plan, library, export);
     return TRUE;
 }

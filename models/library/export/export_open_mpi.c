@@ -83,33 +83,63 @@ static JsonObject *json_block(const Library *library, const TableRow *row)
     return block;
 }
 
-static void write_json(GString *text, const Table *plan, const Library *library)
+static void add_block(JsonArray *blocks, JsonObject *block, Occupancy occupancy)
+{
+    if (occupancy == OCCUPANCY_ONE_RANK_EACH || occupancy == OCCUPANCY_SINGLE_NODE)
+        json_object_set_string_member(block, "comm_rank_distribution",
+                                      occupancy == OCCUPANCY_SINGLE_NODE ? "single-node"
+                                                                         : "one-per-node");
+    json_array_add_object_element(blocks, block);
+}
+
+/* No distribution names shared nodes. Their blocks come last, after ones that catch all others. */
+static JsonArray *json_blocks(const GPtrArray *parts, const Library *library,
+                              const char *collective)
+{
+    JsonArray *blocks = json_array_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const FilePart *part = parts->pdata[i];
+        g_autoptr(GPtrArray) rows = export_rows(part->flat, collective, 1);
+        if (part->occupancy == OCCUPANCY_SHARED_NODES && rows->len > 0) {
+            g_autoptr(Table) rest = table_new();
+            TableRow *any = table_add_row(rest, collective, 1, 1, G_MAXINT);
+            table_row_add_rule(any, 0, TABLE_LIBRARY_DEFAULT);
+            add_block(blocks, json_block(library, any), OCCUPANCY_ONE_RANK_EACH);
+            add_block(blocks, json_block(library, any), OCCUPANCY_SINGLE_NODE);
+        }
+        for (guint j = 0; j < rows->len; j++)
+            add_block(blocks, json_block(library, rows->pdata[j]), part->occupancy);
+    }
+    return blocks;
+}
+
+static void write_json(GString *text, const GPtrArray *parts, const Table *plan,
+                       const Library *library)
 {
     g_autoptr(JsonObject) root = json_object_new();
     JsonObject *collectives = json_object_new();
     json_object_set_int_member(root, "rule_file_version", 3);
     json_object_set_string_member(root, "module", "tuned");
     json_object_set_object_member(root, "collectives", collectives);
-    for (guint i = 0; i < plan->rows->len; i++) {
-        const TableRow *row = plan->rows->pdata[i];
-        if (!json_object_has_member(collectives, row->collective))
-            json_object_set_array_member(collectives, row->collective, json_array_new());
-        json_array_add_object_element(json_object_get_array_member(collectives, row->collective),
-                                      json_block(library, row));
-    }
+    g_autoptr(GPtrArray) names = export_collectives(plan);
+    for (guint i = 0; i < names->len; i++)
+        json_object_set_array_member(collectives, names->pdata[i],
+                                     json_blocks(parts, library, names->pdata[i]));
     g_autofree char *json = json_object_to_text(root, TRUE);
     g_string_append_printf(text, "%s\n", g_strchomp(json));
 }
 
-static void write_classic(GString *text, const Table *plan, const Library *library)
+static void write_classic(Export *export, const Table *plan, const Library *library)
 {
+    GString *text = export->text;
     g_autoptr(GPtrArray) collectives = export_collectives(plan);
+    g_string_append_printf(text, "# Rules for %s, written by collsim.\n", library->title);
+    export_append_scope(export, text, "# ", "\n");
     g_string_append_printf(text,
-                           "# Rules for %s, written by collsim.\n"
                            "# A block is its first rank count and how many rules follow.\n"
                            "# A rule is its first size in bytes, algorithm, fan-out and segment.\n"
                            "%u # collectives\n",
-                           library->title, collectives->len);
+                           collectives->len);
     for (guint i = 0; i < collectives->len; i++) {
         g_autoptr(GPtrArray) rows = export_rows(plan, collectives->pdata[i], 1);
         write_classic_collective(text, library, rows);
@@ -137,12 +167,20 @@ static gboolean han_serves(const Library *library, const char *collective)
 
 /* Across nodes han outranks tuned, and a test on one node would not show it. A list of components
  * would also remove those that stage GPU buffers or survive failures, so han itself is asked to
- * hand over. */
-static void steer_han(const Table *plan, const Library *library, Export *export)
+ * hand over: by its own file where it can, and else at every rank count. */
+static void steer_han(const Table *plan, const Table *upper, const ExportOptions *options,
+                      Export *export)
 {
+    const Library *library = options->library;
+    if (upper)
+        export_han(upper, options, export);
+    if (upper && library_next_composition(library, NULL, NULL))
+        export_note(export, "the rules also fire on the steps of han's other collectives, and "
+                            "where han steps aside for unequal nodes; neither was timed");
     g_autoptr(GPtrArray) collectives = export_steered_collectives(plan, library);
     for (guint i = 0; i < collectives->len; i++) {
-        if (!han_serves(library, collectives->pdata[i]))
+        if (!han_serves(library, collectives->pdata[i]) ||
+            (upper && library_next_composition(library, collectives->pdata[i], NULL)))
             continue;
         g_autofree char *flag = g_strdup_printf(
             "--mca coll_han_%s_dynamic_global_communicator_module ", (char *)collectives->pdata[i]);
@@ -156,17 +194,18 @@ static void steer_han(const Table *plan, const Library *library, Export *export)
                 "collectives; --mca coll_NAME_priority 0 gives them to the rules");
 }
 
-void export_open_mpi(const Table *plan, const ExportOptions *options, Export *export)
+void export_open_mpi(const GPtrArray *parts, const ExportOptions *options, Export *export)
 {
+    g_autoptr(Table) plan = export_all_rows(parts);
     const Library *library = options->library;
     if (library->version >= OPEN_MPI_JSON_SINCE)
-        write_json(export->text, plan, library);
+        write_json(export->text, parts, plan, library);
     else
-        write_classic(export->text, plan, library);
+        write_classic(export, plan, library);
 
     export_flag(export, "--mca coll_tuned_use_dynamic_rules ", "1");
     export_flag(export, "--mca coll_tuned_dynamic_rules_filename ", options->path);
-    steer_han(plan, library, export);
+    steer_han(plan, ((const FilePart *)parts->pdata[parts->len - 1])->upper, options, export);
     int radix = library_job_for_table(library, plan).bcast_radix;
     if (radix && radix != DEFAULT_RADIX) {
         g_autofree char *value = g_strdup_printf("%d", radix);

@@ -1,4 +1,4 @@
-/* A UCC_CONFIG_FILE: one section for each range of team sizes. */
+/* A UCC_CONFIG_FILE: one section for each range of team sizes and of ranks a node. */
 #include <string.h>
 
 #include "models/library/export/writer.h"
@@ -150,16 +150,18 @@ static char *fitting_body(const Library *library, Table *section, gboolean *shor
     }
 }
 
+/* TUNE in the environment sees no nodes, so it can only help a file that does not either. */
 static void restore_in_environment(const Table *plan, const Library *library, Export *export)
 {
     g_autoptr(GString) tune = g_string_new(NULL);
     g_autoptr(GString) radices = g_string_new(NULL);
     write_rows(library, plan, BY_ID_WITH_TEAMS, tune, radices);
-    if (tune->len <= MAX_VARIABLE)
+    gboolean restores = tune->len <= MAX_VARIABLE && !export->follows_nodes;
+    if (restores)
         export_flag(export, "-x " PREFIX "TUNE=", tune->str);
     export_note(export,
                 "UCC reads lines of at most %d characters, so the file lacks the narrowest rules%s",
-                MAX_LINE, tune->len <= MAX_VARIABLE ? "; the flags restore their algorithms" : "");
+                MAX_LINE, restores ? "; the flags restore their algorithms" : "");
 }
 
 /* These variables take one number: a range hangs the job, and in a section they have no effect. */
@@ -204,20 +206,43 @@ static void enable_for_plan(const Table *plan, Export *export)
     }
 }
 
-void export_ucc(const Table *plan, const ExportOptions *options, Export *export)
+/* What a section tests besides the team size. No two parts overlap, as UCC would apply both. */
+static char *node_tests(const FilePart *part)
+{
+    if (part->occupancy == OCCUPANCY_SHARED_NODES)
+        return g_strdup_printf(" ppn=%d-%d nnodes=%d-%d", part->min_ppn, part->max_ppn,
+                               part->min_nodes, part->max_nodes);
+    return g_strdup(part->occupancy == OCCUPANCY_ONE_RANK_EACH ? " ppn=1"
+                    : part->occupancy == OCCUPANCY_SINGLE_NODE ? " nnodes=1"
+                                                               : "");
+}
+
+static void write_sections(GString *text, const Library *library, const FilePart *part,
+                           gboolean *shortened)
+{
+    g_autofree char *tests = node_tests(part);
+    for (int last = 0; last < G_MAXINT;) {
+        int first = last + 1;
+        g_autoptr(Table) section = section_at(part->flat, first, &last);
+        g_autofree char *body = fitting_body(library, section, shortened);
+        if (*body)
+            g_string_append_printf(text, "\n[team_size=%d-%d%s]\n%s", first, last, tests, body);
+    }
+}
+
+void export_ucc(const GPtrArray *parts, const ExportOptions *options, Export *export)
 {
     const Library *library = options->library;
+    g_autoptr(Table) plan = export_all_rows(parts);
     gboolean shortened = FALSE;
     g_string_append_printf(export->text, "; Settings for %s, written by collsim.\n",
                            library->title);
+    /* The line limit holds for comments too. */
+    if (strlen(export->scope) < MAX_LINE - strlen("; Tuned for .\n"))
+        export_append_scope(export, export->text, "; ", "\n");
     write_job_radices(plan, library, export);
-    for (int last = 0; last < G_MAXINT;) {
-        int first = last + 1;
-        g_autoptr(Table) section = section_at(plan, first, &last);
-        g_autofree char *body = fitting_body(library, section, &shortened);
-        if (*body)
-            g_string_append_printf(export->text, "\n[team_size=%d-%d]\n%s", first, last, body);
-    }
+    for (guint i = 0; i < parts->len; i++)
+        write_sections(export->text, library, parts->pdata[i], &shortened);
     enable_for_plan(plan, export);
     export_flag(export, "-x UCC_CONFIG_FILE=", options->path);
     if (shortened)

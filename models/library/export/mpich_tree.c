@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "models/library/export/writer.h"
-#include "models/library/facts/algorithm.h"
+#include "models/library/facts/mpich_keys.h"
 #include "models/support/error.h"
 #include "models/support/json.h"
 
@@ -14,17 +14,13 @@
 
 enum { OLD_VERSION = 40, TREE_COLLECTIVES = 44 };
 
-char *mpich_leaf_key(const char *collective, const char *name)
-{
-    return g_strdup_printf("algorithm=MPIR_%c%s_intra_%s", g_ascii_toupper(*collective),
-                           collective + 1, name);
-}
+/* A library holds its trees as strings. Only the main one names non-blocking algorithms. */
+#define MAIN_MARK "\"algorithm=MPIR_Ibcast"
+#define DEVICE_MARK "\"composition=MPIDI_Bcast"
 
-/* The text of the tree in a file. A library holds it as a string, after the trees of its device
- * layers, which name no non-blocking algorithm. */
-static char *tree_text(const char *bytes, gsize length)
+static char *tree_text(const char *bytes, gsize length, const char *mark)
 {
-    const char *mark = "\"algorithm=MPIR_Ibcast", *end = bytes + length;
+    const char *end = bytes + length;
     for (const char *at = bytes; (at = memmem(at, end - at, mark, strlen(mark))); at++) {
         const char *start = memrchr(bytes, '\0', at - bytes);
         start = start ? start + 1 : bytes;
@@ -57,7 +53,7 @@ static char *read_tree(const Library *library, const char *path, GError **error)
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     gsize length = file ? g_mapped_file_get_length(file) : 0;
     const char *bytes = length ? g_mapped_file_get_contents(file) : NULL;
-    g_autofree char *text = bytes ? tree_text(bytes, length) : NULL;
+    g_autofree char *text = bytes ? tree_text(bytes, length, MAIN_MARK) : NULL;
     if (!file)
         fail_input(error, "cannot read %s", path);
     else if (!text)
@@ -170,4 +166,34 @@ JsonObject *mpich_tree_find(const Library *library, const char *place, Export *e
         return NULL;
     }
     return parse_tree(text, path, error);
+}
+
+static JsonObject *device_tree_in(const Library *library, const char *place)
+{
+    g_autoptr(GPtrArray) paths = places_to_look(place);
+    const char *path = NULL;
+    g_autofree char *main_tree = first_tree(library, paths, &path, NULL);
+    g_autoptr(GMappedFile) file = main_tree ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autofree char *text = file ? tree_text(g_mapped_file_get_contents(file),
+                                             g_mapped_file_get_length(file), DEVICE_MARK)
+                                 : NULL;
+    g_autoptr(JsonNode) root = text ? json_parse_text(text, path, NULL) : NULL;
+    return root ? json_node_dup_object(root) : NULL;
+}
+
+JsonObject *mpich_device_tree_find(const Library *library, const char *place)
+{
+    JsonObject *tree = device_tree_in(library, place);
+    if (!tree && place)
+        tree = device_tree_in(library, NULL);
+    if (tree || library->version == OLD_VERSION)
+        return tree;
+    /* Later versions use these two names for other compositions. A collective that the device's
+     * tree leaves out goes to the main one, as it does by default. */
+    tree = device_tree_in(library_find("mpich-4.0"), NULL);
+    if (tree) {
+        json_object_remove_member(tree, "collective=allgather");
+        json_object_remove_member(tree, "collective=alltoall");
+    }
+    return tree;
 }

@@ -9,5 +9,6 @@
 JsonObject *mpich_tree_find(const Library *library, const char *place, Export *export,
                             GError **error);
 
-/* "algorithm=MPIR_Bcast_intra_binomial" */
-char *mpich_leaf_key(const char *collective, const char *name);
+/* The tree of the device layer, from the same places; after a JSON file, from those that NULL
+ * stands for. NULL if there is no library to take it from. */
+JsonObject *mpich_device_tree_find(const Library *library, const char *place);

@@ -15,7 +15,7 @@ typedef struct {
 } Loss;
 
 typedef struct {
-    const Table *table;
+    const Table *table, *part;
     const ExportOptions *options;
     Export *export;
     Table *plan;
@@ -97,6 +97,8 @@ static void note_redirects(const Planner *planner, const TableRow *row, const Ta
     const Library *library = planner->options->library;
     const LibraryAlgorithm *algorithm =
         library_algorithm_for(library, row->collective, rule->algorithm);
+    if (!algorithm)
+        algorithm = export_composition(library, row->collective, rule->algorithm);
     if (!algorithm || tuned_for_target(planner))
         return;
     if (algorithm->inner[0].collective)
@@ -162,9 +164,14 @@ static void plan_row(Planner *planner, const TableRow *row, gint64 shared_value)
 {
     const Library *library = planner->options->library;
     g_autoptr(GArray) points = evidence_points(planner->samples, row);
-    RowExport from = {
-        library,     tuned_for_target(planner), planner->assumed, planner->ppn, row, points,
-        shared_value};
+    RowExport from = {library,
+                      tuned_for_target(planner),
+                      planner->assumed,
+                      planner->ppn,
+                      row,
+                      points,
+                      shared_value,
+                      .composes = planner->part != planner->table && planner->ppn > 1};
     TableRow *to = table_add_row(planner->plan, row->collective, row->element_bytes, row->min_ranks,
                                  row->max_ranks);
     for (guint i = 0; i < row->rules->len; i++)
@@ -182,8 +189,8 @@ static void plan_row(Planner *planner, const TableRow *row, gint64 shared_value)
 
 static void note_other_elements(const Planner *planner, const TableRow *kept)
 {
-    for (guint i = 0; i < planner->table->rows->len; i++) {
-        const TableRow *row = planner->table->rows->pdata[i];
+    for (guint i = 0; i < planner->part->rows->len; i++) {
+        const TableRow *row = planner->part->rows->pdata[i];
         if (!g_str_equal(row->collective, kept->collective) ||
             row->element_bytes == kept->element_bytes || row->min_ranks > kept->max_ranks ||
             row->max_ranks < kept->min_ranks)
@@ -217,9 +224,11 @@ static void plan_rows(Planner *planner, GPtrArray *rows)
     const TableRow *first = rows->pdata[0], *last = rows->pdata[rows->len - 1];
     gboolean everywhere = planner->options->extrapolate;
     /* A single rank has nothing to gain, and few algorithms are written for it. */
-    int low = everywhere ? 2 : MAX(2, tuned_limit(planner->table, "min_ranks", first->min_ranks));
-    int high = everywhere ? G_MAXINT : tuned_limit(planner->table, "max_ranks", last->max_ranks);
-    gint64 shared = commonest_shared_value(library, rows);
+    int low = everywhere ? 2 : MAX(2, tuned_limit(planner->part, "min_ranks", first->min_ranks));
+    int high = everywhere ? G_MAXINT : tuned_limit(planner->part, "max_ranks", last->max_ranks);
+    g_autoptr(GPtrArray) at_any_ppn =
+        export_rows(planner->table, first->collective, first->element_bytes);
+    gint64 shared = commonest_shared_value(library, at_any_ppn);
     for (guint i = 0; i <= rows->len; i++) {
         TableRow row = i < rows->len ? *(TableRow *)rows->pdata[i] : *last;
         if (i == rows->len && last->max_ranks >= high)
@@ -232,7 +241,7 @@ static void plan_rows(Planner *planner, GPtrArray *rows)
         plan_row(planner, &row, shared);
         note_other_elements(planner, &row);
     }
-    if (!everywhere)
+    if (!everywhere && planner->part == planner->table)
         export_note(planner->export,
                     "outside the tuned %d..%d ranks the library decides; --extrapolate applies the "
                     "nearest rules there",
@@ -246,12 +255,15 @@ static void note_gain(JsonObject *entry, const char *key, const char *calls, con
     const char *collective = json_need_string(entry, "collective", NULL);
     double largest = 0;
     char ratio[G_ASCII_DTOSTR_BUF_SIZE];
+    gint64 ppn = 0;
+    json_need_int(entry, "ppn", 1, G_MAXINT, &ppn, NULL);
+    g_autofree char *where = ppn > 1 ? g_strdup_printf(" at ppn %d", (int)ppn) : g_strdup("");
     if (gain && collective && json_need_number(gain, "largest", 1.01, 1e9, &largest, NULL))
         export_note(export,
                     "%s: the table holds only algorithms that are safe for %s; tune %s would gain "
-                    "up to %sx",
+                    "up to %sx%s",
                     collective, calls, option,
-                    g_ascii_formatd(ratio, sizeof ratio, "%.2f", largest));
+                    g_ascii_formatd(ratio, sizeof ratio, "%.2f", largest), where);
 }
 
 /* The tuner has left the unsafe algorithms out already, and has recorded what that costs. */
@@ -265,15 +277,17 @@ static void note_held_back(const Table *table, Export *export)
     }
 }
 
-Table *export_plan(const Table *table, const ExportOptions *options, Export *export)
+Table *export_plan(const Table *table, const Table *part, const ExportOptions *options,
+                   Export *export)
 {
     const Library *library = options->library;
     Planner planner = {
         table,
+        part,
         options,
         export,
         table_new(),
-        .ppn = library_job_for_table(library, table).ppn,
+        .ppn = MAX(table_ppn(part), 1),
         .assumed = hazards_assumed(options->assume_commutative || table->assume_commutative,
                                    options->assume_uniform_types || table->assume_uniform_types)};
     if (table->library && !tuned_for_target(&planner))
@@ -282,7 +296,7 @@ Table *export_plan(const Table *table, const ExportOptions *options, Export *exp
                     table->library, library->title);
     if (tuned_for_target(&planner))
         note_held_back(table, export);
-    g_autoptr(GPtrArray) collectives = export_collectives(table);
+    g_autoptr(GPtrArray) collectives = export_collectives(part);
     for (guint i = 0; i < collectives->len; i++) {
         const char *collective = collectives->pdata[i];
         if (!library_next_algorithm(library, collective, NULL)) {
@@ -290,9 +304,9 @@ Table *export_plan(const Table *table, const ExportOptions *options, Export *exp
                         library->title);
             continue;
         }
-        g_autoptr(GPtrArray) rows = export_rows(table, collective, PREFERRED_ELEMENT);
+        g_autoptr(GPtrArray) rows = export_rows(part, collective, PREFERRED_ELEMENT);
         int element_bytes = ((const TableRow *)rows->pdata[0])->element_bytes;
-        g_autoptr(GArray) samples = evidence_samples(table, collective, element_bytes);
+        g_autoptr(GArray) samples = evidence_samples(part, collective, element_bytes);
         g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(Loss));
         planner.samples = samples;
         planner.losses = losses;

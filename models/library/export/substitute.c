@@ -14,7 +14,8 @@
 Obstacle substitute_obstacle(const RowExport *from, const char *algorithm)
 {
     const TableRow *row = from->row;
-    if (is_default(algorithm))
+    if (is_default(algorithm) ||
+        (from->composes && export_composition(from->library, row->collective, algorithm)))
         return OBSTACLE_NONE;
     const LibraryAlgorithm *found =
         library_algorithm_for(from->library, row->collective, algorithm);
@@ -64,12 +65,14 @@ static gboolean stands_in(const RowExport *from, const SampleGroup *point, const
     if (is_default(algorithm) || substitute_obstacle(from, algorithm) != OBSTACLE_NONE)
         return FALSE;
     const LibraryAlgorithm *found = library_algorithm_for(from->library, collective, algorithm);
+    if (!found)
+        found = export_composition(from->library, collective, algorithm);
     LibraryCall call = point_call(from, point);
     return !library_algorithm_redirect(found, &call, algorithm) &&
            (from->tuned_for_it || !found->inner[0].collective);
 }
 
-static double default_time(const RowExport *from, const SampleGroup *point)
+double substitute_default_time(const RowExport *from, const SampleGroup *point)
 {
     double time = from->tuned_for_it ? point_time(point, TABLE_LIBRARY_DEFAULT) : -1;
     if (time > 0)
@@ -89,7 +92,7 @@ static const char *choose_at(const RowExport *from, const SampleGroup *point, do
         if ((!best || sample->time_us < best->time_us) && stands_in(from, point, sample->algorithm))
             best = sample;
     }
-    *time = default_time(from, point);
+    *time = substitute_default_time(from, point);
     if (!best || best->time_us > (*time > 0 ? *time / NEAR_TIE : winner * NEAR_WINNER))
         return TABLE_LIBRARY_DEFAULT;
     *time = best->time_us;
@@ -157,7 +160,7 @@ static double mean_ratio(const RowExport *from, const char *algorithm)
     guint timed = 0;
     for (guint i = 0; i < from->points->len; i++) {
         const SampleGroup *point = &g_array_index(from->points, SampleGroup, i);
-        double time = point_time(point, algorithm), base = default_time(from, point);
+        double time = point_time(point, algorithm), base = substitute_default_time(from, point);
         if (base < 0)
             base =
                 point_time(point, table_row_find_rule(from->row, point->samples->bytes)->algorithm);

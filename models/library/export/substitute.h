@@ -23,6 +23,7 @@ typedef struct {
     const TableRow *row; /* with the rank counts that are exported */
     const GArray *points;
     gint64 shared_value; /* of the parameter that has one value for all rules; 0 if unused */
+    gboolean composes;   /* the upper layer has a file too, which can name its compositions */
 } RowExport;
 
 Obstacle substitute_obstacle(const RowExport *from, const char *algorithm);
@@ -31,6 +32,9 @@ Obstacle substitute_obstacle(const RowExport *from, const char *algorithm);
  * worst ratio of their time to the rule's, or 0 if no timing tells. */
 double substitute_rule(const RowExport *from, const TableRule *rule, gint64 end_bytes,
                        TableRow *to);
+
+/* The time of what the library runs by itself; negative if it was not timed. */
+double substitute_default_time(const RowExport *from, const SampleGroup *point);
 
 /* The algorithm that loses least over all sizes of the row. Borrowed. */
 const char *substitute_for_all_sizes(const RowExport *from);

@@ -23,6 +23,8 @@ static void clear_finding(gpointer data)
 void rules_free(Rules *rules)
 {
     g_ptr_array_unref(rules->blocks);
+    g_clear_pointer(&rules->tree, json_object_unref);
+    g_clear_pointer(&rules->sections, g_ptr_array_unref);
     g_array_unref(rules->findings);
     g_free(rules);
 }
@@ -89,14 +91,10 @@ static gboolean read_either_format(Rules *rules, const char *text, gsize length)
                         rules->library->title);
 }
 
-Rules *rules_parse(const Library *library, const char *text, gsize length)
+static gboolean read_tuned(Rules *rules, const char *text, gsize length)
 {
-    Rules *rules = g_new(Rules, 1);
-    *rules = (Rules){library, g_ptr_array_new_with_free_func(free_block),
-                     g_array_new(FALSE, FALSE, sizeof(RulesFinding)), 1};
-    g_array_set_clear_func(rules->findings, clear_finding);
     if (!read_either_format(rules, text, length))
-        g_ptr_array_set_size(rules->blocks, 0);
+        return FALSE;
     for (guint i = 0; i < rules->blocks->len; i++) {
         const RulesBlock *block = rules->blocks->pdata[i];
         for (guint j = 0; j < block->rules->len; j++) {
@@ -105,6 +103,28 @@ Rules *rules_parse(const Library *library, const char *text, gsize length)
         }
         rules_lint_block(rules, block);
     }
+    return TRUE;
+}
+
+static gboolean read_any(Rules *rules, const char *text, gsize length)
+{
+    if (rules->library->family == LIBRARY_MPICH)
+        return rules_read_mpich(rules, text);
+    if (rules->library->family == LIBRARY_UCC)
+        return rules_read_ucc(rules, text);
+    rules->is_upper = rules_is_han(text);
+    return rules->is_upper ? rules_read_han(rules, text) : read_tuned(rules, text, length);
+}
+
+Rules *rules_parse(const Library *library, const char *text, gsize length)
+{
+    Rules *rules = g_new(Rules, 1);
+    *rules = (Rules){library, g_array_new(FALSE, FALSE, sizeof(RulesFinding)),
+                     .blocks = g_ptr_array_new_with_free_func(free_block)};
+    g_array_set_clear_func(rules->findings, clear_finding);
+    rules->dropped = !read_any(rules, text, length);
+    if (rules->dropped)
+        g_ptr_array_set_size(rules->blocks, 0);
     return rules;
 }
 
@@ -119,7 +139,7 @@ static gint64 size_key(const LibraryCall *call)
            (g_strv_contains(of_one_block, call->collective) ? 1 : call->ranks);
 }
 
-static gboolean block_holds(const RulesBlock *block, const LibraryCall *call)
+gboolean rules_block_holds(const RulesBlock *block, const LibraryCall *call)
 {
     return g_str_equal(block->collective, call->collective) && block->min_ranks <= call->ranks &&
            call->ranks <= block->max_ranks &&
@@ -127,25 +147,47 @@ static gboolean block_holds(const RulesBlock *block, const LibraryCall *call)
            (block->distribution != DISTRIBUTION_SINGLE_NODE || call->nodes.nodes == 1);
 }
 
-static const char *ask_rules(const LibraryCall *call, gconstpointer data)
+const char *rules_block_choice(const RulesBlock *block, gint64 bytes)
 {
-    const Rules *rules = data;
-    gint64 bytes = size_key(call);
-    for (guint i = 0; i < rules->blocks->len; i++) {
-        const RulesBlock *block = rules->blocks->pdata[i];
-        if (!block_holds(block, call))
-            continue;
-        for (guint j = 0; j < block->rules->len; j++) {
-            const Rule *rule = &g_array_index(block->rules, Rule, j);
-            if (rule->min_bytes <= bytes && bytes <= rule->max_bytes)
-                return rule->spec;
-        }
-        break;
+    for (guint i = 0; i < block->rules->len; i++) {
+        const Rule *rule = &g_array_index(block->rules, Rule, i);
+        if (rule->min_bytes <= bytes && bytes <= rule->max_bytes)
+            return rule->spec;
     }
     return NULL;
 }
 
-LibraryJob rules_job(const Rules *rules)
+static const char *ask_file(const Rules *rules, const LibraryCall *call)
 {
-    return (LibraryJob){rules->library, ask_rules, rules, .ppn = rules->ppn};
+    if (!rules || rules->dropped)
+        return NULL;
+    if (rules->library->family == LIBRARY_MPICH)
+        return rules_ask_mpich(rules, call);
+    if (rules->library->family == LIBRARY_UCC)
+        return rules_ask_ucc(rules, call);
+    if (rules->is_upper)
+        return rules_ask_han(rules, call);
+    for (guint i = 0; i < rules->blocks->len; i++) {
+        if (rules_block_holds(rules->blocks->pdata[i], call))
+            return rules_block_choice(rules->blocks->pdata[i], size_key(call));
+    }
+    return NULL;
+}
+
+static const char *ask_upper(const LibraryCall *call, gconstpointer files)
+{
+    return ask_file(((const RulesFiles *)files)->upper, call);
+}
+
+/* A call that names no composition goes to the flat layer, which must then fail it too. */
+static const char *ask_flat(const LibraryCall *call, gconstpointer files)
+{
+    if (call->level == COMM_WHOLE && g_strcmp0(ask_upper(call, files), LIBRARY_CALL_FAILS) == 0)
+        return LIBRARY_CALL_FAILS;
+    return ask_file(((const RulesFiles *)files)->flat, call);
+}
+
+LibraryJob rules_files_job(const Library *library, const RulesFiles *files)
+{
+    return (LibraryJob){library, ask_flat, files, .ask_composition = ask_upper};
 }

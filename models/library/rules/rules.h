@@ -1,5 +1,5 @@
-/* An Open MPI rules file as one version of the library reads it, with the mistakes that the library
- * keeps quiet about. */
+/* A tuning file as one version of a library reads it, with the mistakes that the library keeps
+ * quiet about. */
 #pragma once
 
 #include "models/library/facts/library.h"
@@ -22,15 +22,24 @@ typedef struct {
 
 typedef struct {
     const Library *library;
-    GPtrArray *blocks; /* of RulesBlock; empty if the file is dropped */
     GArray *findings;  /* of RulesFinding */
-    int ppn;           /* ranks a node, which 6.0's blocks can ask about; 1 unless set */
+    gboolean is_upper; /* it is for han or MPICH's device layer */
+    gboolean dropped;
+    GPtrArray *blocks;   /* Open MPI's, of RulesBlock */
+    JsonObject *tree;    /* MPICH's */
+    GPtrArray *sections; /* UCC's */
 } Rules;
 
-/* Never fails: a file that is no rules file is one that the library drops. */
+/* Never fails: a file that is no tuning file is one that the library drops. Its contents tell which
+ * layer it is for. */
 Rules *rules_parse(const Library *library, const char *text, gsize length);
 void rules_free(Rules *rules);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rules, rules_free)
 
-/* The library under these rules, which must outlive the job. */
-LibraryJob rules_job(const Rules *rules);
+/* Either may be NULL, which leaves that layer to its defaults. */
+typedef struct {
+    Rules *flat, *upper;
+} RulesFiles;
+
+/* The library under these files, which must outlive the job. */
+LibraryJob rules_files_job(const Library *library, const RulesFiles *files);

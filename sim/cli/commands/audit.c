@@ -7,8 +7,10 @@
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/job_sizes.h"
 #include "sim/cli/options/library_option.h"
 #include "sim/cli/options/machine_options.h"
+#include "sim/decision/library_case.h"
 #include "sim/support/note.h"
 #include "sim/sweep/result_keys.h"
 #include "sim/tools/audit/report.h"
@@ -19,24 +21,30 @@ enum { DEFAULT_TOP = 20 };
 #define NOTABLE_CLIFF 1.10
 
 typedef struct {
-    char *library, *rules_path, *top;
+    char *library, *nodes, *top;
+    GStrv rules_paths;
     gboolean exhaustive, assume_commutative, assume_uniform_types;
     SweepOptions sweep;
     MachineOptions machine;
 
-    Rules *rules;
+    RulesFiles files;
+    const char *worst_path; /* the file with the gravest finding */
+    RulesFindingKind worst;
+    JobSizes sizes;
     Audit audit;
-    GArray *collectives, *ranks, *counts, *cells;
+    GArray *collectives, *counts, *cells;
     CaseType type;
     int shown;
 } AuditOptions;
 
 static void request_clear(AuditOptions *request)
 {
-    g_clear_pointer(&request->rules, rules_free);
+    g_clear_pointer(&request->files.flat, rules_free);
+    g_clear_pointer(&request->files.upper, rules_free);
+    job_sizes_clear(&request->sizes);
     g_clear_pointer(&request->audit.deciding, pool_free);
     g_clear_pointer(&request->audit.steering, pool_free);
-    GArray *arrays[] = {request->collectives, request->ranks, request->counts, request->cells};
+    GArray *arrays[] = {request->collectives, request->counts, request->cells};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(&arrays[i], g_array_unref);
 }
@@ -47,8 +55,10 @@ static void add_options(AuditOptions *request, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &request->library, LIBRARY_OPTION_HELP, "LIBRARY"},
-        {"rules", 0, 0, G_OPTION_ARG_FILENAME, &request->rules_path,
-         "An Open MPI rules file to judge in place of the built-in decisions", "FILE"},
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->rules_paths,
+         "A tuning file to judge; again for han's or the MPICH device's", "FILE"},
+        {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &request->nodes,
+         "Counts of whole nodes, in place of --ranks", "LIST"},
         {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &request->assume_commutative,
          "Also compare with algorithms that are wrong for non-commutative operations", NULL},
         {"assume-uniform-types", 0, 0, G_OPTION_ARG_NONE, &request->assume_uniform_types,
@@ -60,6 +70,7 @@ static void add_options(AuditOptions *request, GOptionContext *context)
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
     sweep_options_add(&request->sweep, context);
+    request->machine.sweeps_ppn = TRUE;
     machine_options_add_timed(&request->machine, context);
     output_add_option(context);
 }
@@ -90,24 +101,45 @@ static gboolean choose_collectives(AuditOptions *request, char **names, GError *
     return TRUE;
 }
 
-static gboolean read_rules(AuditOptions *request, GError **error)
+static gboolean only_checks(const AuditOptions *request)
 {
-    const Library *library = request->audit.job.library;
-    if (library->family != LIBRARY_OPEN_MPI)
-        return fail_input(error, "--rules takes Open MPI's rules files, and %s has none",
-                          library->title);
+    return request->rules_paths && !request->sweep.ranks && !request->nodes &&
+           !request->machine.platform && !request->machine.model;
+}
+
+static gboolean read_file(AuditOptions *request, const char *path, GError **error)
+{
     gsize length = 0;
-    g_autofree char *text = files_read(request->rules_path, &length, error);
+    g_autofree char *text = files_read(path, &length, error);
     if (!text)
         return FALSE;
-    request->rules = rules_parse(library, text, length);
-    request->audit.job = rules_job(request->rules);
-    for (guint i = 0; i < request->rules->findings->len; i++) {
-        const RulesFinding *finding = &g_array_index(request->rules->findings, RulesFinding, i);
+    g_autoptr(Rules) rules = rules_parse(request->audit.job.library, text, length);
+    Rules **layer = rules->is_upper ? &request->files.upper : &request->files.flat;
+    if (*layer)
+        return fail_input(error, "--rules: %s is a second file for the same layer of %s", path,
+                          rules->library->title);
+    for (guint i = 0; i < rules->findings->len; i++) {
+        const RulesFinding *finding = &g_array_index(rules->findings, RulesFinding, i);
         g_autofree char *line =
             finding->line ? g_strdup_printf(":%d", finding->line) : g_strdup("");
-        note("%s%s: %s: %s", request->rules_path, line, finding_kind_names[finding->kind],
-             finding->message);
+        note("%s%s: %s: %s", path, line, finding_kind_names[finding->kind], finding->message);
+        if (finding->kind < request->worst) {
+            request->worst = finding->kind;
+            request->worst_path = path;
+        }
+    }
+    if (rules->findings->len == 0 && only_checks(request))
+        note("%s: no mistakes found", path);
+    *layer = g_steal_pointer(&rules);
+    return TRUE;
+}
+
+static gboolean read_rules(AuditOptions *request, GError **error)
+{
+    request->audit.job = rules_files_job(request->audit.job.library, &request->files);
+    for (char **path = request->rules_paths; *path; path++) {
+        if (!read_file(request, *path, error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -118,10 +150,13 @@ static gboolean read_sweep(AuditOptions *request, GError **error)
     if (!command_number("--top", request->top, 1, G_MAXINT, &request->shown, error) ||
         !sweep_options_type(&request->sweep, &request->type, error))
         return FALSE;
-    request->ranks = sweep_options_ranks(&request->sweep, LIST_EVERY, error);
-    if (!request->ranks)
+    JobSizes *sizes = &request->sizes;
+    if (!job_sizes_read(sizes, &request->sweep, request->nodes, request->machine.ppn, error))
         return FALSE;
-    list_sort_unique(request->ranks);
+    list_sort_unique(sizes->counts);
+    list_sort_unique(sizes->ppns);
+    if (request->machine.hostfile && sizes->ppns->len > 1)
+        return fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
     if (request->collectives->len == 1 &&
         !coll_collectives[g_array_index(request->collectives, CollCollective, 0)].has_data)
         return TRUE;
@@ -129,51 +164,57 @@ static gboolean read_sweep(AuditOptions *request, GError **error)
     if (!request->counts)
         return FALSE;
     list_sort_unique(request->counts);
-    return sweep_check_size((gint64)request->ranks->len * request->counts->len, error);
+    return sweep_check_size((gint64)sizes->counts->len * sizes->ppns->len * request->counts->len,
+                            error);
 }
 
-static Pool *start_pool(AuditOptions *request, Engine engine, GError **error)
+static Pool *start_pool(MachineOptions *machine, Engine engine, GError **error)
 {
-    g_autoptr(Setup) setup = machine_options_setup(&request->machine, engine, error);
-    return setup ? machine_options_pool(&request->machine, setup, error) : NULL;
+    g_autoptr(Setup) setup = machine_options_setup(machine, engine, error);
+    return setup ? machine_options_pool(machine, setup, error) : NULL;
 }
 
+/* The machine must be ready for the fullest nodes of the sweep. */
 static gboolean start_pools(AuditOptions *request, GError **error)
 {
     Engine engine = ENGINE_SMPI;
     Audit *audit = &request->audit;
     request->machine.searches = TRUE;
-    if (!machine_options_timed_engine(&request->machine, &engine, error))
+    MachineOptions fullest = request->machine;
+    g_autofree char *ppn = g_strdup_printf("%d", job_sizes_largest_ppn(&request->sizes));
+    fullest.ppn = fullest.ppn ? ppn : NULL;
+    if (!machine_options_timed_engine(&fullest, &engine, error))
         return FALSE;
-    audit->deciding = start_pool(request, engine, error);
+    audit->deciding = start_pool(&fullest, engine, error);
     if (!audit->deciding)
         return FALSE;
-    audit->job.ppn = setup_ranks_per_node(pool_setup(audit->deciding), request->machine.mapping);
-    if (request->rules)
-        request->rules->ppn = audit->job.ppn;
+    request->machine.mapping = fullest.mapping;
     if (engine == ENGINE_LOGGP || request->exhaustive)
         return TRUE;
     g_autoptr(GError) no_model = NULL;
-    audit->steering = start_pool(request, ENGINE_LOGGP, &no_model);
+    audit->steering = start_pool(&fullest, ENGINE_LOGGP, &no_model);
     if (no_model)
         note("timing every variant, since no model can pick among them: %s", no_model->message);
     return TRUE;
 }
 
 /* From the most ranks down, so that too few hosts show at once. */
-static gboolean audit_collective(AuditOptions *request, CollCollective collective, GError **error)
+static gboolean audit_at(AuditOptions *request, CollCollective collective, Mapping mapping,
+                         GError **error)
 {
+    g_autoptr(GArray) listed =
+        job_sizes_ranks(&request->sizes, pool_setup(request->audit.deciding), mapping, error);
+    if (!listed)
+        return FALSE;
     g_autoptr(GArray) no_data = g_array_new(FALSE, TRUE, sizeof(gint64));
     g_array_set_size(no_data, 1);
     const GArray *counts = !coll_collectives[collective].has_data ? no_data : request->counts;
     guint first = request->cells->len;
-    for (guint i = request->ranks->len; i-- > 0;) {
-        int ranks = (int)g_array_index(request->ranks, gint64, i);
-        int from_ranks = i ? (int)g_array_index(request->ranks, gint64, i - 1) : ranks - 1;
-        Case row = {.collective = collective,
-                    .ranks = ranks,
-                    .type = request->type,
-                    .mapping = request->machine.mapping};
+    for (guint i = listed->len; i-- > 0;) {
+        int ranks = (int)g_array_index(listed, gint64, i);
+        int from_ranks = i ? (int)g_array_index(listed, gint64, i - 1) : ranks - 1;
+        Case row = {
+            .collective = collective, .ranks = ranks, .type = request->type, .mapping = mapping};
         g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(AuditCell));
         if (!audit_row(&request->audit, row, counts, cells, error) ||
             !audit_cliffs(&request->audit, MAX(from_ranks, 2), (AuditCell *)cells->data, cells->len,
@@ -184,15 +225,46 @@ static gboolean audit_collective(AuditOptions *request, CollCollective collectiv
     return TRUE;
 }
 
+static gboolean audit_collective(AuditOptions *request, CollCollective collective, GError **error)
+{
+    Mapping mapping = request->machine.mapping;
+    for (guint i = 0; i < request->sizes.ppns->len; i++) {
+        mapping.ppn = (int)g_array_index(request->sizes.ppns, gint64, i);
+        if (!audit_at(request, collective, mapping, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void note_left_out(const AuditOptions *request)
+{
+    const LibraryJob *job = &request->audit.job;
+    gboolean is_mpich = job->library->family == LIBRARY_MPICH;
+    for (guint i = 0; i < request->cells->len; i++) {
+        LibraryCall call = library_case_call(pool_setup(request->audit.deciding),
+                                             &g_array_index(request->cells, AuditCell, i).call);
+        g_autofree char *left_out = library_left_out(job, &call, NULL);
+        if (left_out)
+            note_once("note: %s", left_out);
+        g_auto(GStrv) compositions = library_compositions(job->library, call.collective);
+        if (request->files.flat && !request->files.upper && *compositions && call.nodes.ppn > 1 &&
+            (call.nodes.nodes > 1 || is_mpich))
+            note_once("note: with several ranks a node, %s composes its own steps before it asks "
+                      "these rules; if flags bypass that, use --library %s-%s",
+                      job->library->title, job->library->name, is_mpich ? "flat" : "tuned");
+    }
+}
+
 static gboolean print_summary(const AuditOptions *request, JsonArray *rows, GError **error)
 {
     static const char *const loss_columns[] = {
-        "collective", "ranks",      "bytes", "loss",           "algorithm",
-        "time_us",    "q1_us",      "q3_us", "best_algorithm", "best_time_us",
-        "best_q1_us", "best_q3_us", NULL};
+        "ppn",          "collective", "ranks",      "bytes", "loss",
+        "algorithm",    "time_us",    "q1_us",      "q3_us", "best_algorithm",
+        "best_time_us", "best_q1_us", "best_q3_us", NULL};
     static const char *const cliff_columns[] = {
-        "collective",   "bytes",    "cliff",        "from_ranks", "from_algorithm",
-        "from_time_us", "to_ranks", "to_algorithm", "to_time_us", NULL};
+        "ppn",          "collective", "bytes",        "cliff",      "from_ranks", "from_algorithm",
+        "from_time_us", "to_ranks",   "to_algorithm", "to_time_us", NULL};
+    int first_column = request->sizes.ppns->len > 1 ? 0 : 1;
     g_autoptr(JsonArray) losses = audit_top_rows(rows, "loss", 1, request->shown);
     g_autoptr(JsonArray) cliffs = audit_top_rows(rows, "cliff", NOTABLE_CLIFF, request->shown);
     guint untimed = 0;
@@ -204,11 +276,11 @@ static gboolean print_summary(const AuditOptions *request, JsonArray *rows, GErr
            "The cells that lose most:\n",
            request->cells->len - untimed, request->audit.job.library->title,
            audit_mean_loss(request->cells));
-    if (!output_rows(losses, loss_columns, error))
+    if (!output_rows(losses, loss_columns + first_column, error))
         return FALSE;
     printf("\nCliffs between neighbouring rank counts:%s\n",
            json_array_get_length(cliffs) ? "" : " none");
-    return output_rows(cliffs, cliff_columns, error);
+    return output_rows(cliffs, cliff_columns + first_column, error);
 }
 
 static gboolean print_cells(const AuditOptions *request, GError **error)
@@ -221,8 +293,11 @@ static gboolean print_cells(const AuditOptions *request, GError **error)
     json_object_set_string_member(common, "platform", request->machine.platform);
     if (request->machine.model)
         json_object_set_string_member(common, "model", request->machine.model);
-    json_object_set_object_member(common, "settings",
-                                  pool_settings(pool, request->machine.mapping));
+    JsonObject *settings = pool_settings(pool, request->machine.mapping);
+    if (request->sizes.ppns->len > 1)
+        json_object_set_string_member(settings, "ppn", request->machine.ppn);
+    json_object_set_object_member(common, "settings", settings);
+    note_left_out(request);
     g_autoptr(JsonArray) rows = audit_rows(request->cells, pool_setup(pool), common);
     output_put_last(result_last_keys);
     return output_format() == FORMAT_TABLE ? print_summary(request, rows, error)
@@ -242,18 +317,17 @@ static gboolean judge(const AuditOptions *request, GError **error)
         [FINDING_DROPPED] = "ignores the whole file in silence and runs its defaults",
         [FINDING_ABORTS] = "aborts some calls under these rules",
         [FINDING_MISREAD] = "misreads the file in silence"};
-    RulesFindingKind worst = FINDING_CAUTION;
-    for (guint i = 0; request->rules && i < request->rules->findings->len; i++)
-        worst = MIN(worst, g_array_index(request->rules->findings, RulesFinding, i).kind);
+    RulesFindingKind worst = request->worst;
     if (worst != FINDING_CAUTION)
-        g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND, "%s: %s %s", request->rules_path,
+        g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND, "%s: %s %s", request->worst_path,
                     request->audit.job.library->title, verdicts[worst]);
     return worst == FINDING_CAUTION;
 }
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(AuditOptions) request = {.cells = g_array_new(FALSE, FALSE, sizeof(AuditCell))};
+    g_auto(AuditOptions) request = {.worst = FINDING_CAUTION,
+                                    .cells = g_array_new(FALSE, FALSE, sizeof(AuditCell))};
     add_options(&request, context);
     if (!command_parse(context, argv, 0, -1, error))
         return FALSE;
@@ -261,14 +335,10 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
         hazards_assumed(request.assume_commutative, request.assume_uniform_types);
     request.audit.job.library = library_option_parse(request.library, error);
     if (!request.audit.job.library || !choose_collectives(&request, *argv, error) ||
-        (request.rules_path && !read_rules(&request, error)))
+        (request.rules_paths && !read_rules(&request, error)))
         return FALSE;
-    if (request.rules && !request.sweep.ranks && !request.machine.platform &&
-        !request.machine.model) {
-        if (request.rules->findings->len == 0)
-            note("%s: no mistakes found", request.rules_path);
+    if (only_checks(&request))
         return judge(&request, error);
-    }
     if (!read_sweep(&request, error) || !start_pools(&request, error))
         return FALSE;
     for (guint i = 0; i < request.collectives->len; i++) {

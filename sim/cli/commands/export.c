@@ -47,16 +47,20 @@ static void complete_ordered_rules(Table *table)
     }
 }
 
-/* No tuning file can tell what the table was tuned on, so the user is told. */
-static void note_reach(const Table *table, Export *result)
+/* Rules reach further than what the table was tuned on, so the user is told. */
+static void note_reach(const Table *table, const ExportOptions *options, Export *result)
 {
     g_autofree char *nodes = table_describe_nodes(table);
     char *beyond = table_unmeasured_note(table);
+    const char *elsewhere =
+        !options->library
+            ? "collsim_select_ppn() takes the nearest, and collsim_select() the lowest"
+        : result->follows_nodes && options->library->family != LIBRARY_OPEN_MPI
+            ? "a number that is near takes those rules untimed"
+            : "with another number its rules still apply, and may be much slower than the default";
     if (nodes)
         g_ptr_array_add(result->notes,
-                        g_strdup_printf("the table was tuned at %s; with another number its rules "
-                                        "still apply, and may be much slower than the default",
-                                        nodes));
+                        g_strdup_printf("the table was tuned at %s; %s", nodes, elsewhere));
     if (beyond)
         g_ptr_array_add(result->notes, beyond);
 }
@@ -70,7 +74,7 @@ static gboolean print_result(const Export *result, const ExportOptions *options,
         for (GStrv text = (GStrv)result->notes->pdata; *text; text++)
             note("%s", *text);
         if (!options->library)
-            printf("%s defines collsim_select()\n", options->path);
+            printf("%s defines collsim_select() and collsim_select_ppn()\n", options->path);
         else if (options->library->family == LIBRARY_MPICH)
             printf("%s mpirun ...\n", flags);
         else
@@ -82,9 +86,18 @@ static gboolean print_result(const Export *result, const ExportOptions *options,
     json_object_set_string_member(row, "file", options->path);
     json_object_set_string_member(row, "flags", flags);
     json_object_set_array_member(row, "notes", json_array_from_strv((GStrv)result->notes->pdata));
+    if (result->upper_path)
+        json_object_set_string_member(row, "second_file", result->upper_path);
     g_autoptr(JsonArray) rows = json_array_new();
     json_array_add_object_element(rows, row);
     return output_rows(rows, (const char *const[]){NULL}, error);
+}
+
+static gboolean write_files(const Export *result, const char *output, GError **error)
+{
+    const GString *upper = result->upper_text;
+    return (!upper || files_write(result->upper_path, upper->str, (gssize)upper->len, error)) &&
+           files_write(output, result->text->str, (gssize)result->text->len, error);
 }
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
@@ -120,9 +133,8 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     options.mpich = mpich;
     g_autoptr(Export) result = export_table(table, &options, error);
     if (result)
-        note_reach(table, result);
-    return result && files_write(output, result->text->str, (gssize)result->text->len, error) &&
-           print_result(result, &options, error);
+        note_reach(table, &options, result);
+    return result && write_files(result, output, error) && print_result(result, &options, error);
 }
 
 const Command export_command = {"export", "TABLE.json",

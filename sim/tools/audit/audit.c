@@ -52,6 +52,11 @@ static void batch_add(CellCases *batch, guint owner, Case call, const char *algo
     g_array_append_val(batch->owners, owner);
 }
 
+static const char *resolve(const Audit *audit, const Case *call, const char *asked)
+{
+    return library_case_resolve_on(pool_setup(audit->deciding), &audit->job, call, asked);
+}
+
 static void set_best(AuditCell *cell, const char *algorithm, const TimeReply *timing)
 {
     cell->best_algorithm = algorithm;
@@ -64,7 +69,7 @@ static gboolean time_today(const Audit *audit, AuditCell *cells, guint n_cells, 
 {
     g_auto(CellCases) batch = batch_new();
     for (guint i = 0; i < n_cells; i++) {
-        cells[i].call.algorithm = library_case_resolve(&audit->job, &cells[i].call, NULL);
+        cells[i].call.algorithm = resolve(audit, &cells[i].call, NULL);
         if (cells[i].call.algorithm)
             batch_add(&batch, i, cells[i].call, cells[i].call.algorithm);
         else
@@ -94,7 +99,7 @@ static void add_rivals(const Audit *audit, const Space *space, const AuditCell *
             const Candidate *candidate = candidates->pdata[j];
             if (candidate->hazards & ~audit->assumed || !space_covers(space, candidate, &shape))
                 continue;
-            const char *runs = library_case_resolve(&audit->job, &cells[i].call, candidate->text);
+            const char *runs = resolve(audit, &cells[i].call, candidate->text);
             if (runs && runs != cells[i].call.algorithm)
                 batch_add(batch, i, cells[i].call, runs);
         }
@@ -166,7 +171,8 @@ gboolean audit_row(const Audit *audit, Case row, const GArray *counts, GArray *a
                    .element_bytes = case_types[row.type].size,
                    .counts = counts,
                    .library = audit->job.library,
-                   .max_segments = MAX_SEGMENTS};
+                   .max_segments = MAX_SEGMENTS,
+                   .ppn = library_case_call(pool_setup(audit->deciding), &row).nodes.ppn};
     g_auto(CellCases) rivals = batch_new();
     g_auto(CellCases) kept = batch_new();
     add_rivals(audit, &space, cells, &rivals);
@@ -187,11 +193,11 @@ static void add_changes(const Audit *audit, int from_ranks, guint owner, Case ca
                         CellCases *batch)
 {
     enum { MAX_CHANGES = 8 };
-    call.algorithm = library_case_resolve(&audit->job, &call, NULL);
+    call.algorithm = resolve(audit, &call, NULL);
     for (int changes = 0; call.ranks > from_ranks && changes < MAX_CHANGES;) {
         Case sides[2] = {call, call};
         call.ranks--;
-        call.algorithm = library_case_resolve(&audit->job, &call, NULL);
+        call.algorithm = resolve(audit, &call, NULL);
         sides[0] = call;
         if (sides[0].algorithm && sides[1].algorithm && sides[0].algorithm != sides[1].algorithm) {
             g_array_append_vals(batch->cases, sides, 2);
