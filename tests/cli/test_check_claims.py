@@ -98,6 +98,15 @@ def test_a_lack_of_memory_is_no_verdict(options: list[str]) -> None:
     assert "out of memory under `ulimit -v 409600`" in row["reason"]
 
 
+def test_loading_needs_no_room_for_a_thread() -> None:
+    def limit() -> None:
+        limited(400)()
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 30, 1 << 30))  # each thread's stack too
+
+    [row] = rows("check", *bcast(""), "--ranks", 2, "--count", 1, preexec_fn=limit, timeout=60)
+    assert row["status"] == "pass"
+
+
 def test_a_crash_on_a_failed_allocation_is_no_verdict() -> None:
     [row] = rows("check", *bcast("*(char *)aligned_alloc(64, 1 << 30) = 1"), "--engine", "smpi",
                  "--ranks", 2, "--count", 1, preexec_fn=limited(400), status=2)

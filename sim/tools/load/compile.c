@@ -1,9 +1,10 @@
 #include "sim/tools/load/compile.h"
 
 #include <errno.h>
-#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "models/support/error.h"
 #include "models/support/files.h"
@@ -44,31 +45,35 @@ void build_free(Build *build)
     g_free(build);
 }
 
+static void take_input(gpointer file)
+{
+    dup2(GPOINTER_TO_INT(file), STDIN_FILENO);
+}
+
 /* Returns what the program printed, or NULL if it failed. With `quiet`, it prints to standard error
- * only if it fails. */
-static GBytes *run(GStrvBuilder *words, const char *input, gboolean quiet, GError **error)
+ * only if it fails. GSubprocess needs threads, and hangs if `ulimit -v` leaves no room for one. */
+static char *run(GStrvBuilder *words, const char *input, gboolean quiet, GError **error)
 {
     g_auto(GStrv) command = g_strv_builder_end(words);
-    g_autoptr(GSubprocess) process =
-        g_subprocess_newv((const char *const *)command,
-                          G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                              (quiet ? G_SUBPROCESS_FLAGS_STDERR_PIPE : 0),
-                          NULL);
-    g_autoptr(GBytes) given = g_bytes_new_static(input, strlen(input));
-    g_autoptr(GBytes) output = NULL;
-    g_autoptr(GBytes) complaints = NULL;
-    if (!process || !g_subprocess_communicate(process, given, NULL, &output, &complaints, NULL))
+    g_autofree char *output = NULL, *complaints = NULL;
+    int given = memfd_create("input", MFD_CLOEXEC), status;
+    gboolean ran =
+        pwrite(given, input, strlen(input), 0) == (ssize_t)strlen(input) &&
+        g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, take_input, GINT_TO_POINTER(given),
+                     &output, quiet ? &complaints : NULL, &status, NULL);
+    close(given);
+    if (!ran)
         return fail_input(error, "--load needs %s, which cannot be run", command[0]), NULL;
-    if (g_subprocess_get_successful(process))
+    if (g_spawn_check_wait_status(status, NULL))
         return g_steal_pointer(&output);
-    if (complaints && g_bytes_get_size(complaints) > 0)
-        fwrite(g_bytes_get_data(complaints, NULL), 1, g_bytes_get_size(complaints), stderr);
+    if (complaints)
+        fputs(complaints, stderr);
     return fail_input(error, "%s failed", command[0]), NULL;
 }
 
 static gboolean run_compiler(GStrvBuilder *words, const char *input, gboolean quiet, GError **error)
 {
-    g_autoptr(GBytes) output = run(words, input, quiet, error);
+    g_autofree char *output = run(words, input, quiet, error);
     return output != NULL;
 }
 
@@ -187,11 +192,10 @@ GHashTable *build_symbols(const char *path, GError **error)
     enum { NAME, CLASS = 2, SECTION = 6, N_FIELDS };
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "nm", "--format=sysv", path, NULL);
-    g_autoptr(GBytes) output = run(words, "", TRUE, error);
+    g_autofree char *output = run(words, "", TRUE, error);
     if (!output)
         return NULL;
-    g_autofree char *text = g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output));
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
     GHashTable *symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) fields = g_strsplit(*line, "|", -1);
