@@ -2,7 +2,7 @@
 from .record import Record
 from .results import BadInput, Link, Message, Span, Trace
 
-SPAN_KINDS = ("send", "receive", "wait", "reduce", "copy")
+SPAN_KINDS = ("send", "receive", "wait", "reduce", "copy", "late")
 
 
 def _span(event: Record) -> Span:

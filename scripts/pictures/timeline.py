@@ -12,7 +12,7 @@ from .facts import captions
 from .results import Message, Span, Trace
 
 SPAN_COLOURS = {"send": "#0072B2", "receive": "#56B4E9", "reduce": "#009E73", "copy": "#CC79A7",
-                "wait": "#E4E4E4"}
+                "wait": "#E4E4E4", "late": "#FBF0C4"}
 CRITICAL = "#D55E00"
 MOST_SEPARATE_TRACKS = 48
 MOST_ARROWS = 200  # more messages are plain lines

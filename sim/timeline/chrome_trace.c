@@ -7,11 +7,9 @@
 /* Ranks are the threads of one process; the critical path has a process to itself. */
 enum { RANKS_PROCESS, PATH_PROCESS };
 
-static const char *const span_names[N_SPAN_KINDS] = {[SPAN_SEND] = "send",
-                                                     [SPAN_RECEIVE] = "receive",
-                                                     [SPAN_WAIT] = "wait",
-                                                     [SPAN_REDUCE] = "reduce",
-                                                     [SPAN_COPY] = "copy"};
+static const char *const span_names[N_SPAN_KINDS] = {
+    [SPAN_SEND] = "send",     [SPAN_RECEIVE] = "receive", [SPAN_WAIT] = "wait",
+    [SPAN_REDUCE] = "reduce", [SPAN_COPY] = "copy",       [SPAN_LATE] = "late"};
 
 /* Perfetto keeps nanoseconds, converts a start and a length separately, and drops a slice that then
  * crosses its neighbour. So both ends are rounded here. */

@@ -7,11 +7,9 @@ typedef enum { LATENCY, OVERHEAD, BANDWIDTH, REDUCTION, COPY, WAITING, N_PARTS }
 const char *const critical_path_keys[N_PARTS + 1] = {
     "latency_us", "overhead_us", "bandwidth_us", "reduction_us", "copy_us", "waiting_us", NULL};
 
-static const Part part_of_span[N_SPAN_KINDS] = {[SPAN_SEND] = OVERHEAD,
-                                                [SPAN_RECEIVE] = OVERHEAD,
-                                                [SPAN_WAIT] = WAITING,
-                                                [SPAN_REDUCE] = REDUCTION,
-                                                [SPAN_COPY] = COPY};
+static const Part part_of_span[N_SPAN_KINDS] = {
+    [SPAN_SEND] = OVERHEAD,    [SPAN_RECEIVE] = OVERHEAD, [SPAN_WAIT] = WAITING,
+    [SPAN_REDUCE] = REDUCTION, [SPAN_COPY] = COPY,        [SPAN_LATE] = WAITING};
 
 static int last_rank_to_return(const Timeline *timeline)
 {

@@ -11,6 +11,7 @@ typedef enum {
     SPAN_WAIT,    /* blocked until its message arrived or, for an eager sender, could leave */
     SPAN_REDUCE,
     SPAN_COPY,
+    SPAN_LATE, /* under skew, before the rank enters the call */
     N_SPAN_KINDS
 } SpanKind;
 

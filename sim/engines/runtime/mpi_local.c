@@ -1,12 +1,6 @@
 /* MPI's calls about the environment and memory. */
 #include "sim/engines/runtime/require.h"
 
-/* A rank that reads an unchanged time this often is waiting for it to change. Each further reading
- * then takes a nanosecond, or this share of the wait so far. */
-enum { FREE_READINGS = 16 };
-#define CLOCK_TICK 1e-9
-#define SPIN_SHARE 1e-3
-
 int collsim_mpi_outside(const char *name, ...)
 {
     runtime_stop(RUN_UNSUPPORTED, "called %s, which this engine lacks; use --engine smpi", name);
@@ -63,18 +57,8 @@ static double pass_time(double seconds)
 
 double MPI_Wtime(void)
 {
-    RankExtras *extras = own_extras();
-    if (pass_time(0) != extras->clock.last) {
-        extras->clock.repeats = 0;
-        extras->clock.spun = 0;
-    }
-    double step = 0;
-    if (extras->clock.repeats < FREE_READINGS)
-        extras->clock.repeats++;
-    else
-        step = MAX(CLOCK_TICK, extras->clock.spun * SPIN_SHARE);
-    extras->clock.spun += step;
-    return extras->clock.last = pass_time(step);
+    ClockSpin *clock = &own_extras()->clock;
+    return clock->last = pass_time(clock_spin_step(clock, pass_time(0)));
 }
 
 double MPI_Wtick(void)

@@ -1,6 +1,7 @@
 /* What the runtime's own files share. */
 #pragma once
 
+#include "sim/engines/common/clock_spin.h"
 #include "sim/engines/runtime/fiber.h"
 #include "sim/engines/runtime/queue.h"
 
@@ -30,10 +31,7 @@ typedef struct {
         void *address;
         gint64 size, used;
     } attached;
-    struct {
-        double last, spun;
-        int repeats;
-    } clock;
+    ClockSpin clock;
 } RankExtras;
 
 typedef struct {

@@ -4,8 +4,10 @@
 #include <math.h>
 #include <xbt/config.h>
 
+#include "sim/engines/common/crowding.h"
 #include "sim/engines/invocation/time_job.h"
 #include "sim/engines/machine/effects.h"
+#include "sim/engines/machine/machine.h"
 #include "sim/engines/machine/settings.h"
 #include "sim/engines/smpi/check_guard.h"
 #include "sim/engines/smpi/pmpi/leftovers.h"
@@ -51,6 +53,16 @@ static const char *join_caveats(const char *first, const char *second)
     return g_intern_string(both);
 }
 
+static const char *node_caveats(const TimedCall *timed)
+{
+    const NodeModel *node = &effects_enabled()->node;
+    gboolean may_lose_ports = machine_file()->has_profiles && node_get(node, NODE_PORTS, 1) > 1;
+    return join_caveats(crowding_caveat(node, timed->invocation->node_map),
+                        may_lose_ports ? "a bandwidth profile sets what all of a link's ports "
+                                         "carry together; collsim/ports does not multiply it"
+                                       : NULL);
+}
+
 static double mean_seconds(const Simulation *simulation)
 {
     double sum = 0;
@@ -90,7 +102,8 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
     if (simulation.bypassed_node)
         caveat = "the messages inside SMPI's own calls, such as its collectives, were timed "
                  "without the node";
-    timed->caveat = join_caveats(caveat, payload_caveat(payload));
+    timed->caveat =
+        join_caveats(join_caveats(caveat, payload_caveat(payload)), node_caveats(timed));
     timed->failure = simulation.failure ? simulation.failure : leftovers_describe(&simulation);
     timed->aborted = simulation.error_class != MPI_SUCCESS;
     if (simulation.recorder) {

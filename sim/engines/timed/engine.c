@@ -1,5 +1,6 @@
 #include "sim/engines/timed/engine.h"
 
+#include "sim/engines/common/crowding.h"
 #include "sim/engines/timed/cores.h"
 #include "sim/engines/timed/effects.h"
 #include "sim/engines/timed/processors.h"
@@ -54,7 +55,7 @@ static double enter_skewed(int ranks, double skew, GRand *random)
     for (int rank = 0; rank < ranks; rank++) {
         processors.clocks[rank] = ticks_from_seconds(skew * (shares[rank] - first));
         if (processors.timeline)
-            timeline_add_span(processors.timeline, rank, SPAN_WAIT, processors.clocks[rank], 0,
+            timeline_add_span(processors.timeline, rank, SPAN_LATE, processors.clocks[rank], 0,
                               TIMELINE_NONE);
         sum += (double)processors.clocks[rank];
     }
@@ -83,10 +84,10 @@ static void simulate(const TimedRun *run, SyncMode sync, RunOutcome *outcome)
     events_close();
 }
 
-static const char *caveat_of(const RunOutcome *outcome, const Payload *payload)
+static const char *caveat_of(const TimedRun *run, const RunOutcome *outcome, const Payload *payload)
 {
     const char *caveats[] = {
-        payload_caveat(payload),
+        payload_caveat(payload), crowding_caveat(&processors.machine.effects.node, run->node_map),
         outcome->made_communicators ? "the time to make communicators is left out" : NULL,
         outcome->called_collectives ? "collectives that the function calls ran as collsim's own "
                                       "fixed choice of algorithms"
@@ -129,7 +130,7 @@ TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
         result->mean_time += (double)clocks[rank];
     }
     result->mean_time = result->mean_time / run->ranks - mean_entry;
-    result->caveat = caveat_of(&result->outcome, payload);
+    result->caveat = caveat_of(run, &result->outcome, payload);
     return g_steal_pointer(&result);
 }
 

@@ -87,8 +87,9 @@ static void add_remote(NodeCosts *costs, const SimulatedRank *from, const Simula
     costs->receive_overhead += further;
     costs->handshake = costs->latency * size_costs(0)->latency_factor;
     costs->latency *= size->latency_factor;
-    double port = port_bandwidth(from, to) * size->bandwidth_factor;
-    double all_ports = port * quantity(NODE_PORTS, 1), limit = quantity(NODE_FLOW_LIMIT, port);
+    double port = port_bandwidth(from, to);
+    double all_ports = port * size->bandwidth_factor * quantity(NODE_PORTS, 1);
+    double limit = quantity(NODE_FLOW_LIMIT, port) * size->bandwidth_factor;
     costs->rate_limit = limit < all_ports ? limit : -1;
     costs->transfer = (double)(size->bytes + SMPI_ENVELOPE_BYTES) / MIN(limit, all_ports);
 }

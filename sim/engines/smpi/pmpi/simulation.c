@@ -48,6 +48,16 @@ int simulation_note_result(SimulatedRank *self, const char *call, int code)
     return code;
 }
 
+void simulation_stop_endless(SimulatedRank *self, const char *evidence)
+{
+    if (!current->failure)
+        current->failure =
+            g_strdup_printf("rank %d seems to loop forever: %s", self->rank, evidence);
+    self->last_call = "an endless loop";
+    self->last_peer = -1;
+    sg_actor_suspend(sg_actor_self());
+}
+
 SimulatedRank *simulation_enter(const char *call, int peer)
 {
     SimulatedRank *self = simulation_self();

@@ -5,6 +5,7 @@
 #include <simgrid/forward.h>
 
 #include "sim/case/setup.h"
+#include "sim/engines/common/clock_spin.h"
 #include "sim/engines/common/payload.h"
 #include "sim/engines/machine/platform_file.h"
 #include "sim/engines/smpi/resources/card.h"
@@ -31,6 +32,8 @@ typedef struct {
         double free_at, entered_at, overhead;
     } queue;    /* see send_queue.h */
     double end; /* when it returned, in seconds */
+    ClockSpin clock;
+    gint64 sends, unwanted_sends; /* see endless_sends.h */
 
     /* Only with the node model. */
     int socket;
@@ -74,6 +77,9 @@ int simulation_leave(SimulatedRank *self, int code);
 /* The body of an MPI function that `call` does the work of. */
 #define SIMULATION_CALL(call)                                                                      \
     (simulation_enter(__func__, -1), simulation_leave(simulation_self(), call))
+
+/* Fails the simulation for this reason, unless it has failed before, and never resumes the rank. */
+void simulation_stop_endless(SimulatedRank *self, const char *evidence);
 
 /* Records that `call` returned `code`, if that is the first error. Returns `code`. */
 int simulation_note_result(SimulatedRank *self, const char *call, int code);

@@ -2,6 +2,7 @@
 
 #include <simgrid/engine.h>
 
+#include "sim/engines/smpi/pmpi/endless_sends.h"
 #include "sim/engines/smpi/pmpi/exchange.h"
 #include "sim/engines/smpi/pmpi/matching.h"
 #include "sim/engines/smpi/pmpi/node_messages.h"
@@ -131,6 +132,8 @@ static int start_receive(Operation *receive)
 
 int transport_start(Operation *operation, gboolean blocks)
 {
+    if (operation_sends(operation))
+        endless_sends_count(operation);
     operation_activate(operation);
     if (operation->peer == MPI_PROC_NULL) {
         operation->status = status_of_message(MPI_PROC_NULL, MPI_ANY_TAG, 0);
