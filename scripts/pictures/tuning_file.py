@@ -28,8 +28,10 @@ def section(table: Table, collsim: str) -> list[Content]:
         paths = [Path(exported[key]) for key in ("file", "second_file") if key in exported]
         texts = {path.name: path.read_text("utf-8").replace(str(folder), "$PWD") for path in paths}
     flags = exported["flags"].replace(str(folder), '"$PWD"')
-    links = [part for each, text in texts.items() for part in (
-        " and ", tag("a", each, href=data_address("text/plain", text.encode()), download=each))][1:]
+    links: list[Content] = []
+    for each, text in texts.items():
+        links += [" and " * bool(links),
+                  tag("a", each, href=data_address("text/plain", text.encode()), download=each)]
     if table.library:
         use = [tag("p", f"To use {table.name} with {target}, save ", *links,
                    " in a folder that every node can read, and run from there:"),

@@ -76,6 +76,7 @@ def test_ucc_sections_test_nodes_and_set_radices() -> None:
     ("ucc-1.8", f"{TUNE}allreduce:@0\n{TUNE}bcast:@0\n", "site:2: dropped"),
     ("ucc-1.8", TUNE + "allreduce:@0#" * 40, "499"),
     ("ucc-1.8", f"{TUNE}allreduce:8-8:@0\n", "discards"),
+    ("ucc-1.8", f"{TUNE}allreduce:0-4k:@0#bcast:@0#allreduce:2k-inf:@1\n", "1 and 3 overlap"),
     ("ucc-1.8", f"{TUNE}allreduce:@fast\n", "discards"),
     ("ucc-1.8", f"{TUNE}allreduce:@0\n[ppn=1]\n{TUNE}bcast:@0\n", "site:3: misread"),
     ("ucc-1.8", "UCC_TL_UCP_BCAST_KN_RADIX=0-1k:4\n", "hangs")])
@@ -87,6 +88,7 @@ def test_mistakes(library: str, text: str, finding: str) -> None:
 @pytest.mark.parametrize("library, text, finding", [
     ("mpich-4.0", tree(HALVING), "no test keeps reduce_scatter_allgather from a user-defined"),
     ("ucc-1.8", f"[ppn=1-4]\n{TUNE}bcast:@0\n[ppn=4-8]\n{TUNE}bcast:@1\n", "no fixed order"),
+    ("mpich-4.0", tree({"algorithm=MPIDI_POSIX_mpi_allreduce_release_gather": {}}), "leaves out"),
     ("ucc-1.8", "[vendor=intel]\n", "left out")])
 def test_cautions(library: str, text: str, finding: str) -> None:
     Path("site").write_text(text)

@@ -294,9 +294,12 @@ gboolean rules_read_mpich(Rules *rules, const char *text)
                             error ? error->message : "the tree must be a JSON object");
     if (strstr(text, "\"algorithm=MPIDI_POSIX") || (rules->is_upper && rules->library->flat)) {
         rules->is_upper = TRUE;
-        return rules_report(rules, FINDING_DROPPED, 0,
-                            "this is a tree of the device layer that collsim does not follow in %s",
-                            rules->library->name);
+        rules_report(
+            rules, FINDING_CAUTION, 0,
+            "the audit leaves out this whole file: collsim does not follow this tree of the "
+            "device layer in %s",
+            rules->library->name);
+        return FALSE;
     }
     rules->tree = json_node_dup_object(root);
     g_autoptr(GList) keys = json_object_get_members(rules->tree);

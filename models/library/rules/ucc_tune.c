@@ -141,17 +141,60 @@ static gboolean check_algorithm(const Library *library, const TuneEntry *entry, 
     return TRUE;
 }
 
+static gboolean words_meet(const char *list, const char *other)
+{
+    g_auto(GStrv) words = g_strsplit(list ? list : "", ",", -1);
+    gboolean meet = !list;
+    for (char **word = words; *word; word++)
+        meet |= lists(other, *word);
+    return meet;
+}
+
+static gboolean starts_inside(const char *list, const char *other, gboolean of_sizes)
+{
+    g_auto(GStrv) ranges = g_strsplit(list ? list : "0", ",", -1);
+    gint64 range[2];
+    for (char **text = ranges; *text; text++) {
+        if (ucc_parse_range(*text, TRUE, range) && in_ranges(other, of_sizes, range[0]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean ranges_meet(const char *list, const char *other, gboolean of_sizes)
+{
+    return starts_inside(list, other, of_sizes) || starts_inside(other, list, of_sizes);
+}
+
+static gboolean check_overlap(const GArray *earlier, const TuneEntry *entry, GError **error)
+{
+    for (guint i = 0; entry->algorithm && i < earlier->len; i++) {
+        const TuneEntry *other = &g_array_index(earlier, TuneEntry, i);
+        if (other->algorithm && words_meet(entry->collectives, other->collectives) &&
+            words_meet(entry->memory, other->memory) &&
+            ranges_meet(entry->teams, other->teams, FALSE) &&
+            ranges_meet(entry->sizes, other->sizes, TRUE))
+            return fail_input(error, "entries %u and %u overlap", i + 1, earlier->len + 1);
+    }
+    return TRUE;
+}
+
 gboolean ucc_tune_choose(const Library *library, const char *tune, const LibraryCall *call,
                          UccChoice *choice, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(tune, -1);
     g_auto(GStrv) entries = g_strsplit(lower, "#", -1);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_autoptr(GArray) earlier = g_array_new(FALSE, FALSE, sizeof(TuneEntry));
     UccChoice found = {0};
     for (char **text = entries; *text; text++) {
-        g_auto(GStrv) fields = g_strsplit(*text, ":", -1);
+        GStrv fields = g_strsplit(*text, ":", -1);
+        g_ptr_array_add(texts, fields);
         TuneEntry entry = {0};
-        if (!sort_fields(fields, &entry, error) || !check_algorithm(library, &entry, error))
+        if (!sort_fields(fields, &entry, error) || !check_algorithm(library, &entry, error) ||
+            !check_overlap(earlier, &entry, error))
             return FALSE;
+        g_array_append_val(earlier, entry);
         if (!call || !lists(entry.collectives, ucc_name(call->collective)) ||
             !lists(entry.memory, "host") || !in_ranges(entry.teams, FALSE, call->ranks) ||
             !in_ranges(entry.sizes, TRUE, size_of(library, call)))

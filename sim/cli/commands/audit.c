@@ -318,9 +318,12 @@ static gboolean judge(const AuditOptions *request, GError **error)
         [FINDING_ABORTS] = "aborts some calls under these rules",
         [FINDING_MISREAD] = "misreads the file in silence"};
     RulesFindingKind worst = request->worst;
+    const Library *library = request->audit.job.library;
+    gboolean disables = worst == FINDING_DROPPED && library->family == LIBRARY_UCC;
     if (worst != FINDING_CAUTION)
         g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND, "%s: %s %s", request->worst_path,
-                    request->audit.job.library->title, verdicts[worst]);
+                    library->title,
+                    disables ? "fails on the file, and is not used" : verdicts[worst]);
     return worst == FINDING_CAUTION;
 }
 
