@@ -34,6 +34,8 @@ def rule_at(text: str, collective: str, ranks: int, size: int) -> str:
 
 def audited(library: str, collective: str, *sweep: Any) -> dict[tuple[int, int, int], str]:
     files = [word for path in sorted(Path().glob("exported*")) for word in ("--rules", path)]
+    assert collsim("audit", "--library", library, *files).stderr.splitlines() == [
+        f"{path}: no mistakes found" for path in files[1::2]]
     return {(cell["ppn"], cell["nodes"], cell["bytes"]): cell["algorithm"]
             for cell in rows("audit", collective, "--library", library, *files, *MODEL, *sweep)}
 

@@ -42,8 +42,9 @@ gboolean rules_report(Rules *rules, RulesFindingKind kind, int line, const char 
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *quoting = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_autofree char *message = g_utf8_make_valid(quoting, -1);
     int alike = 0;
     for (guint i = 0; i < rules->findings->len; i++) {
         const RulesFinding *other = &g_array_index(rules->findings, RulesFinding, i);

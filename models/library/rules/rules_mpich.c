@@ -131,10 +131,11 @@ static const char *leaf_value(JsonObject *leaf, const LibraryParam *param)
     return NULL;
 }
 
-static gboolean is_guard(const LibraryRedirect *redirect)
+/* A composition that is nothing but one step in shared memory falls back by itself. */
+static gboolean is_guard(const LibraryAlgorithm *algorithm, const LibraryRedirect *redirect)
 {
     return g_str_equal(redirect->instead, TABLE_LIBRARY_DEFAULT) ||
-           g_str_equal(redirect->instead, LIBRARY_FLAT);
+           (algorithm->equals && g_str_equal(redirect->instead, LIBRARY_FLAT));
 }
 
 static const char *leaf_choice(const Rules *rules, const LibraryCall *call, const char *key,
@@ -154,7 +155,7 @@ static const char *leaf_choice(const Rules *rules, const LibraryCall *call, cons
     }
     /* MPICH falls back on nothing where the tree lacks a guard. */
     const LibraryRedirect *redirect = library_algorithm_redirect(algorithm, call, values->str);
-    if (redirect && is_guard(redirect) &&
+    if (redirect && is_guard(algorithm, redirect) &&
         (call->count > 0 || redirect->when != WHEN_ONE_RANK_A_NODE))
         return LIBRARY_CALL_FAILS;
     if (rules->is_upper)
@@ -232,7 +233,7 @@ static void lint_leaf(Rules *rules, Branch branch, const char *key, JsonObject *
                          algorithm->name, (*param)->key);
     }
     for (const LibraryRedirect *guard = algorithm->redirects; guard->instead; guard++) {
-        if (is_guard(guard) && guard->when != WHEN_ONE_RANK_A_NODE &&
+        if (is_guard(algorithm, guard) && guard->when != WHEN_ONE_RANK_A_NODE &&
             !(branch.excluded & 1U << guard->when) && !strstr(branch.path, "type=inter"))
             rules_report(rules, FINDING_CAUTION, 0,
                          "%s: no test keeps %s from %s, where MPICH aborts or gives wrong results",

@@ -56,7 +56,7 @@ static void add_options(AuditOptions *request, GOptionContext *context)
     const GOptionEntry entries[] = {
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &request->library, LIBRARY_OPTION_HELP, "LIBRARY"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->rules_paths,
-         "A tuning file to judge; again for han's or the MPICH device's", "FILE"},
+         "A tuning file to judge; may repeat, for han or MPICH's device", "FILE"},
         {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &request->nodes,
          "Counts of whole nodes, in place of --ranks", "LIST"},
         {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &request->assume_commutative,
