@@ -4,7 +4,7 @@
     validate.py score MEASURED.csv --pingpong FILE -o RESULT.json -- --hosts 8
     validate.py score MEASURED.csv --hold-out run -o RESULT.json -- --hosts 256 --topology fat-tree
     validate.py score MEASURED.csv --platform XML -o RESULT.json
-    validate.py show RESULT.json... [--plot FILE.png]
+    validate.py show RESULT.json... [--residuals] [--plot FILE.png]
 
 Words after -- go to `collsim calibrate`. docs/validation.md explains the figures.
 """
@@ -24,7 +24,7 @@ Row = dict[str, Any]
 
 COLLSIM = os.environ.get("COLLSIM", str(Path(__file__).resolve().parents[1] / "build" / "collsim"))
 TOLERANCE = 0.03
-CELL_KEYS = ("system", "run", "collective", "ranks", "bytes", "root")
+CELL_KEYS = ("system", "run", "collective", "ranks", "ppn", "placement", "bytes", "root")
 
 
 def collsim(*arguments: str) -> list[Row]:
@@ -93,8 +93,14 @@ def loss(row: Row, cell: Sequence[Row]) -> float:
     return float(row["measured_us"] / min(each["measured_us"] for each in cell))
 
 
+def error_percent(row: Row) -> float:
+    """The larger of the two times over the smaller, less one."""
+    ratio = max(row["time_us"], 1e-6) / row["measured_us"]
+    return float(100 * (max(ratio, 1 / ratio) - 1))
+
+
 def summary(name: str, rows: Sequence[Row]) -> str:
-    errors = [abs(row["error_percent"]) for row in rows if "error_percent" in row]
+    errors = [error_percent(row) for row in rows if "time_us" in row]
     if not errors:
         return f"{name}: nothing could be simulated"
     text = (f"{name}: median error {statistics.median(errors):.1f}%, worst {max(errors):.0f}%, "
@@ -121,6 +127,28 @@ def worst_choices(rows: Sequence[Row], count: int) -> list[str]:
     return lines
 
 
+def size_class(row: Row) -> str:
+    return "< 4K" if row["bytes"] < 4 << 10 else "< 256K" if row["bytes"] < 256 << 10 else "larger"
+
+
+def residuals(rows: Sequence[Row]) -> list[str]:
+    """The median of simulated over measured, by algorithm, scale and size."""
+    classes = ("< 4K", "< 256K", "larger")
+    groups: dict[tuple[Any, ...], dict[str, list[float]]] = {}
+    for row in rows:
+        if "time_us" in row:
+            key = (row["collective"], row["algorithm"], row["ranks"], row["ppn"], row["placement"])
+            groups.setdefault(key, {}).setdefault(size_class(row), []).append(
+                row["time_us"] / row["measured_us"])
+    lines = [f"  {'':44}ranks  ppn {'':6}" + "".join(f"{name:>8}" for name in classes)]
+    for (collective, algorithm, ranks, ppn, placement), ratios in sorted(groups.items()):
+        medians = (f"{statistics.median(ratios[name]):8.2f}" if name in ratios else " " * 8
+                   for name in classes)
+        lines.append(f"  {collective + ' ' + algorithm:44}{ranks:5}{ppn:5} {placement:6}"
+                     + "".join(medians))
+    return lines
+
+
 def plot(results: dict[str, list[Row]], path: Path) -> None:
     from pictures import comparison, style
 
@@ -133,10 +161,10 @@ def plot(results: dict[str, list[Row]], path: Path) -> None:
     path.write_bytes(style.render(figure, path.suffix[1:].lower()))
 
 
-def show(results: dict[str, list[Row]], picture: Path | None) -> None:
+def show(results: dict[str, list[Row]], picture: Path | None, by_algorithm: bool) -> None:
     everything = [row for rows in results.values() for row in rows]
     for name, rows in results.items():
-        print(summary(name, rows))
+        print(summary(name, rows), *(residuals(rows) if by_algorithm else []), sep="\n")
     if len(results) > 1:
         print(summary("all", everything))
     print("worst choices:", *worst_choices(everything, 12) or ["  none"], sep="\n")
@@ -163,13 +191,15 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     source.add_argument("--platform", help="score this platform as it is")
     scoring.add_argument("--select", action="append", default=[], metavar="COLUMN=VALUE")
     scoring.add_argument("--library", help="the MPI library that was measured")
-    scoring.add_argument("--engine", default="smpi", choices=("smpi", "loggp"))
+    scoring.add_argument("--engine", default="flow", choices=("flow", "smpi", "loggp"))
     scoring.add_argument("--jobs")
     scoring.add_argument("-o", "--output", type=Path, help="keep the rows, for `show`")
     showing = commands.add_parser("show", help="summarise kept results together")
     showing.add_argument("results", nargs="+", type=Path)
     for command in (scoring, showing):
         command.add_argument("--plot", type=picture_path, metavar="FILE")
+        command.add_argument("--residuals", action="store_true",
+                             help="simulated over measured, by algorithm, scale and size")
     return parser.parse_args(words)
 
 
@@ -177,13 +207,14 @@ def main(words: list[str]) -> None:
     end = words.index("--") if "--" in words else len(words)
     options = parse(words[:end])
     if options.command == "show":
-        show({path.stem: json.loads(path.read_text()) for path in options.results}, options.plot)
+        show({path.stem: json.loads(path.read_text()) for path in options.results}, options.plot,
+             options.residuals)
         return
     with tempfile.TemporaryDirectory() as scratch:
         rows = score(options, words[end + 1:], scratch)
     if options.output:
         options.output.write_text(json.dumps(rows, indent=1) + "\n")
-    show({Path(options.output or options.measured).stem: rows}, options.plot)
+    show({Path(options.output or options.measured).stem: rows}, options.plot, options.residuals)
 
 
 if __name__ == "__main__":

@@ -87,18 +87,6 @@ void measurements_add_memory(Measurements *measurements, MeasuredMemory memory)
                             &(Sample){memory.bytes, memory.bytes / memory.rate}, 1);
 }
 
-void measurements_warn_beyond_series(Measurements *measurements)
-{
-    guint beyond = measurements->pairs->len + measurements->memory->len;
-    for (int series = 0; series < N_SERIES; series++)
-        beyond -= measurements->series[series]->len;
-    if (beyond > 0)
-        measurements_warn(measurements,
-                          "%u rows are not used: those of several pairs or cores at once, across "
-                          "sockets, of two-way streams, and of streams within a node",
-                          beyond);
-}
-
 PairLevel measurements_level(const RunFacts *facts)
 {
     PairLevel level = LEVEL_SOCKET;

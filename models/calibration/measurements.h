@@ -101,9 +101,6 @@ typedef struct {
 gboolean measurements_read(Measurements *measurements, const char *argument,
                            const MeasurementOptions *options, GError **error);
 
-/* Warns of the rows of pairs and of memory that are in no series. */
-void measurements_warn_beyond_series(Measurements *measurements);
-
 void measurements_warn(Measurements *measurements, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void measurements_warn_once(Measurements *measurements, const char *format, ...)
     G_GNUC_PRINTF(2, 3);

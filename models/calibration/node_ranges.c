@@ -36,13 +36,12 @@ static double wire_latency(const Between *between)
     return fmax(has_handshake ? (rest - between->rendezvous_overhead) / 3 : rest, 1e-9);
 }
 
-/* Of both ends. What a byte costs beyond the link's rate is the copying of eager messages. */
+/* Of both ends. What a byte costs beyond one message's rate is the cores' work on it. */
 static PlatformOverhead eager_overhead(const Between *between, gint64 bytes)
 {
     const Piece *piece = piecewise_find(between->curve->pieces, (double)bytes);
-    return (PlatformOverhead){
-        fmin(between->overhead, MOST_OVERHEAD * piece->intercept),
-        between->stated.firm ? 0 : fmax(piece->slope - 1 / between->flow_rate, 0)};
+    return (PlatformOverhead){fmin(between->overhead, MOST_OVERHEAD * piece->intercept),
+                              fmax(piece->slope - 1 / between->flow_rate, 0)};
 }
 
 /* Of both ends: as much as below the eager limit, if the measured time leaves room for that. */
@@ -83,8 +82,7 @@ static PlatformRange range_at(const Between *between, gint64 bytes)
     PlatformOverhead overhead = eager_overhead(between, bytes);
     double latency = piece->intercept - overhead.fixed;
     if (bytes >= between->eager_limit) {
-        overhead = (PlatformOverhead){
-            rendezvous_overhead(between, bytes) - between->rendezvous_overhead, 0};
+        overhead.fixed = rendezvous_overhead(between, bytes) - between->rendezvous_overhead;
         latency = spare_time(between, bytes);
     }
     /* A line that was not measured has no handshake in it. */
@@ -97,31 +95,30 @@ static PlatformRange range_at(const Between *between, gint64 bytes)
     return (PlatformRange){
         .min_bytes = bytes,
         .latency_factor = fmax(latency / wire_latency(between), LEAST_LATENCY_FACTOR),
-        .bandwidth_factor = 1 / (between->flow_rate * (piece->slope - overhead.per_byte)),
+        .bandwidth_factor = 1,
         .send = {overhead.fixed * sender, overhead.per_byte / 2},
         .receive = {overhead.fixed * (1 - sender), overhead.per_byte / 2},
     };
 }
 
-static void fit_between(const Curve *curve, Overheads overheads, const NodeModel *node,
-                        Platform *platform)
+void node_ranges_between(const Curve *curve, Overheads overheads, gint64 eager_limit,
+                         Platform *platform)
 {
+    const NodeModel *node = &platform->node;
     double small = piecewise_time(curve->pieces, 0);
     Between between = {curve,
                        overheads,
-                       platform->eager_limit,
-                       node_flow_rate(node, curve->rate),
+                       eager_limit,
+                       fmin(node_get(node, NODE_FLOW_LIMIT, curve->rate), curve->rate),
                        fmin(overheads.send + overheads.receive, MOST_OVERHEAD * small),
                        2 * node_get(node, NODE_RENDEZVOUS_OVERHEAD, 0)};
     /* A step too small for a round trip shows that less of the time is latency. */
     while (overheads.assumed && curve->samples->len > 0 &&
            between.overhead < MOST_ASSUMED_OVERHEAD * small && !has_room_for_handshake(&between))
         between.overhead += small / 100;
-    platform->bandwidth = curve->rate;
     platform->latency = wire_latency(&between) / platform->topology.nearest_links;
     platform->n_ranges = 0;
-    for (gint64 bytes = 0; bytes < G_MAXINT64;
-         bytes = curve_next_break(curve, platform->eager_limit, bytes))
+    for (gint64 bytes = 0; bytes < G_MAXINT64; bytes = curve_next_break(curve, eager_limit, bytes))
         platform->ranges[platform->n_ranges++] = range_at(&between, bytes);
 }
 
@@ -147,8 +144,8 @@ static PlatformOverhead beyond_copy(const Piece *piece, const Platform *platform
                               piece->slope - copy};
 }
 
-static void fit_overheads_within(const Curve *curve, const Figures *given, gint64 eager_limit,
-                                 Platform *platform)
+void node_ranges_within(const Curve *curve, const Figures *given, gint64 eager_limit,
+                        Platform *platform)
 {
     double stated = 0;
     int open_ends = 0;
@@ -159,6 +156,7 @@ static void fit_overheads_within(const Curve *curve, const Figures *given, gint6
             open_ends++;
         }
     }
+    platform->n_intra_ranges = 0;
     gint64 cache = platform->memory.cache_speedup > 1 ? platform->memory.cache_bytes / 2 : 0;
     for (gint64 bytes = 0; open_ends > 0 && bytes < G_MAXINT64;
          bytes = MIN(curve_next_break(curve, eager_limit, bytes),
@@ -171,7 +169,7 @@ static void fit_overheads_within(const Curve *curve, const Figures *given, gint6
     }
 }
 
-static void fit_within(const Curve *curve, Figures *known, Platform *platform)
+void node_ranges_start_within(const Curve *curve, Figures *known, Platform *platform)
 {
     NodeModel *node = &known->node;
     gint64 handshake = curve_find_handshake(curve);
@@ -183,16 +181,4 @@ static void fit_within(const Curve *curve, Figures *known, Platform *platform)
     platform->loopback_latency =
         figures_get(known, FIGURE_LOOPBACK_LATENCY, latency_within(curve, eager_limit));
     plausible_node_add(known, platform);
-    fit_overheads_within(curve, known, eager_limit, platform);
-}
-
-void node_ranges_fit(const Curve *between, const Curve *within, Overheads overheads,
-                     const Figures *given, Platform *platform)
-{
-    Figures known = *given;
-    fit_between(between, overheads, &known.node, platform);
-    if (within)
-        fit_within(within, &known, platform);
-    else
-        plausible_node_add(&known, platform);
 }

@@ -23,6 +23,13 @@ const NodeQuantityInfo node_quantities[N_NODE_QUANTITIES] = {
                                 "Smaller messages within a host are eager"},
     [NODE_RENDEZVOUS_OVERHEAD] = {"rendezvous-overhead", NODE_TIME,
                                   "Further CPU time at each end of a rendezvous between hosts"},
+    [NODE_SOCKET_CHUNK] = {"socket-chunk", NODE_COUNT,
+                           "Consecutive ranks on one socket: 1 for --map-by socket"},
+    [NODE_CROSS_SOCKET_RATE] = {"cross-socket-rate", NODE_RATE, "Of one message between sockets"},
+    [NODE_CROSS_SOCKET_BANDWIDTH] = {"cross-socket-bandwidth", NODE_RATE,
+                                     "Of all of a host's messages between sockets together"},
+    [NODE_BLOCKING_EAGER_LIMIT] = {"blocking-eager-limit", NODE_SIZE,
+                                   "Smaller messages of MPI_Send and MPI_Sendrecv are eager"},
 };
 
 const NodeBounds node_bounds[] = {[NODE_COUNT] = {1, 1024},
@@ -81,7 +88,11 @@ double node_flow_rate(const NodeModel *node, double port_bandwidth)
 
 int node_socket(const NodeModel *node, int index, int ranks)
 {
-    return (int)(index * (gint64)node_get(node, NODE_SOCKETS, 1) / MAX(node->cores, ranks));
+    int sockets = (int)node_get(node, NODE_SOCKETS, 1);
+    /* Open MPI keeps two ranks together even where it spreads more. */
+    if (node_states(node, NODE_SOCKET_CHUNK) && ranks > 2)
+        return index / (int)node->value[NODE_SOCKET_CHUNK] % sockets;
+    return (int)(index * (gint64)sockets / MAX(node->cores, ranks));
 }
 
 CacheShare node_cache_share(const MemoryModel *memory, gint64 largest_buffer, int ranks)

@@ -14,6 +14,11 @@ typedef enum {
     NODE_INTRA_RECEIVE_OVERHEAD,
     NODE_INTRA_EAGER_LIMIT,
     NODE_RENDEZVOUS_OVERHEAD,
+    NODE_SOCKET_CHUNK,
+    /* From here on, only the timing runtime simulates them. */
+    NODE_CROSS_SOCKET_RATE,
+    NODE_CROSS_SOCKET_BANDWIDTH,
+    NODE_BLOCKING_EAGER_LIMIT,
     N_NODE_QUANTITIES
 } NodeQuantity;
 
@@ -72,7 +77,7 @@ gboolean node_parse(NodeModel *node, NodeQuantity quantity, const char *text, GE
 /* The most that one message between hosts gets, where a port carries `port_bandwidth`. */
 double node_flow_rate(const NodeModel *node, double port_bandwidth);
 
-/* The socket of a node's `index`th rank of `ranks`. They fill one socket after another. */
+/* The socket of a node's `index`th rank of `ranks`. */
 int node_socket(const NodeModel *node, int index, int ranks);
 
 /* What the cache does to a node's copies and reductions. */

@@ -267,6 +267,11 @@ char *platform_to_xml(const Platform *platform, const char *remark)
     append_own_properties(xml, platform);
     append_node(xml, platform);
     append_conditions(xml, platform);
+    for (int index = 0; validity_keys[index]; index++) {
+        char *text = validity_format(&platform->validity, index);
+        if (text)
+            append_property(xml, validity_keys[index], text);
+    }
     append_cluster(xml, platform);
     g_string_append(xml, "  </zone>\n</platform>\n");
     return g_string_free(xml, FALSE);

@@ -3,6 +3,7 @@
 
 #include "models/loggp/node.h"
 #include "models/platform/topology.h"
+#include "models/platform/validity.h"
 
 enum { PLATFORM_MAX_RANGES = 24 };
 
@@ -45,6 +46,7 @@ typedef struct {
     NodeModel node;
     double noise; /* these three as in Conditions */
     gboolean scattered, adaptive;
+    Validity validity;
     int n_ranges;
     PlatformRange ranges[PLATFORM_MAX_RANGES]; /* by rising min_bytes, the first from 0 */
     int n_intra_ranges;                        /* 0 unless they were measured */

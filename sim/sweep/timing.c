@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "models/platform/validity.h"
 #include "models/support/error.h"
 #include "sim/case/workload.h"
 #include "sim/support/note.h"
@@ -26,6 +27,30 @@ static void voice_caveat(const TimeReply *timing)
     voiced = voiced ? voiced : g_hash_table_new(NULL, NULL);
     if (g_hash_table_add(voiced, (gpointer)g_intern_string(timing->note)))
         note("note: %s", timing->note);
+}
+
+/* The worker has refused any text that does not parse. */
+static Validity validity_of(const Pool *pool)
+{
+    JsonObject *settings = pool_description(pool)->settings;
+    Validity validity = {0};
+    for (int index = 0; settings && validity_keys[index]; index++)
+        if (json_object_has_member(settings, validity_keys[index]))
+            validity_parse(&validity, index,
+                           json_object_get_string_member(settings, validity_keys[index]), NULL);
+    return validity;
+}
+
+static void mark_extrapolation(const Validity *validity, const Pool *pool, const Case *call,
+                               TimeReply *timing)
+{
+    int ppn = MIN(setup_ranks_per_node(pool_setup(pool), call->mapping), call->ranks);
+    gint64 bytes = coll_collectives[call->collective].has_data ? case_bytes(call)
+                                                               : validity->least[EXTENT_SIZES];
+    const char *caveat = validity_caveat(validity, (gint64[]){call->ranks, ppn, bytes});
+    if (caveat && timing->status == TIMING_OK)
+        timing->note =
+            timing->note ? interned_concat(interned_concat(timing->note, "; "), caveat) : caveat;
 }
 
 typedef struct {
@@ -97,6 +122,7 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
     if (!replies)
         return NULL;
     g_array_set_clear_func(replies, NULL); /* they move to `timings` */
+    Validity validity = validity_of(pool);
     for (guint i = 0, next = 0; i < timings->len; i++) {
         TimeReply *timing = &g_array_index(timings, TimeReply, i);
         if (timing->status == TIMING_OK)
@@ -105,6 +131,7 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
             timing->status = TIMING_FAILED;
             timing->note = interned_concat("the simulation ", timing->head.died);
         }
+        mark_extrapolation(&validity, pool, &g_array_index(cases, Case, i), timing);
         voice_caveat(timing);
     }
     return g_steal_pointer(&timings);

@@ -2,6 +2,7 @@
 import json
 import math
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -80,15 +81,13 @@ def test_every_format_gives_one_platform():
         assert Path("p.xml").read_text() == expected, text
 
 
-@pytest.mark.parametrize("node, tolerance", [("yes", 0.005), ("no", 0.04)])
-def test_within_and_between_with_model_and_plot(node, tolerance):
+def test_within_and_between_with_model_and_plot():
     Path("within.csv").write_text(table(memory_us))
-    calibrate(table(), options=("--within", "within.csv", "--model", "m.json", "--plot", "f.svg",
-                                "--node", node))
+    calibrate(table(), options=("--within", "within.csv", "--model", "m.json", "--plot", "f.svg"))
     for machine in (("--platform", "p.xml"), ("--model", "m.json")):
         for ppn, time in ((1, network_us), (2, memory_us)):
             assert one_way(UNSEEN, *machine, "--ppn", ppn) == pytest.approx(
-                [time(size) for size in UNSEEN], rel=tolerance)
+                [time(size) for size in UNSEEN], rel=0.005)
     assert "within node" in Path("f.svg").read_text()
 
 
@@ -130,8 +129,6 @@ def eager_limit_gain(ranks=16):
     lambda size: 1.5 + size / 2000 if size < 8192 else 8 + size / 25000,
     lambda size: 1 + size / 3000 if size < 16384 else 8 + size / 25000])
 def test_an_alltoall_gains_little_at_the_eager_limit(time):
-    calibrate(table(time), options=("--node", "no"))
-    assert eager_limit_gain() > 3
     calibrate(table(time))
     assert eager_limit_gain() < 1.7
 
@@ -146,7 +143,8 @@ def test_osu_bw_gives_the_overhead():
     bandwidth = table(lambda size: size / max(0.125, size / 10000),
                       "# OSU MPI Bandwidth Test v5.8\n# Size Bandwidth (MB/s)", "{} {:.2f}")
     calibrate(table(), bandwidth)
-    assert settings()["smpi/os"].startswith("0:1.25e-07:")
+    # Of 0.125 us a message, a 64th of two latencies is the window's start and its reply.
+    assert 0.07e-6 < float(settings()["smpi/os"].split(":")[1]) < 0.13e-6
     assert one_way([8]) == pytest.approx([network_us(8)], rel=0.005)
     assert "--latency" in refusal("calibrate", "m1.txt", "--hosts", 2, "-o", "q.xml")
 
@@ -179,15 +177,61 @@ def test_a_slow_network_is_taken_for_tcp():
     assert settings()["collsim/serial-exchange"] == "64K"
 
 
+def number(key):
+    return float(re.match(r"[\d.]+", settings()[f"collsim/{key}"])[0])
+
+
 def test_local_rates_and_the_cache():
+    def local_us(rate):
+        """The first 4 MiB of an array go three times as fast."""
+        return lambda size: (size - min(size, 1 << 22) * 2 / 3) / rate
+
     sizes = [1 << power for power in range(10, 27)]
-    calibrate(table(), bench_rows("copy", "default", lambda size: size / 8000, sizes),
-              bench_rows("reduce_local", "default",
-                         lambda size: size / (9000 if size <= 1 << 22 else 3000), sizes))
+    said = calibrate(table(), bench_rows("copy", "default", local_us(8000), sizes),
+                     bench_rows("reduce_local", "default", local_us(3000), sizes)).stderr
+    assert [number(key) for key in ("copy-rate", "reduce-rate", "cache-speedup")] == pytest.approx(
+        [8, 3, 3], rel=0.03)
+    assert "add collsim-bench copy" not in said
+    assert "add collsim-bench copy" in calibrate(table()).stderr
+
+
+def many_pairs():
+    """One pair gets 10 GB/s, and all together 24."""
+    return "level,pairs,bytes,time_us\n" + "".join(
+        f"network,{pairs},{size},{max(network_us(size), pairs * size / 24000)}\n"
+        for pairs in (1, 2, 8, 16) for size in SIZES)
+
+
+def test_many_pairs_give_the_card_and_one_pair_a_flow_limit():
+    assert "osu_mbw_mr" in calibrate(table()).stderr
+    assert "the card's rate over that: 2.4" in calibrate(many_pairs()).stderr
+    assert number("flow-limit") == pytest.approx(10, rel=0.01)
+    assert settings()["smpi/bw-factor"] == "0:1"
+    assert one_way(UNSEEN) == pytest.approx([network_us(size) for size in UNSEEN], rel=0.005)
+
+
+def test_a_slow_range_of_one_flow_occupies_no_link():
+    def slow_us(size):
+        return 9 + size / 500 if 16384 <= size < 1 << 18 else network_us(size)
+
+    calibrate(table(slow_us), options=("--cores", 16))
+    assert one_way([1 << 16]) == pytest.approx([slow_us(1 << 16)], rel=0.01)
+    exchange = rows("run", "allgather", "--algorithm", "ring", "--ranks", 32, "--ppn", 16, "--size",
+                    "64K", "--placement", "cyclic", "--platform", "p.xml", "--engine", "flow")
+    # In each of 31 steps, 16 messages take 105 us of the link; at 500 MB/s they would take 2,100.
+    assert exchange[0]["time_us"] < 31 * 300
+
+
+def test_results_beyond_the_validated_range_say_so():
+    calibrate(collectives_table())
     found = settings()
-    assert [found[f"collsim/{key}"] for key in
-            ("copy-rate", "reduce-rate", "cache-size", "cache-speedup")] == [
-                "8GBps", "3GBps", "4M", "3"]
+    assert found["collsim/validated-ranks"] == "4..8" and found["collsim/validated-ppn"] == "1..1"
+    assert 0 <= float(found["collsim/validated-error"]) < 10
+    within, beyond = rows("run", "allreduce", "--algorithm", "ring", "--ranks", "8,9", "--size",
+                          "1K", "--platform", "p.xml")
+    assert "note" not in within and "validated ranks 4..8" in beyond["note"]
+    assert "2..64" in refusal("run", "barrier", "--ranks", 2, "--platform", "p.xml",
+                              "--cfg", "collsim/validated-ranks:many")
 
 
 @pytest.mark.parametrize("text, warning", [

@@ -1,8 +1,6 @@
-#include "models/calibration/local_rates.h"
 #include "models/support/error.h"
 #include "models/support/files.h"
 #include "models/support/json.h"
-#include "models/support/units.h"
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/drawing_options.h"
@@ -11,9 +9,12 @@
 #include "sim/cli/options/platform_options.h"
 #include "sim/support/names.h"
 #include "sim/support/note.h"
-#include "sim/tools/calibrate/collective_fit.h"
 #include "sim/tools/calibrate/comparison.h"
+#include "sim/tools/calibrate/summary.h"
+#include "sim/tools/calibrate/trial.h"
 #include "sim/tools/fit/fit.h"
+
+enum { LEAST_CALLS = 4 };
 
 typedef struct {
     PlatformOptions platform;
@@ -78,71 +79,94 @@ static gboolean parse(GOptionContext *context, GStrv *argv, Options *options, GE
     return check_outputs(options, error);
 }
 
-static gboolean fit_to_collectives(const Options *options, Measurements *measurements,
-                                   const Figures *given, Transport transport, Platform *platform,
-                                   JsonArray *rows, GError **error)
+typedef struct {
+    Measurements *measurements;
+    CallSample sample;
+    Prior *prior;
+    Calibration calibration;
+    Platform platform;
+} Fit;
+
+static void fit_clear(Fit *fit)
 {
-    g_autoptr(GArray) all = measured_options_cases(&options->measured, measurements, error);
-    measured_options_show_warnings(measurements);
-    g_autoptr(GArray) sample = all ? collective_fit_sample(all, error) : NULL;
-    if (!sample)
+    measurements_free(fit->measurements);
+    call_sample_clear(&fit->sample);
+    g_clear_pointer(&fit->prior, prior_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
+
+static gboolean take_sample(const Options *options, Fit *fit, GError **error)
+{
+    g_autoptr(GArray) all = measured_options_cases(&options->measured, fit->measurements, error);
+    measured_options_show_warnings(fit->measurements);
+    if (!all)
         return FALSE;
-    note("fitting to %u of the %u timings of collectives", sample->len, all->len);
-    if (!collective_fit(sample, given, transport, &options->workers, platform, error))
-        return FALSE;
-    g_autoptr(GArray) times = collective_fit_times(sample, platform, &options->workers, error);
-    for (guint i = 0; times && i < times->len; i++) {
-        const MeasuredCase *entry = &g_array_index(sample, MeasuredCase, i);
-        JsonObject *row = comparison_add_case(rows, entry, g_array_index(times, double, i));
-        comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
-    }
-    return times != NULL;
+    fit->sample = call_sample_take(all);
+    guint taken = fit->sample.fitted->len;
+    if (all->len > 0 && taken < LEAST_CALLS && fit->measurements->pairs->len == 0)
+        return fail_input(error,
+                          "a fit to collectives alone needs %d timings of known algorithms that "
+                          "are cheap enough to simulate many times, but there are %u",
+                          LEAST_CALLS, taken);
+    if (all->len > 0)
+        note("fitting to %u of the %u timings of collectives, and checking on %u others", taken,
+             all->len, fit->sample.checked->len);
+    return TRUE;
 }
 
-static gboolean fit(const Options *options, Measurements *measurements, Platform *platform,
-                    JsonArray *rows, GError **error)
+static gboolean find_prior(const Options *options, Fit *fit, GError **error)
 {
     Figures given;
+    Platform shape;
     int transport = names_find("transport", options->transport ? options->transport : "auto",
                                transport_names, error);
     if (transport < 0 || !platform_options_read(&options->platform,
                                                 options->topology ? options->topology : "crossbar",
-                                                platform, &given, error))
+                                                &shape, &given, error))
         return FALSE;
-    if (platform->topology.hosts < 2)
+    if (shape.topology.hosts < 2)
         return fail_input(error, "--hosts: a network needs at least 2");
-    figures_offer(&given, FIGURE_SEND_QUEUE, TRUE);
-    local_rates_fit(measurements, &given);
-    if (measurements->calls->len > 0 && measurements->series[SERIES_BETWEEN]->len == 0) {
-        if (!fit_to_collectives(options, measurements, &given, transport, platform, rows, error))
-            return FALSE;
-    } else {
-        if (measurements->calls->len > 0)
-            note("note: the fit is to the ping-pong; `collsim validate` holds it against the "
-                 "collectives");
-        if (!link_fit(measurements, &given, transport, platform, error))
-            return FALSE;
-    }
-    return comparison_add_pingpongs(rows, measurements, platform, &options->workers, error);
+    if (!given.has_node)
+        return fail_input(error, "--node no: a calibration finds the node's quantities");
+    if (!take_sample(options, fit, error))
+        return FALSE;
+    Uses uses = 0;
+    for (guint i = 0; i < fit->sample.fitted->len; i++)
+        uses |= call_uses(&g_array_index(fit->sample.fitted, MeasuredCase, i).call);
+    if (!options->platform.cores)
+        shape.cores = prior_cores_in_use(fit->measurements);
+    fit->prior = prior_new(fit->measurements, &shape, &given, transport, uses, error);
+    return fit->prior != NULL;
 }
 
-static void note_figures(const Platform *platform)
+/* On the rows that the fit did not see, if there are any. */
+static gboolean check(const Options *options, Fit *fit, JsonArray *rows, GError **error)
 {
-    g_autofree char *bandwidth = platform_format_bits(platform->bandwidth);
-    g_autofree char *latency = platform_format_time(platform->latency);
-    g_autofree char *copy = platform_format_rate(platform->copy_rate);
-    g_autofree char *reduce = platform_format_rate(platform->reduce_rate);
-    g_autofree char *serial = units_format_size(platform->serial_exchange);
-    g_autoptr(GString) breaks = g_string_new(platform->n_ranges > 1 ? NULL : " none");
-    for (int i = 1; i < platform->n_ranges; i++)
-        g_string_append_printf(breaks, " %" G_GINT64_FORMAT, platform->ranges[i].min_bytes);
-    note("  links: %s, %s each", bandwidth, latency);
-    note("  breakpoints:%s; eager below %" G_GINT64_FORMAT " bytes", breaks->str,
-         platform->eager_limit);
-    note("  copies at %s, reductions at %s", copy, reduce);
-    if (platform->serial_exchange != PLATFORM_NEVER)
-        note("  from %s, two ranks' messages to each other take turns%s", serial,
-             platform->cross_traffic ? ", as over TCP (see --transport)" : "");
+    const GArray *cases = fit->sample.checked->len > 0 ? fit->sample.checked : fit->sample.fitted;
+    g_autoptr(GArray) calls = measured_cases_calls(cases);
+    g_autoptr(GArray) times = trial_times(&fit->platform, calls, &options->workers, error);
+    if (!times)
+        return FALSE;
+    for (guint i = 0; i < times->len; i++) {
+        const MeasuredCase *entry = &g_array_index(cases, MeasuredCase, i);
+        JsonObject *row = comparison_add_case(rows, entry, g_array_index(times, double, i));
+        comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
+    }
+    if (!comparison_add_pingpongs(rows, fit->measurements, &fit->platform, &options->workers,
+                                  error))
+        return FALSE;
+    fit->platform.validity = calibration_validity(fit->measurements, &fit->sample, cases, times);
+    return TRUE;
+}
+
+static gboolean run_fit(const Options *options, Fit *fit, JsonArray *rows, GError **error)
+{
+    if (!find_prior(options, fit, error) ||
+        !calibration_search(fit->prior, fit->measurements, &fit->sample, &options->workers,
+                            &fit->calibration, error))
+        return FALSE;
+    fit->platform = prior_platform(fit->prior, &fit->calibration.estimate);
+    return check(options, fit, rows, error);
 }
 
 static gboolean write_model(const Options *options, GError **error)
@@ -167,15 +191,15 @@ static gboolean write_plot(const Options *options, JsonArray *rows, GError **err
 static gboolean calibrate(GOptionContext *context, GStrv *argv, GError **error)
 {
     g_auto(Options) options = {0};
-    g_autoptr(Measurements) measurements = measurements_new();
+    g_auto(Fit) fit = {.measurements = measurements_new()};
+    Measurements *measurements = fit.measurements;
     g_autoptr(JsonArray) rows = json_array_new();
-    Platform platform;
     gboolean fitted =
         parse(context, argv, &options, error) &&
         measured_options_read(&options.measured, *argv, FALSE, measurements, error) &&
         measured_options_read(&options.measured, options.between, FALSE, measurements, error) &&
         measured_options_read(&options.measured, options.within, TRUE, measurements, error) &&
-        fit(&options, measurements, &platform, rows, error);
+        run_fit(&options, &fit, rows, error);
     measured_options_show_warnings(measurements);
     if (!fitted)
         return FALSE;
@@ -184,12 +208,13 @@ static gboolean calibrate(GOptionContext *context, GStrv *argv, GError **error)
     g_autofree char *remark = g_strdup_printf(
         "%s%sCalibrated by collsim. %s", options.platform.comment ? options.platform.comment : "",
         options.platform.comment ? "\n\n" : "", g_strchomp(summary->str));
-    g_autofree char *xml = platform_to_xml(&platform, remark);
+    g_autofree char *xml = platform_to_xml(&fit.platform, remark);
     if (!files_write(options.platform.output, xml, -1, error) ||
         !measured_options_print(rows, error))
         return FALSE;
-    note("wrote %s: %s", options.platform.output, platform.topology.summary);
-    note_figures(&platform);
+    note("wrote %s: %s", options.platform.output, fit.platform.topology.summary);
+    calibration_note(fit.prior, &fit.calibration);
+    calibration_note_check(&fit.platform, measurements, &fit.sample);
     return (!options.model || write_model(&options, error)) &&
            (!options.plot || write_plot(&options, rows, error));
 }

@@ -27,7 +27,7 @@ ALWAYS_INLINE int exchange(MpiCall call, const void *send_buffer, gint64 send_co
     Request *pair[2];
     pair[0] = request_post(call, REQUEST_RECEIVE, FALSE, receive_buffer, receive_count,
                            receive_type, source, receive_tag, comm);
-    pair[1] = request_post(call, REQUEST_SEND, FALSE, send_buffer, send_count, send_type,
+    pair[1] = request_post(call, REQUEST_SEND, CALL_SENDRECV, send_buffer, send_count, send_type,
                            destination, send_tag, comm);
     requests_await(call.name, pair, 2);
     if (status)

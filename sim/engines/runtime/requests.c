@@ -39,21 +39,21 @@ Envelope envelope_resolve(MpiCall call, RequestKind kind, int peer, int tag, MPI
     return envelope;
 }
 
-Request *request_start_large(RequestKind kind, gboolean is_blocking, const void *buffer,
-                             gint64 count, MPI_Datatype type, Envelope envelope)
+Request *request_start_large(RequestKind kind, Blocking blocking, const void *buffer, gint64 count,
+                             MPI_Datatype type, Envelope envelope)
 {
     if (count > G_MAXINT)
-        return request_start(kind, is_blocking, buffer, 1,
+        return request_start(kind, blocking, buffer, 1,
                              datatype_repeated(type, 0, count, type->extent), envelope);
-    return request_start(kind, is_blocking, buffer, (int)count, type, envelope);
+    return request_start(kind, blocking, buffer, (int)count, type, envelope);
 }
 
-Request *request_offer(RequestKind kind, gboolean is_blocking, const void *buffer, gint64 count,
+Request *request_offer(RequestKind kind, Blocking blocking, const void *buffer, gint64 count,
                        MPI_Datatype type, Envelope envelope)
 {
     if (envelope.peer == MPI_PROC_NULL)
         return &request_to_nobody;
-    Request *request = request_start_large(kind, is_blocking, buffer, count, type, envelope);
+    Request *request = request_start_large(kind, blocking, buffer, count, type, envelope);
     if (kind == REQUEST_RECEIVE)
         offer_receive(request);
     else
@@ -61,12 +61,12 @@ Request *request_offer(RequestKind kind, gboolean is_blocking, const void *buffe
     return request;
 }
 
-Request *request_post_anywhere(MpiCall call, RequestKind kind, gboolean is_blocking,
+Request *request_post_anywhere(MpiCall call, RequestKind kind, Blocking blocking,
                                const void *buffer, gint64 count, MPI_Datatype type, int peer,
                                int tag, MPI_Comm comm)
 {
     require_buffer(call.name, peer == MPI_PROC_NULL ? &request_to_nobody : buffer, count, type);
-    return request_offer(kind, is_blocking, buffer, count, type,
+    return request_offer(kind, blocking, buffer, count, type,
                          envelope_resolve(call, kind, peer, tag, comm));
 }
 

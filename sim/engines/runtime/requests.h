@@ -6,6 +6,9 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* The first two are FALSE and TRUE. */
+typedef enum { CALL_IMMEDIATE, CALL_BLOCKING, CALL_SENDRECV } Blocking;
+
 /* A message's arguments in the terms of the run. */
 typedef struct {
     int peer, tag, context;
@@ -123,7 +126,7 @@ ALWAYS_INLINE void offer_receive(Request *receive)
 }
 
 /* The observer sees it, but it is in no queue yet. */
-ALWAYS_INLINE Request *request_start(RequestKind kind, gboolean is_blocking, const void *buffer,
+ALWAYS_INLINE Request *request_start(RequestKind kind, Blocking blocking, const void *buffer,
                                      int count, MPI_Datatype type, Envelope envelope)
 {
     Request *request = request_new();
@@ -136,7 +139,8 @@ ALWAYS_INLINE Request *request_start(RequestKind kind, gboolean is_blocking, con
                          .tag = envelope.tag,
                          .context = envelope.context,
                          .kind = kind,
-                         .is_blocking = is_blocking,
+                         .is_blocking = blocking == CALL_BLOCKING,
+                         .is_sendrecv = blocking == CALL_SENDRECV,
                          .state = REQUEST_LIVE};
     runtime.observer.post(request);
     request->sequence = runtime.offers++;
@@ -144,29 +148,29 @@ ALWAYS_INLINE Request *request_start(RequestKind kind, gboolean is_blocking, con
 }
 
 /* The same for any count. */
-Request *request_start_large(RequestKind kind, gboolean is_blocking, const void *buffer,
-                             gint64 count, MPI_Datatype type, Envelope envelope);
+Request *request_start_large(RequestKind kind, Blocking blocking, const void *buffer, gint64 count,
+                             MPI_Datatype type, Envelope envelope);
 
 /* Starts a request whose arguments are checked, and matches or queues it. */
-Request *request_offer(RequestKind kind, gboolean is_blocking, const void *buffer, gint64 count,
+Request *request_offer(RequestKind kind, Blocking blocking, const void *buffer, gint64 count,
                        MPI_Datatype type, Envelope envelope);
 
-Request *request_post_anywhere(MpiCall call, RequestKind kind, gboolean is_blocking,
+Request *request_post_anywhere(MpiCall call, RequestKind kind, Blocking blocking,
                                const void *buffer, gint64 count, MPI_Datatype type, int peer,
                                int tag, MPI_Comm comm);
 
-ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, gboolean is_blocking,
+ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, Blocking blocking,
                                     const void *buffer, gint64 count, MPI_Datatype type, int peer,
                                     int tag, MPI_Comm comm)
 {
     if (G_UNLIKELY(comm != runtime.call_comm || count > G_MAXINT))
-        return request_post_anywhere(call, kind, is_blocking, buffer, count, type, peer, tag, comm);
+        return request_post_anywhere(call, kind, blocking, buffer, count, type, peer, tag, comm);
     require_buffer(call.name, peer == MPI_PROC_NULL ? &request_to_nobody : buffer, count, type);
     require_envelope(call.name, kind, peer, tag, runtime.n_ranks);
     if (peer == MPI_PROC_NULL)
         return &request_to_nobody;
 
-    Request *request = request_start(kind, is_blocking, buffer, (int)count, type,
+    Request *request = request_start(kind, blocking, buffer, (int)count, type,
                                      (Envelope){peer, tag, 0, call.site});
     if (kind == REQUEST_RECEIVE)
         offer_receive(request);

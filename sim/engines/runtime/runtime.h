@@ -30,6 +30,7 @@ struct CollsimRequest {
     guint16 context;        /* of the communicator; odd within a collective call */
     guint8 kind : 2;        /* a RequestKind */
     guint8 is_blocking : 1; /* made by a call that returns only when the buffer is free again */
+    guint8 is_sendrecv : 1; /* the send of an MPI_Sendrecv */
     guint8 is_buffered : 1; /* takes room in the buffer of MPI_Buffer_attach */
     guint8 state;           /* of RequestState */
 };

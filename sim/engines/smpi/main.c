@@ -21,7 +21,7 @@ static const JobKind jobs[] = {
     {0},
 };
 
-/* Of the machine's conditions, which only the flow engine simulates. */
+/* Of the machine's conditions and its node, what only the flow engine simulates in full. */
 static void say_what_is_left_out(SetupReply *reply)
 {
     const Conditions *conditions = effects_conditions();
@@ -35,6 +35,10 @@ static void say_what_is_left_out(SetupReply *reply)
         if (is_set[condition])
             g_string_append_printf(keys, "%scollsim/%s", keys->len ? ", " : "",
                                    condition_names[condition]);
+    for (NodeQuantity quantity = NODE_CROSS_SOCKET_RATE; quantity < N_NODE_QUANTITIES; quantity++)
+        if (node_states(&effects_enabled()->node, quantity))
+            g_string_append_printf(keys, "%scollsim/%s", keys->len ? ", " : "",
+                                   node_quantities[quantity].name);
     if (keys->len == 0)
         return;
     json_object_set_string_member(reply->settings, "collsim/left-out", keys->str);

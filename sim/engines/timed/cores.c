@@ -13,6 +13,7 @@ struct CoreJob {
     TimedRequest *send; /* NULL for the rank's own work */
     double bytes, limit;
     int rank;
+    gboolean crosses; /* the link between sockets, where that has a limit */
 };
 
 typedef struct {
@@ -22,12 +23,14 @@ typedef struct {
 /* The jobs of one kind, which a core could do at `limit`. */
 typedef struct {
     double limit;
+    gboolean crosses;
+    double cap; /* the limit, or less if the link between sockets is full */
     FinishQueue jobs;
 } JobClass;
 
 typedef struct {
     double bandwidth;
-    JobClass *classes; /* by rising limit */
+    JobClass *classes; /* by rising cap */
     int n_classes, n_jobs;
     Ticks updated, alarm; /* the earliest that is scheduled, while there are jobs */
 } Memory;
@@ -35,6 +38,7 @@ typedef struct {
 static struct {
     Core *by_rank;
     Memory *by_node;
+    double crossing_bandwidth; /* bytes a tick */
     Arena arena;
     CoreJob *spare_jobs;
 } cores;
@@ -46,17 +50,35 @@ static void serve(Memory *memory)
     memory->updated = events.now;
 }
 
+/* The jobs that cross between sockets are all of one class, and share that link equally. */
+static void order_by_cap(Memory *memory)
+{
+    JobClass *classes = memory->classes;
+    for (int i = 0; i < memory->n_classes; i++) {
+        classes[i].cap =
+            classes[i].crosses && classes[i].jobs.length > 0
+                ? MIN(classes[i].limit, cores.crossing_bandwidth / classes[i].jobs.length)
+                : classes[i].limit;
+        for (int j = i; j > 0 && classes[j].cap < classes[j - 1].cap; j--) {
+            JobClass slower = classes[j];
+            classes[j] = classes[j - 1];
+            classes[j - 1] = slower;
+        }
+    }
+}
+
 /* An alarm that has become too early stays: it will find nothing finished and set the next. */
 static void share_out(Memory *memory, gboolean has_alarm)
 {
     double spare = memory->bandwidth;
     int others = memory->n_jobs;
     Ticks wait = TICKS_LIMIT;
+    order_by_cap(memory);
     for (int i = 0; others > 0; i++) {
         FinishQueue *jobs = &memory->classes[i].jobs;
         if (jobs->length == 0)
             continue;
-        jobs->rate = MIN(memory->classes[i].limit, spare / others);
+        jobs->rate = MIN(memory->classes[i].cap, spare / others);
         spare -= jobs->rate * jobs->length;
         others -= jobs->length;
         Ticks own_wait = finish_queue_wait(jobs);
@@ -68,23 +90,19 @@ static void share_out(Memory *memory, gboolean has_alarm)
     }
 }
 
-static JobClass *class_for(Memory *memory, double limit)
+static JobClass *class_for(Memory *memory, const CoreJob *job)
 {
-    int index = 0;
-    while (index < memory->n_classes && memory->classes[index].limit < limit)
-        index++;
-    if (index == memory->n_classes || memory->classes[index].limit != limit) {
-        memory->classes = g_renew(JobClass, memory->classes, ++memory->n_classes);
-        for (int i = memory->n_classes - 1; i > index; i--)
-            memory->classes[i] = memory->classes[i - 1];
-        memory->classes[index] = (JobClass){.limit = limit};
-    }
-    return &memory->classes[index];
+    for (JobClass *each = memory->classes; each < memory->classes + memory->n_classes; each++)
+        if (each->limit == job->limit && each->crosses == job->crosses)
+            return each;
+    memory->classes = g_renew(JobClass, memory->classes, memory->n_classes + 1);
+    memory->classes[memory->n_classes] = (JobClass){.limit = job->limit, .crosses = job->crosses};
+    return &memory->classes[memory->n_classes++];
 }
 
 static void start(Memory *memory, CoreJob *job)
 {
-    finish_queue_add(&class_for(memory, job->limit)->jobs, job->bytes, job);
+    finish_queue_add(&class_for(memory, job)->jobs, job->bytes, job);
     memory->n_jobs++;
 }
 
@@ -129,18 +147,20 @@ static void on_memory_alarm(void *subject)
     share_out(memory, FALSE);
 }
 
-static void submit(int rank, TimedRequest *send, Ticks time, gint64 bytes, double per_byte)
+static void submit(int rank, TimedRequest *send, Ticks time, gint64 bytes, double per_byte,
+                   gboolean crosses)
 {
     CoreJob *job = cores.spare_jobs ? cores.spare_jobs : arena_take(&cores.arena, sizeof *job);
     cores.spare_jobs = cores.spare_jobs ? job->next : NULL;
     double limit = 1 / MAX(per_byte * TICKS_PER_SECOND, 1 / FASTEST_CORE);
-    *job = (CoreJob){.send = send, .bytes = (double)bytes, .limit = limit, .rank = rank};
+    *job = (CoreJob){
+        .send = send, .bytes = (double)bytes, .limit = limit, .rank = rank, .crosses = crosses};
     events_schedule(time, EVENT_CORE, job);
 }
 
 Ticks cores_work(Ticks time, gint64 bytes, double per_byte)
 {
-    submit(runtime_rank(), NULL, time, bytes, per_byte);
+    submit(runtime_rank(), NULL, time, bytes, per_byte, FALSE);
     runtime_suspend();
     return events.now;
 }
@@ -150,11 +170,14 @@ void cores_copy_message(TimedRequest *send, const MessageCost *cost, Ticks time)
     if (cost->bytes == 0)
         protocol_arrive(send, time);
     else
-        submit(send->request.peer, send, time, cost->bytes, cost->per_byte);
+        submit(send->request.peer, send, time, cost->bytes, cost->per_byte,
+               cost->crosses_sockets && isfinite(cores.crossing_bandwidth));
 }
 
 void cores_open(int ranks)
 {
+    cores.crossing_bandwidth =
+        node_get(&message_costs.node, NODE_CROSS_SOCKET_BANDWIDTH, INFINITY) / TICKS_PER_SECOND;
     cores.by_rank = g_new0(Core, ranks);
     cores.by_node = g_new0(Memory, hosts.map->nodes);
     for (int node = 0; node < hosts.map->nodes; node++)

@@ -10,7 +10,9 @@ typedef struct {
     const int *node_of; /* NULL if all messages cost as between nodes */
     NodeModel node;
     gboolean varies[2]; /* with the ranks, between nodes and within them */
-    MessageCost recent[2][1 << RECENT_COST_BITS]; /* likewise, by hash of the size */
+    gint64 blocking_eager_limit, largest_intra_eager;
+    MessageCost
+        recent[2][2][1 << RECENT_COST_BITS]; /* likewise, if kept eager, and by hash of the size */
 } MessageCosts;
 
 extern MessageCosts message_costs;
@@ -23,15 +25,21 @@ static inline gboolean message_is_within_node(const Request *send)
     return node_of && node_of[send->owner] == node_of[send->peer];
 }
 
+/* The cost of a message that a blocking send keeps eager, at any size. */
+MessageCost message_cost_kept_eager(gboolean within_node, gint64 bytes);
+
 /* Whole as to the overheads and the protocol, but perhaps not as to the way between. Each of these
  * results is valid until the next call. */
 static inline const MessageCost *message_cost_by_size(const Request *send, gboolean within_node)
 {
     gint64 bytes = request_bytes(send);
     guint32 slot = ((guint32)bytes * 2654435769u) >> (32 - RECENT_COST_BITS);
-    MessageCost *cost = &message_costs.recent[within_node][slot];
+    gboolean kept_eager =
+        bytes < message_costs.blocking_eager_limit && (send->is_blocking || send->is_sendrecv);
+    MessageCost *cost = &message_costs.recent[within_node][kept_eager][slot];
     if (G_UNLIKELY(cost->bytes != bytes))
-        *cost = message_costs.network->cost(within_node, bytes);
+        *cost = kept_eager ? message_cost_kept_eager(within_node, bytes)
+                           : message_costs.network->cost(within_node, bytes);
     return cost;
 }
 

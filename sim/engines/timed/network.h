@@ -37,6 +37,7 @@ typedef struct {
     guint8
         buffered; /* a standard send is complete at once, though its data waits for the receive */
     guint8 is_copied; /* by the receiver's core, so the network never sees it */
+    guint8 crosses_sockets;
 } MessageCost;
 
 typedef struct {

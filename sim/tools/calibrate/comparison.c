@@ -73,7 +73,11 @@ static gboolean add_pingpong(JsonArray *rows, const GArray *measured, Series ser
     }
     if (cases->len == 0)
         return TRUE;
-    g_autoptr(GArray) times = trial_times(platform, cases, workers, error);
+    /* A ping-pong is taken to be a typical time between neighbours. */
+    Platform quiet = *platform;
+    quiet.noise = 0;
+    quiet.scattered = FALSE;
+    g_autoptr(GArray) times = trial_times(&quiet, cases, workers, error);
     for (guint i = 0; times && i < times->len; i++) {
         Sample sample = g_array_index(samples, Sample, i);
         set_times(add_row(rows, "pingpong", PINGPONG_NAMES[series], 2, (gint64)sample.bytes),

@@ -8,8 +8,11 @@
 #include "models/support/error.h"
 #include "sim/sweep/timing.h"
 
-GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *workers,
-                  GError **error)
+/* A scattered job lies on twice its hosts, or on a few hundred, much as on the whole machine. */
+enum { LEAST_HOSTS_TO_SCATTER = 256 };
+
+static GArray *run(const Setup *setup, const GArray *cases, const PoolOptions *workers,
+                   GError **error)
 {
     g_autoptr(Pool) pool = pool_new(setup, workers, error);
     g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
@@ -30,7 +33,9 @@ GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *wo
 GArray *trial_times(const Platform *platform, const GArray *cases, const PoolOptions *workers,
                     GError **error)
 {
-    g_autoptr(Setup) setup = setup_new(ENGINE_SMPI);
+    if (cases->len == 0)
+        return g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(Setup) setup = setup_new(ENGINE_FLOW);
     int nodes = 1;
     for (guint i = 0; i < cases->len; i++) {
         const Case *call = &g_array_index(cases, Case, i);
@@ -39,7 +44,8 @@ GArray *trial_times(const Platform *platform, const GArray *cases, const PoolOpt
     }
     /* Loading the hosts that no case uses would take longer than the cases. */
     Platform trimmed = *platform;
-    trimmed.topology = topology_trim(&platform->topology, nodes);
+    trimmed.topology = topology_trim(
+        &platform->topology, platform->scattered ? MAX(2 * nodes, LEAST_HOSTS_TO_SCATTER) : nodes);
     g_autofree char *xml = platform_to_xml(&trimmed, NULL);
     /* A file without a name leaves nothing behind, however collsim ends. */
     int file = memfd_create("platform", MFD_CLOEXEC);
@@ -48,7 +54,7 @@ GArray *trial_times(const Platform *platform, const GArray *cases, const PoolOpt
     if (file < 0 || dprintf(file, "%s", xml) < 0)
         fail_simulation(error, "cannot hold a trial platform: %s", g_strerror(errno));
     else
-        times = trial_run(setup, cases, workers, error);
+        times = run(setup, cases, workers, error);
     if (file >= 0)
         close(file);
     return times;

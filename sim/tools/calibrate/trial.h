@@ -4,10 +4,6 @@
 #include "models/platform/platform.h"
 #include "sim/sweep/pool.h"
 
-/* The seconds of each Case, as a GArray of double. Fails if one does not run. */
-GArray *trial_run(const Setup *setup, const GArray *cases, const PoolOptions *workers,
-                  GError **error);
-
-/* The same on SMPI. */
+/* The seconds of each Case on the flow engine, as a GArray of double. Fails if one does not run. */
 GArray *trial_times(const Platform *platform, const GArray *cases, const PoolOptions *workers,
                     GError **error);

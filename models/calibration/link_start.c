@@ -1,4 +1,4 @@
-#include "models/calibration/link_fit.h"
+#include "models/calibration/link_start.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -7,6 +7,8 @@
 #include "models/support/error.h"
 
 const char *const transport_names[] = {"auto", "tcp", "rdma", NULL};
+
+enum { LARGE_BYTES = 256 << 10 };
 
 /* No RDMA network is this slow, and a kernel's TCP is seldom faster. */
 static const double TCP_LATENCY = 8e-6;
@@ -81,10 +83,14 @@ static Curve *fit_between(Measurements *measurements, const Figures *given, Thro
     double stated_rate = figures_get(given, FIGURE_BANDWIDTH, 0);
     double rate = fmax(stated_rate, stream.rate);
     if (measurements->series[SERIES_BETWEEN]->len > 0) {
-        Curve *curve = curve_fit(measurements, SERIES_BETWEEN, rate, error);
+        /* One message may be slower than the link, but only a large one can show that. */
+        g_autoptr(GArray) samples = piecewise_condense(measurements->series[SERIES_BETWEEN]);
+        gboolean shows_rate = g_array_index(samples, Sample, samples->len - 1).bytes >= LARGE_BYTES;
+        Curve *curve = curve_fit(measurements, SERIES_BETWEEN, shows_rate ? 0 : rate, error);
         if (curve && given->stated[FIGURE_LATENCY])
             measurements_warn(measurements, "--latency is not used, as the latency was measured");
-        if (curve && stated_rate > 0 && curve->rate > 1.02 * stated_rate)
+        if (curve && stated_rate > 0 &&
+            curve->rate > 1.02 * stated_rate * node_get(&given->node, NODE_PORTS, 1))
             measurements_warn(measurements,
                               "--bandwidth is not used, as messages were measured to be faster");
         return curve;
@@ -101,48 +107,37 @@ static Curve *fit_between(Measurements *measurements, const Figures *given, Thro
     return curve_new_line(wire + overheads.send + overheads.receive, rate);
 }
 
-static void warn_of_conflicts(Measurements *measurements, const Curve *between, const Curve *within,
-                              Overheads overheads)
+static double port_bandwidth(const Figures *given, Throughput stream, const Curve *between)
 {
+    double ports = node_get(&given->node, NODE_PORTS, 1);
+    if (given->stated[FIGURE_BANDWIDTH])
+        return fmax(given->value[FIGURE_BANDWIDTH], between->rate / ports);
+    return fmax(between->rate, stream.rate / ports);
+}
+
+Curve *link_start(Measurements *measurements, const Figures *given, Transport transport,
+                  Platform *platform, GError **error)
+{
+    Throughput stream = summarise_stream(measurements);
+    Curve *between =
+        fit_between(measurements, given, stream, platform->topology.nearest_links, error);
+    if (!between)
+        return NULL;
     double latency = piecewise_time(between->pieces, 0);
-    if (within && piecewise_time(within->pieces, 0) > latency)
-        measurements_warn(measurements, "small messages take longer within a node than between "
-                                        "nodes; are the files swapped?");
+    gint64 handshake = curve_find_handshake(between);
+    Overheads overheads = choose_overheads(given, stream, latency);
     if (overheads.send + overheads.receive > 0.9 * latency)
         measurements_warn(measurements,
                           "the overheads are cut to fit in the %.3g us of a small message",
                           latency * 1e6);
-}
-
-gboolean link_fit(Measurements *measurements, const Figures *given, Transport transport,
-                  Platform *platform, GError **error)
-{
-    measurements_warn_beyond_series(measurements);
-    Throughput stream = summarise_stream(measurements);
-    g_autoptr(Curve) within = NULL;
-    g_autoptr(Curve) between =
-        fit_between(measurements, given, stream, platform->topology.nearest_links, error);
-    if (!between)
-        return FALSE;
-    if (measurements->series[SERIES_WITHIN]->len > 0) {
-        within = curve_fit(measurements, SERIES_WITHIN, 0, error);
-        if (!within)
-            return FALSE;
-    }
-    double latency = piecewise_time(between->pieces, 0);
-    gint64 handshake = curve_find_handshake(between);
-    Overheads overheads = choose_overheads(given, stream, latency);
-    warn_of_conflicts(measurements, between, within, overheads);
-
     platform->eager_limit = handshake > 0 ? handshake : platform->eager_limit;
     figures_apply_one(given, FIGURE_EAGER_LIMIT, platform);
-    if (!given->has_node)
-        ranges_fit(between, within, overheads, platform);
     apply_transport(transport, latency, platform);
     fit_exchange(measurements, between, platform);
     for (Figure figure = FIGURE_SERIAL_EXCHANGE; figure < N_FIGURES; figure++)
         figures_apply_one(given, figure, platform);
-    if (given->has_node)
-        node_ranges_fit(between, within, overheads, given, platform);
-    return TRUE;
+    platform->bandwidth = port_bandwidth(given, stream, between);
+    platform->node = given->node;
+    node_ranges_between(between, overheads, platform->eager_limit, platform);
+    return between;
 }
