@@ -157,6 +157,8 @@ def plot(results: dict[str, list[Row]], path: Path) -> None:
     for axes, (name, rows) in zip(panels, results.items()):
         comparison.draw_collectives(axes, [row for row in rows if "time_us" in row], name,
                                     collectives)
+        error = statistics.median(error_percent(row) for row in rows if "time_us" in row)
+        style.panel_title(axes, f"{name}: median error {error:.0f}%")
     style.legend(figure)
     path.write_bytes(style.render(figure, path.suffix[1:].lower()))
 
