@@ -41,6 +41,11 @@ def test_a_loop_on_the_clock_lasts_as_long_as_it_asks(engine):
 
 
 @each_engine
+def test_readings_of_the_clock_are_free(engine):
+    assert own("for (int i = 0; i < 1000; i++) MPI_Wtime()", "--engine", engine)["time_us"] == 0
+
+
+@each_engine
 def test_an_abort_is_no_deadlock(engine):
     row = own("if (rank) MPI_Abort(comm, 0)", "--engine", engine, status=3)
     assert row["note"].startswith("rank 1 ") and "abort" in row["note"].lower()

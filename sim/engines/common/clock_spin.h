@@ -14,7 +14,7 @@ typedef struct {
  * waiting, and each further reading then takes a tick, or a small share of the wait so far. */
 static inline double clock_spin_step(ClockSpin *spin, double now)
 {
-    const int free_readings = 16;
+    const int free_readings = 10000;
     const double share = 1e-3;
     if (now != spin->last)
         *spin = (ClockSpin){now, 0, 0};
