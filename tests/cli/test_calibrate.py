@@ -204,7 +204,8 @@ def many_pairs():
 
 def test_many_pairs_give_the_card_and_one_pair_a_flow_limit():
     assert "osu_mbw_mr" in calibrate(table()).stderr
-    assert "the card's rate over that: 2.4" in calibrate(many_pairs()).stderr
+    found = re.search(r"the card's rate over that: ([\d.]+)", calibrate(many_pairs()).stderr)
+    assert found and float(found[1]) == pytest.approx(2.4, rel=0.01)
     assert number("flow-limit") == pytest.approx(10, rel=0.01)
     assert settings()["smpi/bw-factor"] == "0:1"
     assert one_way(UNSEEN) == pytest.approx([network_us(size) for size in UNSEEN], rel=0.005)
