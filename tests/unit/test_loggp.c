@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "sim/engines/loggp/network.h"
-#include "sim/engines/timed/arithmetic.h"
+#include "sim/engines/runtime/arithmetic.h"
 #include "sim/timeline/critical_path.h"
 
 #define NS 1e-9
