@@ -7,7 +7,7 @@
 /* Rounded from the benchmarks. */
 static const struct {
     double messages_per_second, bytes_per_rank, bytes_per_open_message;
-} appetite[] = {[ENGINE_SMPI] = {3e4, 48 << 10, 2 << 10},
+} appetite[] = {[ENGINE_SMPI] = {3e4, 85 << 10, 2 << 10},
                 [ENGINE_LOGGP] = {3e6, 1 << 10, 256},
                 [ENGINE_FLOW] = {1e6, 2 << 10, 768}};
 
