@@ -234,6 +234,13 @@ def test_smpi_says_which_conditions_it_leaves_out():
     assert "left-out" not in collsim(*command, write_platform(allocation="compact")).stdout
 
 
+def test_a_fitted_model_names_its_own_engine_for_what_it_leaves_out():
+    said = collsim("run", "bcast", "--algorithm", "binomial", "--ranks", 2, "--size", 8,
+                   "--engine", "loggp", "--platform", write_platform(noise=5)).stderr
+    assert "the loggp engine leaves out collsim/noise" in said
+    assert "smpi engine" not in said
+
+
 @pytest.mark.parametrize("any_engine", ["smpi", "flow", "loggp"])
 def test_a_run_warns_if_its_ranks_share_nodes_that_are_not_described(any_engine):
     def warns(platform, *placement):

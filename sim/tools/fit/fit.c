@@ -121,6 +121,16 @@ static void record_source(JsonObject *report, const Pool *pool)
     json_object_set_object_member(report, "settings", pool_settings(pool, (Mapping){0}));
 }
 
+/* What the platform says in vain, or SMPI leaves out, is missing from the model too. */
+static void inherit_notes(JsonArray *warnings, const Pool *pool)
+{
+    for (char **text = pool_description(pool)->notes; text && *text; text++) {
+        g_autoptr(GString) warning = g_string_new(*text);
+        g_string_replace(warning, "the smpi engine leaves", "the loggp engine leaves", 1);
+        json_array_add_string_element(warnings, warning->str);
+    }
+}
+
 JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean thorough,
                       GError **error)
 {
@@ -139,9 +149,7 @@ JsonObject *fit_model(const Setup *setup, const PoolOptions *options, gboolean t
     residuals_judge(residuals, warnings);
 
     record_source(report, apart);
-    /* What the platform says in vain is missing from the model too. */
-    for (char **text = pool_description(apart)->notes; text && *text; text++)
-        json_array_add_string_element(warnings, *text);
+    inherit_notes(warnings, apart);
     json_object_set_array_member(report, "warnings", g_steal_pointer(&warnings));
     json_object_set_array_member(report, "residuals", g_steal_pointer(&residuals));
     JsonObject *document = loggp_model_to_json(&fit.model);
