@@ -72,11 +72,11 @@ GPtrArray *selection_parse_list(CollCollective collective, const char *list, cha
     return g_steal_pointer(&selections);
 }
 
-static gboolean apply_table(const Table *table, int ppn, Case *call, GError **error)
+static gboolean apply_table(const Table *table, const Setup *setup, Case *call, GError **error)
 {
     Lookup found;
     Case placed = *call;
-    placed.mapping.ppn = ppn ? ppn : call->mapping.ppn; /* which a hostfile's slots replace */
+    placed.mapping.ppn = setup_ranks_per_node(setup, call->mapping); /* a hostfile's slots count */
     if (!lookup_choose(table, &placed, &found, error))
         return FALSE;
     call->algorithm = found.runs;
@@ -106,7 +106,7 @@ gboolean selection_apply(const Selection *selection, const Setup *setup, Case *c
     if (selection->job.library)
         return apply_default(&selection->job, setup, call, error);
     if (selection->table)
-        return apply_table(selection->table, selection->job.ppn, call, error);
+        return apply_table(selection->table, setup, call, error);
     call->algorithm = selection->algorithm;
     call->loaded = selection->loaded;
     return TRUE;
