@@ -43,7 +43,8 @@ def test_a_search_on_flow_does_not_say_that_the_platforms_noise_is_left_out():
     write_cluster("noisy.xml", 8, properties={"collsim/noise": 5})
     case = ("audit", "bcast", "--library", "openmpi-4.1", "--ranks", 4, "--size", 8, "--platform",
             "noisy.xml")
-    assert "leaves out" in collsim(*case).stderr
+    assert "leaves out" in collsim(*case, "--engine", "smpi").stderr
+    assert "leaves out" not in collsim(*case).stderr  # searches run on flow unless told otherwise
     assert "leaves out" not in collsim(*case, "--engine", "flow").stderr
 
 
