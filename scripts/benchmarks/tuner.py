@@ -110,8 +110,8 @@ def print_worst(ratios: list[tuple[float, str]]) -> None:
 
 def site(runner: Runner, options: argparse.Namespace) -> None:
     """One table for a whole site, and that table on machines that differ from its platform."""
-    tuned = runner.tune("site", *COLLECTIVES, "--platform", runner.fat_tree(), "--nodes", "2..64",
-                        "--ppn", "1,8,32,64", "--size", "8..16M", "--library", LIBRARY)
+    tuned = runner.tune("site", *COLLECTIVES, "--platform", runner.fat_tree(), "--library", LIBRARY,
+                        "--nodes", options.nodes, "--ppn", "1,8,32,64", "--size", options.size)
     print(f"site: {tuned.seconds:.0f} CPU s (target: 600), {tuned.rules()} rules (160)", flush=True)
     machines = [(bandwidth, latency, runner.fat_tree(bandwidth, latency))
                 for bandwidth in (0.75, 1.25) for latency in (0.75, 1.25)]
@@ -183,7 +183,8 @@ def main() -> None:
     parser.add_argument("--against", metavar="COLLSIM", help="exact: another build to time")
     parser.add_argument("--platform", default="fat-tree-100g", help="for exact")
     parser.add_argument("--ranks", default="2..128", help="for exact")
-    parser.add_argument("--size", default="8..16M", help="for exact")
+    parser.add_argument("--nodes", default="2..64", help="for site")
+    parser.add_argument("--size", default="8..16M", help="for site and exact")
     parser.add_argument("--blocks", default="8..64K", help="all-pairs: the sizes of a block")
     options = parser.parse_args()
     for name in options.benchmarks:

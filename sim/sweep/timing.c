@@ -93,8 +93,9 @@ static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing,
     if (workload.memory > plan->memory_limit)
         return refuse_for_memory(plan, call, workload.memory, error);
     plan->seconds += workload.seconds;
-    TimeRequest request = {
-        {.memory = workload.memory, .runs_loaded_code = call->loaded}, *call, plan->extras, 0};
+    TimeRequest request = {{.memory = workload.memory, .runs_loaded_code = call->loaded},
+                           *call,
+                           .extras = plan->extras};
     g_array_append_val(plan->requests, request);
     return TRUE;
 }

@@ -9,5 +9,3 @@ extern const char *const timing_status_names[];
 /* A TimeReply for each Case of `cases`, which under the pool's samples is their median.
  * Built-ins that do not apply are not run. */
 GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError **error);
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers" /* until timing.c names its fields   \
-                                                               */

@@ -25,12 +25,6 @@ const JobType time_job = {
                 FIELD_PACKING(double, TimeReply, explanation), FIELD(TimeReply, trace),
                 FIELD_AS(FIELD_LIST, TimeReply, links, &link_use_codec))};
 
-const JobType floor_job = {
-    "floor",
-    REQUEST_CODEC(FloorRequest, FIELD_AS(FIELD_STRUCT, FloorRequest, call, &case_codec),
-                  FIELD_PACKING(TrafficPair, FloorRequest, traffic)),
-    REPLY_CODEC(FloorReply, FIELD(FloorReply, floor_us), FIELD(FloorReply, eager_messages))};
-
 const JobType fit_job = {"fit",
                          REQUEST_CODEC(FitRequest, FIELD(FitRequest, ranks),
                                        FIELD_AS(FIELD_STRUCT, FitRequest, mapping, &mapping_codec)),

@@ -4,7 +4,7 @@
 #include "sim/case/case.h"
 #include "sim/worker/protocol.h"
 
-extern const JobType time_job, floor_job, fit_job, hosts_job, routes_job;
+extern const JobType time_job, fit_job, hosts_job, routes_job;
 
 /* Only a request with a deadline can be late. */
 typedef enum { TIMING_OK, TIMING_NOT_APPLICABLE, TIMING_FAILED, TIMING_LATE } TimingStatus;
@@ -64,19 +64,6 @@ typedef struct {
     char *trace;         /* see chrome_trace_events() */
     GArray *links;       /* of LinkUse, busiest first; with either of those two, on a platform */
 } TimeReply;
-
-/* The time that the busiest link needs for some traffic. No order of those messages is faster. */
-typedef struct {
-    RequestHead head;
-    Case call;
-    GArray *traffic; /* of TrafficPair, or NULL */
-} FloorRequest;
-
-typedef struct {
-    ReplyHead head;
-    double floor_us;
-    gint64 eager_messages;
-} FloorReply;
 
 /* Micro-benchmarks between rank 0 and a typical peer. */
 typedef struct {

@@ -52,6 +52,14 @@ def test_a_run_that_has_lost_is_abandoned():
     assert table["source"]["work"]["flow_messages"] < 128 * 127 / 2
 
 
+def test_composites_suit_each_rank_count():
+    """What a search of 13 ranks alone finds, one over more ranks must find too."""
+    scope = "allreduce", "--algorithm", "allgather_reduce", "--platform", "fat-tree-100g", *EXACT
+    best = [min(timing["time_us"] for timing in tune(*scope, "--ranks", ranks, "--size", 24)[0][
+        "timings"] if timing["ranks"] == 13) for ranks in ("13", "13..40")]
+    assert best[1] <= best[0]
+
+
 def test_uneven_links_do_not_mislead():
     platform = "--platform", shared("platforms/small_platform.xml")
     scope = "allreduce", *platform, "--ranks", 7, "--size", "1K,16K", "--max-segments", 1

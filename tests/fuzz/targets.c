@@ -110,8 +110,10 @@ static gboolean read_table(const char *text, GError **error)
     g_autoptr(Table) table = root ? table_from_json(root, "table", error) : NULL;
     for (guint i = 0; table && i < table->rows->len; i++) {
         const TableRow *row = table->rows->pdata[i];
-        g_assert_true(table_find_row(table, row->collective, row->max_ranks, row->element_bytes) ==
-                      row);
+        /* A single node may be served by the rows of another ppn. */
+        g_assert_true(row->max_ranks <= row->ppn ||
+                      table_find_row_at(table, row->collective, row->max_ranks, row->ppn,
+                                        row->element_bytes) == row);
         g_assert_nonnull(table_row_find_rule(row, 0));
     }
     return table != NULL;

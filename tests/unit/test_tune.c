@@ -194,9 +194,13 @@ static void test_spans(void)
     g_autoptr(GArray) ranks = list_of((gint64[]){15, 28, 33}, 3);
     g_autoptr(GArray) nodes = list_of((gint64[]){20, 80}, 2);
     assert_spans(
-        ranks, 1, (SpanDensity){16, 2},
+        ranks, 1, (SpanDensity){16, 2, FALSE},
         "15-15@15 16-16@16 17-17@17 18-23@21 24-27@25 28-28@28 29-31@31 32-32@32 33-33@33 ");
-    assert_spans(nodes, 10, (SpanDensity){4, 1}, "20-20@20 21-39@30 40-40@40 41-79@70 80-80@80 ");
+    assert_spans(ranks, 1, (SpanDensity){4, 2, TRUE},
+                 "15-15@15 16-16@16 17-17@17 18-23@21 24-24@24 25-27@27 28-28@28 29-31@31 32-32@32 "
+                 "33-33@33 ");
+    assert_spans(nodes, 10, (SpanDensity){4, 1, FALSE},
+                 "20-20@20 21-39@30 40-40@40 41-79@70 80-80@80 ");
 }
 
 /* Two rows of two points. The first candidate loses 0.1 at one point, and 0.5 at another. */

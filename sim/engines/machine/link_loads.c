@@ -67,13 +67,6 @@ static int compare_uses(gconstpointer a, gconstpointer b)
     return strverscmp(first->name, second->name);
 }
 
-double link_loads_longest_seconds(const LinkLoads *loads)
-{
-    g_autoptr(GArray) uses = list_uses(loads, 1);
-    g_array_sort(uses, compare_uses);
-    return uses->len > 0 ? g_array_index(uses, LinkUse, 0).utilization : 0;
-}
-
 GArray *link_uses_keep_busiest(GArray *uses)
 {
     g_array_sort(uses, compare_uses);

@@ -11,9 +11,6 @@ LinkLoads *link_loads_new(void);
 /* Adds `bytes` to each link between two hosts. Returns the bandwidth of the narrowest. */
 double link_loads_add(LinkLoads *loads, sg_host_t from, sg_host_t to, gint64 bytes);
 
-/* How long the busiest link needs for its load. */
-double link_loads_longest_seconds(const LinkLoads *loads);
-
 /* The links that were busy longest, as LinkUse. */
 GArray *link_loads_busiest(const LinkLoads *loads, double seconds);
 

@@ -39,5 +39,3 @@ gboolean machine_hosts_job(const Setup *setup, gconstpointer request, gpointer r
                            GError **error);
 gboolean machine_routes_job(const Setup *setup, gconstpointer request, gpointer reply,
                             GError **error);
-gboolean machine_floor_job(const Setup *setup, gconstpointer request, gpointer reply,
-                           GError **error);

@@ -17,7 +17,6 @@ static const JobKind jobs[] = {
     {&hosts_job, machine_hosts_job, FALSE},
     /* SimGrid aborts on a missing route. */
     {&routes_job, machine_routes_job, TRUE},
-    {&floor_job, machine_floor_job, TRUE},
     {0},
 };
 

@@ -12,7 +12,7 @@ static int span_end(int first, int next_listed, SpanDensity density)
 {
     int power = power_of_two_below(first), part = MAX(power / density.parts, 1);
     if (first == next_listed || first <= density.all_up_to || first == power ||
-        (first == power + 1 && density.parts > 1))
+        (density.round_counts && first % part == 0) || (first == power + 1 && density.parts > 1))
         return first;
     return MIN(next_listed, (first / part + 1) * part) - 1;
 }

@@ -22,6 +22,7 @@ static inline gboolean span_holds_sample(const RankSpan *span)
  * cut into `parts`; if those are several, the count after a power of two is sampled too. */
 typedef struct {
     int all_up_to, parts;
+    gboolean round_counts; /* the first of each part is sampled too, as a radix divides it */
 } SpanDensity;
 
 /* Spans from the first to the last of `listed` (gint64, rising), each of which is sampled. The

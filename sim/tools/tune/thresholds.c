@@ -51,9 +51,9 @@ static gboolean time_both(const Stretch *upper, gint64 count, double merits[2], 
             low && high && low->settled && high->settled && low->confirmed == high->confirmed;
         for (int i = 0; i < 2; i++) {
             const Cell *cell = &cells[candidates[i]];
-            double time = !cell->eligible ? INFINITY
-                          : known         ? cell->trial->time_us
-                                          : cell->trial->formula_us;
+            double time = !cell->eligible || !cell->trial ? INFINITY
+                          : known                         ? cell->trial->time_us
+                                                          : cell->trial->formula_us;
             merits[i] += search_merit(search, candidates[i], time);
         }
     }

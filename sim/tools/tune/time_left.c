@@ -26,7 +26,8 @@ void time_left_begin(TimeLeft *progress, const char *step, double work)
     g_autofree char *state = time_left_describe(progress, now);
     g_autofree char *line = g_strdup_printf("%s; %s", state, step);
     note_progress_context(line);
-    if (!isatty(STDERR_FILENO) && now - progress->said > SECONDS_BETWEEN_LINES * G_USEC_PER_SEC) {
+    if (!isatty(STDERR_FILENO) &&
+        now - progress->said > (gint64)SECONDS_BETWEEN_LINES * G_USEC_PER_SEC) {
         note("progress: %s", line);
         progress->said = now;
     }

@@ -75,11 +75,12 @@ static int unit_of(const TuneSubject *subject)
 /* An exact table follows small steps in the ranks, which an uncertain one would merge again. */
 static GArray *spans_of(const TuneOptions *options, const TuneSubject *subject)
 {
-    static const SpanDensity by_ranks = {16, 2}, by_nodes = {4, 1};
+    static const SpanDensity by_ranks = {16, 2, FALSE}, by_nodes = {4, 1, FALSE};
     if (subject->measured)
         return spans_around(subject->ranks);
     SpanDensity density = unit_of(subject) > 1 ? by_nodes : by_ranks;
     density.parts *= options->uncertainty > 0 ? 1 : 2;
+    density.round_counts = options->uncertainty == 0;
     return spans_plan(subject->ranks, unit_of(subject), density);
 }
 
@@ -118,6 +119,20 @@ static void add_node_grids(const Tuner *tuner, Search *search, int min, int max,
     }
 }
 
+/* Those of the most ranks, and the composites whose inner algorithms suit fewer. */
+static GPtrArray *candidates_for(const Space *space, const GArray *spans)
+{
+    GPtrArray *all = space_candidates(space, g_array_index(spans, RankSpan, spans->len - 1).sample);
+    for (guint i = 0; i + 1 < spans->len && !space->library; i++) {
+        g_autoptr(GPtrArray) more =
+            space_candidates(space, g_array_index(spans, RankSpan, i).sample);
+        for (guint j = more->len; j-- > 0;)
+            if (space_find(all, ((const Candidate *)more->pdata[j])->text) < 0)
+                g_ptr_array_add(all, g_ptr_array_steal_index(more, j));
+    }
+    return all;
+}
+
 static GPtrArray *make_grids(const Tuner *tuner, Search *search, const GArray *spans)
 {
     GPtrArray *grids = g_ptr_array_new_with_free_func((GDestroyNotify)grid_free);
@@ -148,9 +163,9 @@ static gboolean race_grids(Tuner *tuner, const TuneSubject *subject, const GPtrA
                            GError **error)
 {
     /* Those that borrow their times come last, so that a fault is reported for the right ranks. */
-    for (guint i = 0; i < 2 * grids->len; i++) {
-        TimingGrid *grid = grids->pdata[i % grids->len];
-        if ((grid->role == GRID_TUNED) != (i < grids->len))
+    for (guint i = 0, n = grids->len; i < 2 * n; i++) {
+        TimingGrid *grid = grids->pdata[i < n ? i : i - n];
+        if ((grid->role == GRID_TUNED) != (i < n))
             continue;
         g_autofree char *what = g_strdup_printf("%d ranks", grid->span.sample);
         begin_step(tuner, subject, what,
@@ -167,8 +182,7 @@ static gboolean search_spans(Tuner *tuner, const TuneSubject *subject, Search *s
     g_autoptr(GArray) spans = spans_of(tuner->options, subject);
     if (!pin_job_parameters(search, spans, error))
         return FALSE;
-    g_autoptr(GPtrArray) candidates = search->candidates =
-        space_candidates(&search->space, g_array_index(spans, RankSpan, spans->len - 1).sample);
+    g_autoptr(GPtrArray) candidates = search->candidates = candidates_for(&search->space, spans);
     g_autoptr(GPtrArray) grids = make_grids(tuner, search, spans);
     if (!race_grids(tuner, subject, grids, error))
         return FALSE;
