@@ -10,7 +10,7 @@ from measuring import Measurement, measure
 
 ROOT = Path(__file__).resolve().parents[2]
 DOUBLING = "allreduce --algorithm recursive_doubling --size 1M"
-PIPELINE = "bcast --algorithm binary_tree:segment=1K --platform backbone --ranks 4 --size"
+PIPELINE = "bcast --algorithm binary_tree:segment=8K --platform backbone --ranks 3 --size"
 ALLTOALL = "alltoall --algorithm linear --platform fat-tree-100g --size 64K --ranks"
 LARGE_MACHINE = ("fat-tree --hosts 8192 --cores 128 --bandwidth 200Gbps --latency 300ns "
                  "--oversubscription 4")
@@ -64,8 +64,8 @@ def main() -> None:
         against_smpi(collsim, f"{ALLTOALL} 128")
         growth(collsim, f"{ALLTOALL} 256", f"{ALLTOALL} 1024", 16)
     if "pipeline" in chosen:
-        against_smpi(collsim, f"{PIPELINE} 16000K")
-        growth(collsim, f"{PIPELINE} 64000K", f"{PIPELINE} 1024000K", 16)
+        against_smpi(collsim, f"{PIPELINE} 128000K")
+        growth(collsim, f"{PIPELINE} 512000K", f"{PIPELINE} 8192000K", 16)
     if "million" in chosen:
         million(collsim)
 

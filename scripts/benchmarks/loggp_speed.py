@@ -73,7 +73,7 @@ def against_smpirun(options: argparse.Namespace) -> None:
     subprocess.run(["smpicc", "-O2", "-o", "bare", str(Path(__file__).with_name("bare_ring.c"))],
                    check=True)
     theirs = measure(options.smpirun_repeats, "smpirun", "-np", str(RING_RANKS), "-platform",
-                     "crossbar.xml", "--log=root.thresh:error", "./bare")
+                     "fitted.xml", "--log=root.thresh:error", "./bare")
     ours = allreduce(options, "ring", RING_RANKS, "fitted.json")
     print(f"ring, {RING_RANKS} ranks, fitted: collsim {ours.seconds:.2f} s; smpirun "
           f"{theirs.seconds:.1f} s ({theirs.seconds / ours.seconds:.0f}x)", flush=True)
@@ -85,6 +85,25 @@ def at_a_million(options: argparse.Namespace) -> None:
           f"{ours.gigabytes:.2f} GB", flush=True)
 
 
+def against_earlier(options: argparse.Namespace) -> None:
+    """Each with a model that it fitted itself, to a platform that it wrote itself."""
+    earlier = argparse.Namespace(collsim=options.earlier, repeats=options.repeats)
+    fit_crossbar(options.earlier, "earlier")
+    for algorithm, ranks in [("ring", RING_RANKS), ("recursive_doubling", DOUBLING_RANKS + 1)]:
+        for own, other in [(TEXTBOOK, TEXTBOOK), ("fitted.json", "earlier.json")]:
+            ours = allreduce(options, algorithm, ranks, own).seconds
+            theirs = allreduce(earlier, algorithm, ranks, other).seconds
+            print(f"{algorithm}, {ranks} ranks, {Path(own).stem}: {ours:.2f} s, "
+                  f"{ours / theirs:.2f} of the earlier build's", flush=True)
+
+
+def fit_crossbar(collsim: str, name: str) -> None:
+    for arguments in (["platform", "crossbar", "--hosts", str(RING_RANKS), "--bandwidth", "100Gbps",
+                       "--latency", "1us", "-o", f"{name}.xml"],
+                      ["fit", "--platform", f"{name}.xml", "-o", f"{name}.json"]):
+        subprocess.run([collsim, *arguments], check=True, capture_output=True)
+
+
 def absolute(path: str) -> str:
     return os.path.abspath(path)
 
@@ -94,15 +113,15 @@ def main() -> None:
     parser.add_argument("--collsim", type=absolute, default=str(ROOT / "build" / "collsim"))
     parser.add_argument("--loggopsim", type=absolute, metavar="FOLDER",
                         help="where the programs LogGOPSim and txt2bin are")
+    parser.add_argument("--earlier", type=absolute, metavar="COLLSIM", help="another build")
     parser.add_argument("--smpirun-repeats", type=int, default=3, help="each takes a minute")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for arguments in (["platform", "crossbar", "--hosts", str(RING_RANKS), "--bandwidth",
-                           "100Gbps", "--latency", "1us", "-o", "crossbar.xml"],
-                          ["fit", "--platform", "crossbar.xml", "-o", "fitted.json"]):
-            subprocess.run([options.collsim, *arguments], check=True, capture_output=True)
+        fit_crossbar(options.collsim, "fitted")
+        if options.earlier:
+            against_earlier(options)
         if options.loggopsim:
             against_loggopsim(options, "ring", RING_RANKS, ring)
             against_loggopsim(options, "recursive_doubling", DOUBLING_RANKS, doubling)
