@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DOUBLING = "allreduce --algorithm recursive_doubling --size 1M"
 PIPELINE = "bcast --algorithm binary_tree:segment=8K --platform backbone --ranks 3 --size"
 ALLTOALL = "alltoall --algorithm linear --platform fat-tree-100g --size 64K --ranks"
+PATIENCE_SECONDS = 15
 LARGE_MACHINE = ("fat-tree --hosts 8192 --cores 128 --bandwidth 200Gbps --latency 300ns "
                  "--oversubscription 4")
 
@@ -30,6 +31,17 @@ def against_smpi(collsim: str, call: str) -> None:
     print(call)
     flow, smpi = run(collsim, call, "flow", 3), run(collsim, call, "smpi", 1)
     print(f"  SMPI takes {smpi.seconds / flow.seconds:.0f} times as long")
+
+
+def against_smpi_in_time(collsim: str, call: str) -> None:
+    """For a case that SMPI takes very long over."""
+    print(call)
+    flow = run(collsim, call, "flow", 3)
+    smpi = subprocess.run(["prlimit", f"--cpu={PATIENCE_SECONDS}", collsim, "run", *call.split(),
+                           "--no-cache", "--format", "json"], capture_output=True, text=True)
+    [row] = json.loads(smpi.stdout)
+    print(f"  SMPI finished within {PATIENCE_SECONDS} s" if row["status"] == "ok" else
+          f"  SMPI, given {PATIENCE_SECONDS / flow.seconds:.0f} times as long: {row['note']}")
 
 
 def growth(collsim: str, small: str, large: str, factor: int) -> None:
@@ -64,7 +76,7 @@ def main() -> None:
         against_smpi(collsim, f"{ALLTOALL} 128")
         growth(collsim, f"{ALLTOALL} 256", f"{ALLTOALL} 1024", 16)
     if "pipeline" in chosen:
-        against_smpi(collsim, f"{PIPELINE} 128000K")
+        against_smpi_in_time(collsim, f"{PIPELINE} 128000K")
         growth(collsim, f"{PIPELINE} 512000K", f"{PIPELINE} 8192000K", 16)
     if "million" in chosen:
         million(collsim)
