@@ -113,7 +113,7 @@ static void label_by_hostfile(const Setup *setup, int ranks, Placement placement
         labels[rank] = g_array_index(slots, Slot, rank).node;
 }
 
-CollNodeMap *setup_place_as(const Setup *setup, int ranks, Mapping mapping)
+CollNodeMap *setup_place(const Setup *setup, int ranks, Mapping mapping)
 {
     g_autofree int *labels = g_new(int, ranks);
     int ppn = MAX(mapping.ppn, 1), nodes = (ranks - 1) / ppn + 1;

@@ -21,7 +21,6 @@ typedef struct {
     GStrv settings;
     gboolean is_untimed; /* for a check */
     char *module;        /* the shared object built from --load for this engine, or NULL */
-    Mapping mapping;     /* only in the copy that an SMPI simulation gets: that of its case */
 } Setup;
 
 Setup *setup_new(Engine engine);
@@ -45,6 +44,5 @@ gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, Ma
 int setup_ranks_per_node(const Setup *setup, Mapping mapping);
 
 /* Places the ranks. With a hostfile, node n is its n-th distinct host. */
-CollNodeMap *setup_place_as(const Setup *setup, int ranks, Mapping mapping);
-#define setup_place(setup, ranks) setup_place_as(setup, ranks, (setup)->mapping)
+CollNodeMap *setup_place(const Setup *setup, int ranks, Mapping mapping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CollNodeMap, coll_node_map_free)

@@ -2,7 +2,7 @@
 
 static LibraryNodes nodes_of_hostfile(const Setup *setup, const Case *call)
 {
-    g_autoptr(CollNodeMap) map = setup_place_as(setup, call->ranks, call->mapping);
+    g_autoptr(CollNodeMap) map = setup_place(setup, call->ranks, call->mapping);
     LibraryNodes nodes = {.nodes = map->nodes};
     for (int node = 0; node < map->nodes; node++)
         nodes.ppn = MAX(nodes.ppn, map->first[node + 1] - map->first[node]);

@@ -18,7 +18,7 @@ void result_add_nodes(JsonObject *row, const Setup *setup, const Case *call)
     int ppn = setup_ranks_per_node(setup, call->mapping);
     /* A case that was not run may not fit the hostfile. */
     gboolean listed = setup->hosts && (guint)call->ranks <= g_strv_length(setup->hosts);
-    g_autoptr(CollNodeMap) map = listed ? setup_place_as(setup, call->ranks, call->mapping) : NULL;
+    g_autoptr(CollNodeMap) map = listed ? setup_place(setup, call->ranks, call->mapping) : NULL;
     json_object_set_int_member(row, "nodes", map ? map->nodes : (call->ranks - 1) / ppn + 1);
     json_object_set_int_member(row, "ppn", ppn);
 }

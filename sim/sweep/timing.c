@@ -18,17 +18,6 @@ static const char *interned_concat(const char *first, const char *second)
     return g_intern_string(text);
 }
 
-/* Commands that keep only the times would otherwise drop a caveat. */
-static void voice_caveat(const TimeReply *timing)
-{
-    static GHashTable *voiced;
-    if (timing->status != TIMING_OK || !timing->note)
-        return;
-    voiced = voiced ? voiced : g_hash_table_new(NULL, NULL);
-    if (g_hash_table_add(voiced, (gpointer)g_intern_string(timing->note)))
-        note("note: %s", timing->note);
-}
-
 /* The worker has refused any text that does not parse. */
 static Validity validity_of(const Pool *pool)
 {
@@ -133,7 +122,9 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
             timing->note = interned_concat("the simulation ", timing->head.died);
         }
         mark_extrapolation(&validity, pool, &g_array_index(cases, Case, i), timing);
-        voice_caveat(timing);
+        /* Commands that keep only the times would otherwise drop a caveat. */
+        if (timing->status == TIMING_OK && timing->note)
+            note_once("note: %s", timing->note);
     }
     return g_steal_pointer(&timings);
 }

@@ -38,7 +38,7 @@ int job_sizes_largest_ppn(const JobSizes *sizes)
 static gboolean count_slots(const Setup *setup, Mapping mapping, int nodes, gint64 *ranks,
                             GError **error)
 {
-    g_autoptr(CollNodeMap) all = setup_place_as(setup, (int)g_strv_length(setup->hosts), mapping);
+    g_autoptr(CollNodeMap) all = setup_place(setup, (int)g_strv_length(setup->hosts), mapping);
     if (nodes > all->nodes)
         return fail_input(error, "too few hosts: --nodes %d, but the hostfile has %d", nodes,
                           all->nodes);

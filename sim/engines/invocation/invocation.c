@@ -28,7 +28,7 @@ Invocation *invocation_new(const Setup *setup, const Case *call, GError **error)
         invocation->choice = case_parse_algorithm(call->collective, call->algorithm, error);
     if (!invocation->function && !invocation->choice)
         return NULL;
-    invocation->node_map = setup_place_as(setup, call->ranks, call->mapping);
+    invocation->node_map = setup_place(setup, call->ranks, call->mapping);
     invocation->layout = layout_of(&invocation->call);
     return g_steal_pointer(&invocation);
 }

@@ -66,12 +66,6 @@ const char *machine_setting(const char *key)
     return json_object_get_string_member(settings, key);
 }
 
-gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error)
-{
-    return setup_check_ranks(setup, setup->platform ? (int)node_hosts->len : 0, ranks,
-                             setup->mapping, error);
-}
-
 static gboolean choose_hosts(const Setup *setup, GError **error)
 {
     node_hosts = g_ptr_array_new();

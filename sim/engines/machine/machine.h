@@ -12,9 +12,6 @@
 gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupReply *reply,
                          GError **error);
 
-/* Fails if there are too few hosts. */
-gboolean machine_check_ranks(const Setup *setup, int ranks, GError **error);
-
 /* The host of a node of setup_place(), with its rates filled in. */
 const PlatformHost *machine_host(int node);
 sg_host_t machine_simgrid_host(int node);

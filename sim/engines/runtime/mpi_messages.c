@@ -58,31 +58,31 @@ static int replace(MpiCall call, void *buffer, gint64 count, MPI_Datatype type, 
     return MPI_Free_mem(block);
 }
 
-#define MESSAGE buffer, count, type, peer, tag, comm
+#define MESSAGE(peer) buffer, count, type, peer, tag, comm
 #define SENDS(blocking, immediate, kind, Count)                                                    \
-    int blocking(const void *buffer, Count count, MPI_Datatype type, int peer, int tag,            \
+    int blocking(const void *buffer, Count count, MPI_Datatype type, int destination, int tag,     \
                  MPI_Comm comm)                                                                    \
     {                                                                                              \
-        return block(THIS_MPI_CALL, kind, MESSAGE, NULL);                                          \
+        return block(THIS_MPI_CALL, kind, MESSAGE(destination), NULL);                             \
     }                                                                                              \
-    int immediate(const void *buffer, Count count, MPI_Datatype type, int peer, int tag,           \
+    int immediate(const void *buffer, Count count, MPI_Datatype type, int destination, int tag,    \
                   MPI_Comm comm, MPI_Request *request)                                             \
     {                                                                                              \
-        return start(THIS_MPI_CALL, kind, MESSAGE, request);                                       \
+        return start(THIS_MPI_CALL, kind, MESSAGE(destination), request);                          \
     }
 
 #define MESSAGE_CALLS(form, Count)                                                                 \
     SENDS(MPI_Send##form, MPI_Isend##form, REQUEST_SEND, Count)                                    \
     SENDS(MPI_Ssend##form, MPI_Issend##form, REQUEST_SYNCHRONOUS_SEND, Count)                      \
-    int MPI_Recv##form(void *buffer, Count count, MPI_Datatype type, int peer, int tag,            \
+    int MPI_Recv##form(void *buffer, Count count, MPI_Datatype type, int source, int tag,          \
                        MPI_Comm comm, MPI_Status *status)                                          \
     {                                                                                              \
-        return block(THIS_MPI_CALL, REQUEST_RECEIVE, MESSAGE, status);                             \
+        return block(THIS_MPI_CALL, REQUEST_RECEIVE, MESSAGE(source), status);                     \
     }                                                                                              \
-    int MPI_Irecv##form(void *buffer, Count count, MPI_Datatype type, int peer, int tag,           \
+    int MPI_Irecv##form(void *buffer, Count count, MPI_Datatype type, int source, int tag,         \
                         MPI_Comm comm, MPI_Request *request)                                       \
     {                                                                                              \
-        return start(THIS_MPI_CALL, REQUEST_RECEIVE, MESSAGE, request);                            \
+        return start(THIS_MPI_CALL, REQUEST_RECEIVE, MESSAGE(source), request);                    \
     }                                                                                              \
     int MPI_Sendrecv##form(const void *send_buffer, Count send_count, MPI_Datatype send_type,      \
                            int destination, int send_tag, void *receive_buffer,                    \

@@ -159,11 +159,9 @@ static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer fi
         return FALSE;
     check.buffers = check_buffers_new(check.invocation);
     Simulation *simulation = &check.simulation;
-    *simulation = (Simulation){.ranks = check.trial->ranks, .rank_main = run_rank};
-    Setup placed = *setup;
-    placed.mapping = check.trial->mapping;
-    if (!simulation_run(simulation, &placed, error))
-        return FALSE;
+    *simulation = (Simulation){
+        .ranks = check.trial->ranks, .mapping = check.trial->mapping, .rank_main = run_rank};
+    simulation_run(simulation, setup);
 
     if (simulation->error_class != MPI_SUCCESS)
         FINDINGS_ADD(check.findings,

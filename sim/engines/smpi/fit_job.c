@@ -263,14 +263,12 @@ gboolean smpi_fit_job(const Setup *setup, gconstpointer request, gpointer reply,
                    .samples = samples,
                    .model.effects = *effects_enabled()};
     Simulation simulation = {.ranks = ranks,
+                             .mapping = asked->mapping,
                              .rank_main = run_rank,
                              .data = &bench,
                              .payload = payload,
                              .has_node = node_is_described(&bench.model.effects.node)};
-    Setup placed = *setup;
-    placed.mapping = asked->mapping;
-    if (!simulation_run(&simulation, &placed, error))
-        return FALSE;
+    simulation_run(&simulation, setup);
     if (simulation.failure)
         return fail_simulation(error, "the micro-benchmarks failed: %s", simulation.failure);
     describe(&bench, reply);

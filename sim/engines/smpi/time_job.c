@@ -86,16 +86,14 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
     if (!has_node && !call->loaded && !timed->wants_timeline)
         one_queue_try(payload->largest_buffer);
     Simulation simulation = {.ranks = call->ranks,
+                             .mapping = call->mapping,
                              .rank_main = run_rank,
                              .data = &(Ranks){timed, payload},
                              .payload = payload,
                              .has_node = has_node};
     if (timed->wants_timeline)
         simulation.recorder = recorder_new(timed->invocation->node_map, call->ranks);
-    Setup placed = *(Setup *)setup;
-    placed.mapping = call->mapping;
-    if (!simulation_run(&simulation, &placed, error))
-        return FALSE;
+    simulation_run(&simulation, setup);
     double seconds = simulation.end - simulation.start;
     timed->time_us = round(seconds * 1e12) / 1e6;
     timed->mean_time_us = round(mean_seconds(&simulation) * 1e12) / 1e6;

@@ -58,13 +58,15 @@ static CheckRequest request_for(const Pool *pool, const TrialBatch *batch)
     return request;
 }
 
-static void cut_into_batches(const Pool *pool, TrialList *list, GArray *batches)
+static gboolean cut_into_batches(const Pool *pool, TrialList *list, GArray *batches, GError **error)
 {
     double weight = 0, most = has_real_data(pool) ? SMPI_BATCH : SYMBOLIC_BATCH;
     TrialBatch batch = {.list = list};
     for (guint i = 0; i < list->trials->len; i++) {
-        double ranks = g_array_index(list->trials, Case, i).ranks;
-        weight += TRIAL_OVERHEAD + ranks * ranks;
+        const Case *trial = &g_array_index(list->trials, Case, i);
+        if (!pool_check_ranks(pool, trial->ranks, trial->mapping, error))
+            return FALSE;
+        weight += TRIAL_OVERHEAD + (double)trial->ranks * trial->ranks;
         batch.length++;
         if (weight >= most || i + 1 == list->trials->len) {
             g_array_append_val(batches, batch);
@@ -72,6 +74,7 @@ static void cut_into_batches(const Pool *pool, TrialList *list, GArray *batches)
             weight = 0;
         }
     }
+    return TRUE;
 }
 
 /* When a worker dies, the trial to blame is found by halving. */
@@ -110,7 +113,8 @@ gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *ac
 {
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(TrialBatch));
     for (guint i = 0; i < n_lists; i++)
-        cut_into_batches(pool, &lists[i], batches);
+        if (!cut_into_batches(pool, &lists[i], batches, error))
+            return FALSE;
     g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(CheckRequest));
     g_array_set_clear_func(requests, check_request_clear);
     for (guint i = 0; i < batches->len; i++) {

@@ -25,7 +25,7 @@ static int fullest_node(const Case *trial, const Setup *setup)
     int ranks = trial->ranks, most = 0;
     if (trial->mapping.ppn == 1 && !setup->hosts)
         return 1;
-    g_autoptr(CollNodeMap) nodes = setup_place_as(setup, ranks, trial->mapping);
+    g_autoptr(CollNodeMap) nodes = setup_place(setup, ranks, trial->mapping);
     for (int rank = 0; rank < ranks; rank++)
         most = MAX(most, nodes->local_index[rank] + 1);
     return most;

@@ -112,7 +112,7 @@ static void run_rank(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
 /* SMPI reads a rank from its actor's properties, which C can set only through a deployment. */
 static void deploy(const Setup *setup)
 {
-    g_autoptr(CollNodeMap) nodes = setup_place(setup, current->ranks);
+    g_autoptr(CollNodeMap) nodes = setup_place(setup, current->ranks, current->mapping);
     g_autoptr(GString) text = g_string_new(SIMGRID_PROLOGUE "<platform version='4.1'>\n");
     for (int rank = 0; rank < current->ranks; rank++) {
         const PlatformHost *host = machine_host(nodes->node_of[rank]);
@@ -165,10 +165,8 @@ static int stack_kib(const Simulation *simulation, const Setup *setup)
     return simulation->payload ? 32 : 96;
 }
 
-gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **error)
+void simulation_run(Simulation *simulation, const Setup *setup)
 {
-    if (!machine_check_ranks(setup, simulation->ranks, error))
-        return FALSE;
     current = simulation;
     simulation->of_rank = g_new(SimulatedRank, simulation->ranks);
     sg_cfg_set_int("contexts/stack-size", stack_kib(simulation, setup));
@@ -187,5 +185,4 @@ gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **err
         simulation->failure = describe_deadlock();
     simulation->bypassed_node = simulation->has_node && node_resources_were_bypassed();
     current = NULL;
-    return TRUE;
 }

@@ -46,6 +46,7 @@ typedef struct {
 struct Simulation {
     /* Set by the caller. All ranks enter `rank_main` at one instant, with MPI ready. */
     int ranks;
+    Mapping mapping;
     void (*rank_main)(int rank, void *data);
     void *data;
     Payload *payload;     /* NULL: all data is real, and local work is free */
@@ -61,8 +62,8 @@ struct Simulation {
     gboolean bypassed_node; /* SMPI sent messages of its own, which know of no node */
 };
 
-/* Fails only for lack of hosts; see `failure` for the rest. */
-gboolean simulation_run(Simulation *simulation, const Setup *setup, GError **error);
+/* The machine must have the hosts: see pool_check_ranks(). */
+void simulation_run(Simulation *simulation, const Setup *setup);
 
 /* The calling rank, while it is inside `rank_main`; else NULL. */
 SimulatedRank *simulation_self(void);
