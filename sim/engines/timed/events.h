@@ -15,6 +15,7 @@ typedef enum {
     EVENT_WAKE,
     EVENT_COMPLETE,
     EVENT_ANNOUNCE,
+    EVENT_EXCHANGE,
     EVENT_CARD,
     EVENT_CORE,
     EVENT_MEMORY,

@@ -7,7 +7,8 @@ static struct {
     const Network *network;
     Noise noise;
     gboolean overlaps_exchanges;
-    const int *node_of; /* NULL if each rank has a node of its own */
+    gboolean turns_by_readiness; /* and not in the order of matching */
+    const int *node_of;          /* NULL if each rank has a node of its own */
     Ticks card_gap, *card_free_at;
 } protocol;
 
@@ -63,6 +64,13 @@ static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
         launch(send, cost, time);
 }
 
+static void on_exchange(void *subject)
+{
+    TimedRequest *send = subject;
+    const MessageCost *cost = message_cost(&send->request);
+    depart(send, cost, effects_take_turn(&send->request, cost, events.now));
+}
+
 static void depart_out_of_turn(TimedRequest *send, MessageCost cost, Ticks time, Ticks turn)
 {
     cost.least_duration =
@@ -85,6 +93,10 @@ void protocol_match(TimedRequest *send, TimedRequest *receive)
     if (send->rendezvous) {
         const MessageCost *cost = message_cost(&send->request);
         Ticks ready = rendezvous_departure(send, receive, cost);
+        if (G_UNLIKELY(protocol.turns_by_readiness)) {
+            events_schedule(ready, EVENT_EXCHANGE, send);
+            return;
+        }
         Ticks turn = effects_take_turn(&send->request, cost, ready);
         if (G_UNLIKELY(turn > ready) && protocol.overlaps_exchanges)
             depart_out_of_turn(send, *cost, ready, turn);
@@ -108,11 +120,14 @@ void protocol_open(const TimedRun *run, const MachineTraits *machine, Noise nois
     protocol.network = run->network;
     protocol.noise = noise;
     protocol.overlaps_exchanges = machine->overlaps_exchanges;
+    protocol.turns_by_readiness =
+        machine->effects.serial_exchange > 0 && node_is_described(&machine->effects.node);
     protocol.node_of = timed_run_shares_nodes(run) ? run->node_map->node_of : NULL;
     protocol.card_gap = protocol_card_gap(run, machine);
     if (protocol.card_gap > 0)
         protocol.card_free_at = g_new0(Ticks, protocol.node_of ? run->node_map->nodes : run->ranks);
     events.handlers[EVENT_COMPLETE] = on_complete;
+    events.handlers[EVENT_EXCHANGE] = on_exchange;
     events.handlers[EVENT_CARD] = on_card;
 }
 

@@ -4,7 +4,7 @@
 
 /* The exact method lives on a credit of hops to visit. A flow earns about what the runtime spends
  * on its message anyway, and no more can be saved up than some hundredths of a second. */
-enum { MOST_CREDIT = 1000000, CREDIT_PER_FLOW = 12 };
+enum { MOST_CREDIT = 1000000, CREDIT_PER_FLOW = 12, CREDIT_PER_SOLUTION = 16 };
 
 static struct {
     SharingMethod method;
@@ -53,7 +53,7 @@ static void on_solve(void *unused G_GNUC_UNUSED)
         sharing.per_link = TRUE;
         max_min_hand_over(queue_on_each_link);
     } else {
-        sharing.credit -= max_min_solve();
+        sharing.credit += CREDIT_PER_SOLUTION - max_min_solve();
         sharing.credit = MIN(sharing.credit, MOST_CREDIT);
     }
 }
