@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 CROSSBAR = ["crossbar", "--hosts", "128", "--bandwidth", "100Gbps", "--latency", "1us"]
+# SMPI has none of what a platform may say against these.
+IDEAL = [f"--cfg=collsim/{each}" for each in ("noise:0", "allocation:compact", "routing:static")]
 WORST_SHOWN = 8
 
 
@@ -42,7 +44,7 @@ def deviations(options: argparse.Namespace, platform: str, ppn: str) -> list[Dev
     for collective in sorted({row["collective"] for row in rows(options, "list")}):
         sweep = ["run", collective, "--algorithm", "all", "--platform", platform, "--ranks", ranks,
                  "--size", "8" if collective == "barrier" else options.size, "--ppn", ppn,
-                 "--jobs", options.jobs]
+                 "--jobs", options.jobs, *IDEAL]
         sharing = ["--cfg", f"collsim/sharing:{options.sharing}"] if options.sharing else []
         pairs = zip(rows(options, *sweep),
                     rows(options, *sweep, "--engine", options.engine, *sharing))
