@@ -1,6 +1,5 @@
 """The check command on the built-in algorithms."""
 import random
-from itertools import groupby
 from xml.etree import ElementTree
 
 import pytest
@@ -15,20 +14,16 @@ def test_whole_catalogue_passes():
             {(row["collective"], row["algorithm"]) for row in rows("list")})
 
 
-def with_few_segments(algorithm):
-    """Huge counts test the offsets. In 64 KiB pieces they would take a million messages a case."""
-    segmented = any(parameter["name"] == "segment" and parameter["default"] != "0"
-                    for parameter in algorithm.get("parameters") or [])
-    return algorithm["algorithm"] + (":segment=512M" if segmented else "")
-
-
 def test_whole_catalogue_passes_with_huge_counts():
-    for collective, group in groupby(rows("list"), lambda row: row["collective"]):
-        names = [with_few_segments(algorithm) for algorithm in group]
-        checked = rows("check", collective, "--algorithm", ",".join(names), "--ranks", "2,3",
-                       "--count", 2000000011, "--default-parameters", "--ppn", 2,
-                       "--type", "double", "--strict")
-        assert len(checked) == len(names) and all(row["cases"] > 0 for row in checked)
+    checked = rows("check", "--ranks", "2,3", "--count", 2000000011, "--default-parameters",
+                   "--ppn", 2, "--type", "double", "--strict")
+    assert all(row["cases"] > 0 for row in checked)
+
+
+def test_widened_segments_are_said():
+    call = ["check", "bcast", "--algorithm", "han", "--ranks", 2, "--default-parameters"]
+    assert "a larger one is checked" in collsim(*call, "--size", "1G").stderr
+    assert "a larger one" not in collsim(*call, "--size", "1M").stderr
 
 
 def test_engines_agree_on_random_cases():

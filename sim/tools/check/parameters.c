@@ -1,6 +1,15 @@
 #include "sim/tools/check/parameters.h"
 
-enum { N_NUMBERS = 8, N_SIZES = 4, MOST_SEGMENTS = 12 };
+#include "models/support/units.h"
+#include "sim/support/note.h"
+
+enum {
+    N_NUMBERS = 8,
+    N_SIZES = 4,
+    MOST_SEGMENTS = 12,
+    MOST_DEFAULT_SEGMENTS = 4096,
+    WHOLE_ELEMENTS = 1
+};
 
 /* The limits, the rank count and its neighbours, and one past the 8 that kernels unroll to. */
 static gint64 number_value(const CollParam *param, guint index, int ranks)
@@ -46,8 +55,21 @@ guint parameters_n_values(const CollParam *param)
     return 1 + others;
 }
 
+static gboolean makes_too_many_segments(const CollParam *param, const Case *call)
+{
+    gint64 preset = 0;
+    return param->kind == COLL_PARAM_BYTES && units_parse_size(param->preset, &preset, NULL) &&
+           preset > 0 && case_bytes(call) / preset > MOST_DEFAULT_SEGMENTS;
+}
+
 void parameters_append(GString *text, const CollParam *param, guint index, const Case *call)
 {
+    if (index == 0 && makes_too_many_segments(param, call)) {
+        note_once("note: where a default %s would cut the data into over %d pieces, a larger one "
+                  "is checked; name it as a parameter to keep it",
+                  param->name, MOST_DEFAULT_SEGMENTS);
+        index = 1 + WHOLE_ELEMENTS;
+    }
     if (index-- == 0)
         return;
     g_string_append_printf(text, ":%s=", param->name);

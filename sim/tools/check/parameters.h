@@ -6,5 +6,6 @@
 /* How many values the sweep has for `param`. Value 0 is the default. */
 guint parameters_n_values(const CollParam *param);
 
-/* Appends ":name=value" to `text`, or nothing for the default. */
+/* Appends ":name=value" to `text`, or nothing for the default. A default segment that would cut a
+ * huge count into millions of messages gives way to a larger one. */
 void parameters_append(GString *text, const CollParam *param, guint index, const Case *call);

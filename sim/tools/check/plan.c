@@ -22,7 +22,8 @@ static const int swept_ppn[] = {1, 2, 3, 4, 7};
 typedef struct {
     const Plan *plan;
     const Subject *subject;
-    const CollAlgorithm *varied; /* NULL if no parameter is */
+    const CollAlgorithm *builtin; /* if it was named without parameters */
+    const CollAlgorithm *varied;  /* NULL if no parameter is */
     int ranks;
     guint in_place_values, op_values, ppn_values;
     guint sizes[N_DIMENSIONS];
@@ -113,8 +114,10 @@ static void measure_space(TrialSpace *space)
     space->sizes[NODES] =
         space->ppn_values * (placed && plan->placement == PLAN_ANY ? N_PLACEMENTS : 1);
 
-    if (!subject->loaded && !plan->default_parameters && space->ranks <= HUGE_RANKS)
-        space->varied = coll_algorithm_find(subject->collective, subject->name);
+    if (!subject->loaded)
+        space->builtin = coll_algorithm_find(subject->collective, subject->name);
+    if (!plan->default_parameters && space->ranks <= HUGE_RANKS)
+        space->varied = space->builtin;
     if (space->varied && !space->varied->params[0])
         space->varied = NULL;
     for (int i = 0; i < COLL_MAX_PARAMS; i++) {
@@ -147,10 +150,10 @@ static Case trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIM
         call.op = fixed_or(plan->op, at[MODE] / space->in_place_values);
     if (info->has_counts)
         call.blocks = fixed_or(plan->blocks, at[BLOCKS]);
-    if (space->varied) {
-        g_string_assign(space->text, space->varied->name);
-        for (int i = 0; space->varied->params[i]; i++)
-            parameters_append(space->text, space->varied->params[i], at[FIRST_PARAM + i], &call);
+    if (space->builtin) {
+        g_string_assign(space->text, space->builtin->name);
+        for (int i = 0; space->builtin->params[i]; i++)
+            parameters_append(space->text, space->builtin->params[i], at[FIRST_PARAM + i], &call);
         call.algorithm = g_intern_string(space->text->str);
     }
     call.mapping.ppn = fixed_or(plan->ppn, swept_ppn[at[NODES] % space->ppn_values]);
