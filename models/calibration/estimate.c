@@ -4,6 +4,15 @@
 #include "models/calibration/node_ranges.h"
 #include "models/calibration/prior.h"
 
+/* A library changes protocol about where the two cost the same. So a rendezvous takes at least this
+ * share of the CPU time of the largest eager message, even if no timing is near the limit. */
+static const double LEAST_RENDEZVOUS_SHARE = 2.0 / 3;
+
+static double least_rendezvous(double overhead, double copy_per_byte, gint64 limit)
+{
+    return LEAST_RENDEZVOUS_SHARE * (overhead + copy_per_byte * (double)limit);
+}
+
 static double value_of(const Prior *prior, const Estimate *estimate, FitQuantity quantity,
                        double otherwise)
 {
@@ -70,8 +79,12 @@ static void set_between(const Prior *prior, const Estimate *estimate, Platform *
     if (handshake > 0)
         platform->ranges[platform->n_ranges++] = (PlatformRange){
             0, 1, 1, {of[FIT_SEND_OVERHEAD], copy}, {of[FIT_RECEIVE_OVERHEAD], copy}};
+    double further = node_get(&platform->node, NODE_RENDEZVOUS_OVERHEAD, 0);
+    double send = of[FIT_SEND_OVERHEAD], receive = of[FIT_RECEIVE_OVERHEAD];
+    send = fmax(send, least_rendezvous(send, copy, handshake) - further);
+    receive = fmax(receive, least_rendezvous(receive, copy, handshake) - further);
     platform->ranges[platform->n_ranges++] =
-        (PlatformRange){handshake, 1, 1, {of[FIT_SEND_OVERHEAD], 0}, {of[FIT_RECEIVE_OVERHEAD], 0}};
+        (PlatformRange){handshake, 1, 1, {send, 0}, {receive, 0}};
 }
 
 static void set_within(const Prior *prior, const Estimate *estimate, Platform *platform)
@@ -88,12 +101,15 @@ static void set_within(const Prior *prior, const Estimate *estimate, Platform *p
         return;
     node_unset(&platform->node, NODE_INTRA_SEND_OVERHEAD);
     node_unset(&platform->node, NODE_INTRA_RECEIVE_OVERHEAD);
+    double overhead = of[FIT_INTRA_OVERHEAD], copy = 1 / of[FIT_INTRA_EAGER_RATE];
+    double rendezvous =
+        fmax(overhead + of[FIT_INTRA_RENDEZVOUS_OVERHEAD], least_rendezvous(overhead, copy, limit));
     platform->n_intra_ranges = 0;
     if (limit > 0)
         platform->intra_ranges[platform->n_intra_ranges++] =
-            (PlatformIntraRange){0, {of[FIT_INTRA_OVERHEAD], 1 / of[FIT_INTRA_EAGER_RATE]}};
-    platform->intra_ranges[platform->n_intra_ranges++] = (PlatformIntraRange){
-        limit, {of[FIT_INTRA_OVERHEAD] + of[FIT_INTRA_RENDEZVOUS_OVERHEAD], 0}};
+            (PlatformIntraRange){0, {overhead, copy}};
+    platform->intra_ranges[platform->n_intra_ranges++] =
+        (PlatformIntraRange){limit, {rendezvous, 0}};
 }
 
 Platform prior_platform(const Prior *prior, const Estimate *estimate)

@@ -297,6 +297,25 @@ def test_fits_to_collectives_and_predicts_another():
         assert simulated == pytest.approx(4 * (5 + size / 2000 + size / 1000), rel=0.15)
 
 
+def test_a_fit_to_collectives_alone_gains_little_at_the_eager_limit():
+    """No row is near the limit, and the small ones cost much by the byte."""
+    calibrate(bench_rows("bcast", "basic_linear", network_us, (8, 1024, 4096, 1 << 22)),
+              options=("--eager-limit", "32K", "--bandwidth", "200Gbps"))
+    assert eager_limit_gain() < 1.7
+
+
+def test_a_fit_to_collectives_alone_gains_little_at_the_limit_within_a_node():
+    lines = [f"bcast,basic_linear,2,2,{size},{0.3 + size / (1000 if size < 32768 else 20000)}"
+             for size in (8, 1024, 4096, 1 << 22)]
+    calibrate("\n".join(["collective,algorithm,ranks,ppn,bytes,time_us", *lines]) + "\n",
+              options=("--intra-eager-limit", "32K", "--cores", 8, "--latency", "1us",
+                       "--bandwidth", "100Gbps"))
+    below, at = (row["time_us"] for row in rows(
+        "run", "alltoall", "--algorithm", "linear", "--ranks", 8, "--ppn", 8, "--type", "char",
+        "--jobs", 1, "--size", "32760,32768", "--platform", "p.xml"))
+    assert below < 1.7 * at
+
+
 def test_the_script_scores_errors_and_choices():
     collsim("platform", "crossbar", "--hosts", 4, "--bandwidth", "8Gbps", "--latency", "0",
             "-o", "p.xml")

@@ -222,13 +222,11 @@ def test_overheads_by_size_within_a_node(engine):
         pytest.approx([5 + 0.2 + 0.992 + 1, 5 + 0.2 + 1 + 2], abs=0.002))
 
 
-@pytest.mark.parametrize("platform, limit", [
-    ("p.xml", 1024),
-    pytest.param("leonardo", 16384, marks=pytest.mark.xfail(
-        strict=True, reason="a fit to collectives alone ends the eager copies at the limit"))])
-def test_an_alltoall_gains_little_at_the_eager_limit(platform, limit):
-    write("crossbar", 32, "--bandwidth", "400Gbps", "--eager-limit", limit,
+@pytest.mark.parametrize("platform", ["p.xml", "leonardo", "mare_nostrum"])
+def test_an_alltoall_gains_little_at_the_eager_limit(platform):
+    write("crossbar", 32, "--bandwidth", "400Gbps", "--eager-limit", 1024,
           "--send-overhead", "2us", "--receive-overhead", "2us")
+    limit = int(described(platform)["settings"]["smpi/send-is-detached-thresh"])
     below, at = (row["time_us"] for row in rows(
         "run", "alltoall", "--algorithm", "linear", "--ranks", 32, "--size", f"{limit - 8},{limit}",
         "--platform", platform, "--jobs", 1))
