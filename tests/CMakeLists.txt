@@ -43,7 +43,8 @@ endif()
 
 # The tests compile these with mpicc. This target only tells clang-tidy their flags.
 if(TARGET collsim-mpi)
-  file(GLOB real_mpi_sources CONFIGURE_DEPENDS native/*.c ucx/*.c data/calls_the_library.c)
+  file(GLOB real_mpi_sources CONFIGURE_DEPENDS native/*.c ucx/*.c data/calls_the_library.c
+       ../scripts/benchmarks/*.c)
   add_library(real_mpi_programs OBJECT EXCLUDE_FROM_ALL ${real_mpi_sources})
   target_compile_definitions(real_mpi_programs PRIVATE _GNU_SOURCE)
   target_link_libraries(real_mpi_programs PRIVATE collsim-mpi)

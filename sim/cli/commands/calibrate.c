@@ -142,6 +142,7 @@ static gboolean find_prior(const Options *options, Fit *fit, GError **error)
 /* On the rows that the fit did not see, if there are any. */
 static gboolean check(const Options *options, Fit *fit, JsonArray *rows, GError **error)
 {
+    g_assert(fit->sample.checked);
     const GArray *cases = fit->sample.checked->len > 0 ? fit->sample.checked : fit->sample.fitted;
     g_autoptr(GArray) calls = measured_cases_calls(cases);
     g_autoptr(GArray) times = trial_times(&fit->platform, calls, &options->workers, error);
