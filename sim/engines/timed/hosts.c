@@ -11,8 +11,9 @@ static Host describe(const TimedRun *run, const LoggpEffects *effects, HostCosts
             ? node_cache_share(&effects->memory, run->buffer_bytes, ranks)
             : (CacheShare){1 / memory_speedup(&effects->memory, run->buffer_bytes), 1};
     double memory = node_get(&effects->node, NODE_MEMORY_BANDWIDTH, INFINITY) / costs.slowdown;
-    return (Host){costs, cache.time * costs.slowdown,
-                  cache.traffic > 0 ? memory / cache.traffic / TICKS_PER_SECOND : INFINITY, ranks};
+    double bandwidth = cache.traffic > 0 ? memory / cache.traffic / TICKS_PER_SECOND : INFINITY;
+    return (Host){costs, cache.time * costs.slowdown, bandwidth, ranks,
+                  1 / (bandwidth * TICKS_PER_SECOND)};
 }
 
 void hosts_open(const TimedRun *run, const MachineTraits *machine)

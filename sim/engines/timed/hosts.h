@@ -8,6 +8,7 @@ typedef struct {
     double core_scale;       /* on the time of a core's work: the cache, and any slowdown */
     double memory_bandwidth; /* bytes of work a tick, with those that the cache serves */
     int ranks;
+    double least_per_byte; /* the seconds that this bandwidth leaves one core */
 } Host;
 
 typedef struct {
@@ -29,5 +30,5 @@ static inline const Host *host_of(int rank)
 /* The seconds a byte of work that would take `per_byte` without a cache, on an idle host. */
 static inline double host_per_byte(const Host *host, double per_byte)
 {
-    return MAX(host->core_scale * per_byte, 1 / (host->memory_bandwidth * TICKS_PER_SECOND));
+    return MAX(host->core_scale * per_byte, host->least_per_byte);
 }

@@ -34,8 +34,8 @@ static inline const MessageCost *message_cost_by_size(const Request *send, gbool
 {
     gint64 bytes = request_bytes(send);
     guint32 slot = ((guint32)bytes * 2654435769u) >> (32 - RECENT_COST_BITS);
-    gboolean kept_eager =
-        bytes < message_costs.blocking_eager_limit && (send->is_blocking || send->is_sendrecv);
+    gboolean kept_eager = G_UNLIKELY(bytes < message_costs.blocking_eager_limit) &&
+                          (send->is_blocking || send->is_sendrecv);
     MessageCost *cost = &message_costs.recent[within_node][kept_eager][slot];
     if (G_UNLIKELY(cost->bytes != bytes))
         *cost = kept_eager ? message_cost_kept_eager(within_node, bytes)

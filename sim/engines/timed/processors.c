@@ -17,7 +17,7 @@ void processors_record(int rank, SpanKind kind, gint64 bytes, int message)
     timeline_add_span(processors.timeline, rank, kind, processors.clocks[rank], bytes, message);
 }
 
-static void work(int rank, SpanKind kind, gint64 bytes)
+static inline void work(int rank, SpanKind kind, gint64 bytes)
 {
     const Host *host = host_of(rank);
     double per_byte = host_per_byte(host, kind == SPAN_COPY ? host->costs.copy_per_byte
