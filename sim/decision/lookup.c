@@ -94,6 +94,14 @@ static gboolean fail_missing(const Table *table, const char *collective, GError 
                       present->str);
 }
 
+/* A version-1 table was tuned against the flat layer, and its export hands that the calls. */
+static const Library *library_of(const Table *table)
+{
+    g_autofree char *flat_name = g_strconcat(table->library, "-flat", NULL);
+    const Library *flat = table->from_version_1 ? library_find(flat_name) : NULL;
+    return flat ? flat : library_find(table->library);
+}
+
 gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GError **error)
 {
     const char *collective = coll_collectives[call->collective].name;
@@ -113,7 +121,7 @@ gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GEr
                        table_extrapolates(table, row, named, call->ranks,
                                           case_types[call->type].size, case_bytes(call))};
     if (table->library) {
-        LibraryJob job = library_job_for_table(library_find(table->library), table);
+        LibraryJob job = library_job_for_table(library_of(table), table);
         lookup->runs = library_case_resolve(&job, call, named);
     }
     return TRUE;

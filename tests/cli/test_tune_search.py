@@ -44,7 +44,8 @@ def test_a_closed_form_rules_out_a_dear_run():
 
 
 def test_a_run_that_has_lost_is_abandoned():
-    table, _ = tune("alltoall", "--algorithm", "modified_bruck,k_brucks,pairwise", *EXACT,
+    """A rule's runner-up is timed whole, so two unlike algorithms must beat the third."""
+    table, _ = tune("alltoall", "--algorithm", "modified_bruck,k_brucks:radix=4,pairwise", *EXACT,
                     "--default-parameters", "--platform", write_cluster("p.xml", 128), "--ranks",
                     128, "--size", 8)
     assert not timed_sizes(table, "pairwise")

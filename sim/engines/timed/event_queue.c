@@ -51,8 +51,9 @@ const EventBatch *event_queue_take(EventQueue *queue)
 {
     if (queue->taken)
         recycle(queue, g_steal_pointer(&queue->taken));
-    if (!queue->due.first && !advance(queue))
-        return NULL;
+    while (!queue->due.first)
+        if (!advance(queue))
+            return NULL;
     queue->taken = queue->due.first;
     queue->due.first = queue->taken->next;
     return queue->taken;
