@@ -124,3 +124,12 @@ CollNodeMap *setup_place(const Setup *setup, int ranks, Mapping mapping)
             labels[rank] = mapping.placement == PLACEMENT_CYCLIC ? rank % nodes : rank / ppn;
     return coll_node_map_new(ranks, labels);
 }
+
+int setup_count_nodes(const Setup *setup, int ranks, Mapping mapping)
+{
+    int ppn = setup_ranks_per_node(setup, mapping);
+    if (!setup->hosts || (guint)ranks > g_strv_length(setup->hosts))
+        return (ranks - 1) / MAX(ppn, 1) + 1;
+    g_autoptr(CollNodeMap) map = setup_place(setup, ranks, mapping);
+    return map->nodes;
+}

@@ -43,6 +43,9 @@ gboolean setup_check_ranks(const Setup *setup, int platform_hosts, int ranks, Ma
 /* The ppn, or the slots of the hostfile's first host. */
 int setup_ranks_per_node(const Setup *setup, Mapping mapping);
 
+/* The nodes that the ranks take, also if they do not fit the hostfile. */
+int setup_count_nodes(const Setup *setup, int ranks, Mapping mapping);
+
 /* Places the ranks. With a hostfile, node n is its n-th distinct host. */
 CollNodeMap *setup_place(const Setup *setup, int ranks, Mapping mapping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CollNodeMap, coll_node_map_free)

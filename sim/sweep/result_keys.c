@@ -15,12 +15,8 @@ const char *const result_last_keys[] = {"nodes",
 
 void result_add_nodes(JsonObject *row, const Setup *setup, const Case *call)
 {
-    int ppn = setup_ranks_per_node(setup, call->mapping);
-    /* A case that was not run may not fit the hostfile. */
-    gboolean listed = setup->hosts && (guint)call->ranks <= g_strv_length(setup->hosts);
-    g_autoptr(CollNodeMap) map = listed ? setup_place(setup, call->ranks, call->mapping) : NULL;
-    json_object_set_int_member(row, "nodes", map ? map->nodes : (call->ranks - 1) / ppn + 1);
-    json_object_set_int_member(row, "ppn", ppn);
+    json_object_set_int_member(row, "nodes", setup_count_nodes(setup, call->ranks, call->mapping));
+    json_object_set_int_member(row, "ppn", setup_ranks_per_node(setup, call->mapping));
 }
 
 void result_add_spread(JsonObject *row, const char *prefix, const Spread *spread)

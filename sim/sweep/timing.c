@@ -72,10 +72,7 @@ static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing,
          !(choice = case_parse_algorithm(call->collective, call->algorithm, error))))
         return FALSE;
     CollShape shape = case_shape(call);
-    const Setup *setup = pool_setup(plan->pool);
-    g_autoptr(CollNodeMap) listed =
-        setup->hosts ? setup_place(setup, call->ranks, call->mapping) : NULL;
-    shape.nodes = listed ? listed->nodes : shape.nodes;
+    shape.nodes = setup_count_nodes(pool_setup(plan->pool), call->ranks, call->mapping);
     const char *unmet = choice ? coll_choice_unmet(choice, &shape) : NULL;
     if (unmet) {
         *timing =
