@@ -63,8 +63,9 @@ static MachineTraits traits(const TimedRun *run G_GNUC_UNUSED)
 static void allocate_hosts(int nodes, int sample)
 {
     const Conditions *conditions = effects_conditions();
+    const guint32 seed[] = {conditions->seed, sample, CONDITION_ALLOCATION};
     g_autoptr(GRand) random =
-        g_rand_new_with_seed_array((guint32[]){conditions->seed, sample, CONDITION_ALLOCATION}, 3);
+        conditions->scattered ? g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed)) : NULL;
     int hosts = conditions->scattered ? machine_host_count() : nodes;
     network.host_of_node = g_new(int, nodes);
     for (int host = 0, node = 0; node < nodes; host++)
