@@ -4,7 +4,8 @@
  * After:  Open MPI's coll/han, allgather intra, where coll/tuned picks the steps.
  * Limits: none. A smaller node sends as much as the largest.
  * Cost:   the three inner algorithms, and a copy of all blocks unless nodes are equal runs of
- * ranks. Trace:  on nodes {0 1 2} {3 4 5}   gather at 0 and at 3;  0-3;  bcast from 0 and from 3
+ *         ranks.
+ * Trace:  on nodes {0 1 2} {3 4 5}   gather at 0 and at 3;  0-3;  bcast from 0 and from 3
  */
 #include "algorithms/phases/lane_allgather.h"
 

@@ -3,8 +3,9 @@
  *
  * After:  Traeff and Rougier, EuroMPI 2014.
  * Limits: none. A leader holds p times a rank's data, and a smaller node sends as much as the
- * largest. Cost:   the three inner algorithms, and two copies of a node's data. Trace:  on nodes {0
- * 1 2} {3 4 5}   gather at 0 and at 3;  0-3;  scatter from 0 and from 3
+ *         largest.
+ * Cost:   the three inner algorithms, and two copies of a node's data.
+ * Trace:  on nodes {0 1 2} {3 4 5}   gather at 0 and at 3;  0-3;  scatter from 0 and from 3
  */
 #include "algorithms/phases/lane_alltoall.h"
 

@@ -82,13 +82,6 @@ GStrv library_compositions(const Library *library, const char *collective)
     return g_strv_builder_end(specs);
 }
 
-const char *library_composition_name(const Library *library, const char *collective,
-                                     const char *algorithm)
-{
-    const LibraryAlgorithm *composition = library_composition_for(library, collective, algorithm);
-    return composition ? composition->name : NULL;
-}
-
 LibraryNodes library_nodes(int ranks, int ppn, gboolean cyclic)
 {
     ppn = CLAMP(ppn, 1, ranks);

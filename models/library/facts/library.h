@@ -60,10 +60,6 @@ GStrv library_candidates(const Library *library, const char *collective);
  * these are the compositions, as collsim text. */
 GStrv library_compositions(const Library *library, const char *collective);
 
-/* The library's name of the composition `algorithm`, such as "simple" or "alpha"; or NULL. */
-const char *library_composition_name(const Library *library, const char *collective,
-                                     const char *algorithm);
-
 /* In place of a composition's name: the flat layer gets the call. */
 #define LIBRARY_FLAT "flat"
 
