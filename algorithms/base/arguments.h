@@ -20,3 +20,15 @@ struct CollCall {
     MPI_Comm comm;
     const CollNodeMap *node_map; /* NULL: every rank on a node of its own */
 };
+
+/* The arguments of any collective as its caller gave them, those that MPI ignores included. */
+typedef struct {
+    const void *sendbuf;
+    void *recvbuf, *total;
+    int64_t sendcount, count;
+    const int *sendcounts, *senddispls, *counts, *displs;
+    MPI_Datatype sendtype, type;
+    MPI_Op op;
+    int root;
+    MPI_Comm comm;
+} CollArguments;

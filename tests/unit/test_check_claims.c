@@ -65,20 +65,21 @@ static void test_false_claim_of_logarithmic_cost(void)
 static gboolean assumes_block_placement;
 
 /* A reconstruction of Open MPI commit e36e0c25e7, as a broadcast from rank 0 through leaders. */
-static int bcast_through_leaders(const CollCall *call)
+static const CollNodeMap *map;
+
+static int bcast_through_leaders(const CollArguments *call)
 {
-    const CollNodeMap *map = call->node_map;
     int rank, count = (int)call->count;
     MPI_Comm_rank(call->comm, &rank);
     int node = map->node_of[rank], index = map->local_index[rank];
     int leader = assumes_block_placement ? rank - index : map->members[map->first[node]];
     if (rank > 0)
-        MPI_Recv(call->recv, count, call->type, index > 0 ? leader : 0, 0, call->comm,
+        MPI_Recv(call->recvbuf, count, call->type, index > 0 ? leader : 0, 0, call->comm,
                  MPI_STATUS_IGNORE);
     for (int other = 1; rank == 0 && other < map->nodes; other++)
-        MPI_Send(call->recv, count, call->type, map->members[map->first[other]], 0, call->comm);
+        MPI_Send(call->recvbuf, count, call->type, map->members[map->first[other]], 0, call->comm);
     for (int i = map->first[node] + 1; index == 0 && i < map->first[node + 1]; i++)
-        MPI_Send(call->recv, count, call->type, map->members[i], 0, call->comm);
+        MPI_Send(call->recvbuf, count, call->type, map->members[i], 0, call->comm);
     return MPI_SUCCESS;
 }
 
@@ -88,6 +89,7 @@ static void test_placement(void)
         Case call = {COLL_BCAST, "binomial", .ranks = 5, .count = 2};
         g_autoptr(Invocation) invocation = invoke(call, 2, placement);
         invocation->function = bcast_through_leaders;
+        map = invocation->node_map;
         assumes_block_placement = FALSE;
         g_assert_cmphex(found_in(invocation), ==, 0);
         assumes_block_placement = TRUE;

@@ -49,6 +49,23 @@ gint64 invocation_largest_buffer(const Invocation *invocation)
     return case_types[call->type].extent * (holds_all ? layout->all_blocks : call->count);
 }
 
+/* Beside MPI_IN_PLACE the standard ignores the count and the type, so those are made useless. */
+static int run_loaded(LoadedFunction function, const CollCall *call)
+{
+    bool sends = call->send != MPI_IN_PLACE, receives = call->recv != MPI_IN_PLACE;
+    return function(&(CollArguments){.sendbuf = call->send,
+                                     .recvbuf = call->recv,
+                                     .total = call->total,
+                                     .sendcount = sends ? call->count : 0,
+                                     .count = receives ? call->count : 0,
+                                     .counts = call->counts,
+                                     .sendtype = sends ? call->type : MPI_DATATYPE_NULL,
+                                     .type = receives ? call->type : MPI_DATATYPE_NULL,
+                                     .op = call->op,
+                                     .root = call->root,
+                                     .comm = call->comm});
+}
+
 int invocation_run(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
                    MPI_Datatype type, MPI_Op op)
 {
@@ -64,7 +81,8 @@ int invocation_run(const Invocation *invocation, int rank, void *const buffers[N
                      .root = invocation->call.root,
                      .comm = MPI_COMM_WORLD,
                      .node_map = invocation->node_map};
-    return invocation->function ? invocation->function(&call) : coll_run(invocation->choice, &call);
+    return invocation->function ? run_loaded(invocation->function, &call)
+                                : coll_run(invocation->choice, &call);
 }
 
 MPI_Datatype invocation_basic_type(CaseType type)

@@ -6,7 +6,7 @@
 #include "sim/case/setup.h"
 
 /* A module built from --load exports this, under the prefix, the collective, _ and its name. */
-typedef int (*LoadedFunction)(const CollCall *call);
+typedef int (*LoadedFunction)(const CollArguments *given);
 #define LOADED_FUNCTION_PREFIX "collsim_loaded_"
 
 /* What the ranks of one case share, made before the clock starts. */

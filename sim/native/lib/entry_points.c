@@ -77,18 +77,9 @@ static int run(CollCollective collective, const char *algorithm, CollCall call)
     return code == MPI_SUCCESS ? code : fail(comm, collective, code, NULL);
 }
 
-/* All that a signature can have. */
-typedef struct {
-    const void *sendbuf;
-    void *recvbuf, *total;
-    int sendcount, count, root;
-    const int *counts;
-    MPI_Datatype sendtype, type;
-    MPI_Op op;
-} Arguments;
-
-static int enter(CollCollective collective, const char *algorithm, Arguments given, MPI_Comm comm)
+static int enter(CollCollective collective, const char *algorithm, CollArguments given)
 {
+    MPI_Comm comm = given.comm;
     const CollCollectiveInfo *info = &coll_collectives[collective];
     if (info->has_send_type) {
         /* MPI ignores a side that is in place, and away from the root the one with all blocks. */
@@ -112,8 +103,8 @@ static int enter(CollCollective collective, const char *algorithm, Arguments giv
 #define COLLECTIVE(ID, name, library, SIGNATURE, ...)                                              \
     int collsim_##name(const char *algorithm, SIGNATURE(COLL_PARAMETER) MPI_Comm comm)             \
     {                                                                                              \
-        Arguments given = {0};                                                                     \
+        CollArguments given = {.comm = comm};                                                      \
         SIGNATURE(KEPT)                                                                            \
-        return enter(COLL_##ID, algorithm, given, comm);                                           \
+        return enter(COLL_##ID, algorithm, given);                                                 \
     }
 #include "algorithms/base/collectives.def"

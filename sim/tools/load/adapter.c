@@ -31,18 +31,15 @@ void adapter_append_inner(GString *text, CollCollective collective, const char *
                            function, function, signatures[collective].passed);
 }
 
-/* Beside MPI_IN_PLACE the standard ignores the count and the type, so those are made useless. */
 void adapter_append_outer(GString *text, CollCollective collective, const char *function)
 {
     g_string_append_printf(
         text,
         "#include <algorithms/call.h>\n" INNER_FUNCTION ";\n"
-        "int " LOADED_FUNCTION_PREFIX "%s_%s(const CollCall *call)\n{\n"
-        "int sends = call->send != MPI_IN_PLACE, receives = call->recv != MPI_IN_PLACE;\n"
-        "return collsim_inner_%s((void *)call->send, sends ? call->count : 0, "
-        "sends ? call->type : MPI_DATATYPE_NULL, call->recv, call->total, "
-        "receives ? call->count : 0, (int *)call->counts, "
-        "receives ? call->type : MPI_DATATYPE_NULL, call->op, call->root, call->comm);\n}\n",
+        "int " LOADED_FUNCTION_PREFIX "%s_%s(const CollArguments *given)\n{\n"
+        "return collsim_inner_%s((void *)given->sendbuf, given->sendcount, given->sendtype, "
+        "given->recvbuf, given->total, given->count, (int *)given->counts, given->type, "
+        "given->op, given->root, given->comm);\n}\n",
         function, coll_collectives[collective].name, function, function);
 }
 
