@@ -3,6 +3,7 @@ pkg_get_variable(SIMGRID_INCLUDE_DIR simgrid includedir)
 add_folder(sim/support USES algorithms models/support)
 add_folder(sim/case USES sim/support models/calibration models/table)
 add_folder(sim/decision USES sim/case models/library/facts)
+add_folder(sim/profile USES sim/case)
 add_folder(sim/timeline USES models/support)
 add_folder(sim/worker USES sim/case)
 add_folder(sim/findings USES sim/worker)
@@ -26,7 +27,7 @@ add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation si
 
 add_folder(sim/tools/check USES sim/sweep sim/findings)
 add_folder(sim/tools/tune USES sim/sweep sim/decision)
-add_folder(sim/tools/audit USES sim/tools/tune)
+add_folder(sim/tools/audit USES sim/tools/tune sim/profile)
 add_folder(sim/tools/fit USES sim/sweep)
 add_folder(sim/tools/calibrate USES sim/sweep sim/decision LINKS PkgConfig::XML)
 add_folder(sim/tools/load USES sim/engines/runtime sim/engines/invocation sim/findings)
@@ -37,9 +38,9 @@ target_compile_definitions(sim_tools_plot PRIVATE COLLSIM_PYTHON="${COLLSIM_PYTH
 
 add_folder(sim/cli/common USES sim/case)
 add_folder(sim/cli/options USES sim/cli/common sim/tools/check sim/tools/tune sim/tools/fit
-                                sim/tools/calibrate sim/tools/load sim/tools/plot)
-add_folder(sim/cli/commands USES sim/cli/options sim/tools/audit sim/engines/loggp
-                                 models/library/rules models/library/export)
+                                sim/tools/calibrate sim/tools/load sim/tools/plot
+                                sim/tools/audit sim/engines/loggp)
+add_folder(sim/cli/commands USES sim/cli/options models/library/rules models/library/export)
 add_folder(sim/cli USES sim/cli/commands sim/engines/symbolic)
 target_compile_definitions(sim_cli PRIVATE COLLSIM_VERSION="${PROJECT_VERSION}")
 

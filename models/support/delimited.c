@@ -194,11 +194,11 @@ static gboolean add_row(Delimited *table, char *const *cells, int line, GError *
     }
     while (used > columns && !*cells[used - 1])
         used--;
-    if (used > columns || (table->separator == ' ' && used < columns))
+    if (!table->is_ragged && (used > columns || (table->separator == ' ' && used < columns)))
         return fail_input(error, "%s:%d: this row has %u cells, but the table has %u columns",
                           table->path, line, used, columns);
     DelimitedRow *row = g_new(DelimitedRow, 1);
-    *row = (DelimitedRow){line, g_new0(char *, columns + 1)};
+    *row = (DelimitedRow){line, g_new0(char *, columns + 1), used};
     for (guint i = 0; i < columns; i++)
         row->cells[i] = g_strdup(i < used ? cells[i] : "");
     g_ptr_array_add(table->rows, row);
@@ -221,8 +221,8 @@ static gboolean add_rows(Delimited *table, char *const *lines, Layout layout, GE
     return table->rows->len > 0 || fail_input(error, "%s: the table has no rows", table->path);
 }
 
-Delimited *delimited_parse(const char *text, const char *path, const char *const *expected,
-                           GError **error)
+static Delimited *parse(const char *text, const char *path, const char *const *expected,
+                        gboolean is_ragged, GError **error)
 {
     g_auto(GStrv) lines = delimited_lines(text);
     Layout layout = find_layout(lines, expected);
@@ -243,6 +243,7 @@ Delimited *delimited_parse(const char *text, const char *path, const char *const
     g_autoptr(Delimited) table = g_new0(Delimited, 1);
     table->path = g_strdup(path);
     table->separator = layout.separator;
+    table->is_ragged = is_ragged;
     table->names = bare_names(layout.has_header ? first : first + columns, columns);
     table->units = bare_names(first + columns, columns);
     table->headings = g_strdupv(first);
@@ -251,6 +252,18 @@ Delimited *delimited_parse(const char *text, const char *path, const char *const
         return NULL;
     table->decimal_mark = delimited_decimal_mark(table);
     return g_steal_pointer(&table);
+}
+
+Delimited *delimited_parse(const char *text, const char *path, const char *const *expected,
+                           GError **error)
+{
+    return parse(text, path, expected, FALSE, error);
+}
+
+Delimited *delimited_parse_ragged(const char *text, const char *path, const char *const *expected,
+                                  GError **error)
+{
+    return parse(text, path, expected, TRUE, error);
 }
 
 int delimited_column(const Delimited *table, const char *names, GError **error)

@@ -7,6 +7,7 @@
 typedef struct {
     int line;
     GStrv cells; /* one for each column, without quotes or blanks around them */
+    guint given; /* the cells that the line had */
 } DelimitedRow;
 
 typedef struct {
@@ -18,13 +19,18 @@ typedef struct {
     GStrv headings; /* each name and its unit, as they were written */
     char separator;
     char decimal_mark; /* '.' or ','; 0 if the file's numbers leave it open */
-    GPtrArray *rows;   /* of DelimitedRow; never empty */
+    gboolean is_ragged;
+    GPtrArray *rows; /* of DelimitedRow; never empty */
 } Delimited;
 
 /* The header is the first row that has the most of the NULL-terminated column names `expected`,
  * or names that start with them. Without one, the table starts at the first row of numbers. */
 Delimited *delimited_parse(const char *text, const char *path, const char *const *expected,
                            GError **error);
+
+/* The same, but rows with too few or too many cells are left to the caller to judge. */
+Delimited *delimited_parse_ragged(const char *text, const char *path, const char *const *expected,
+                                  GError **error);
 void delimited_free(Delimited *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Delimited, delimited_free)
 
@@ -40,6 +46,10 @@ gboolean delimited_number(const Delimited *table, guint row, int column, double 
                           GError **error);
 gboolean delimited_whole(const Delimited *table, guint row, int column, gint64 min, gint64 max,
                          gint64 *value, GError **error);
+
+/* delimited_number() of `text`, which is the part of that cell before its unit. */
+gboolean delimited_number_in(const Delimited *table, guint row, int column, const char *text,
+                             double *value, GError **error);
 
 /* Puts "FILE:LINE: " before the message of `error`, and returns FALSE. */
 gboolean delimited_locate(const Delimited *table, guint row, GError **error);

@@ -64,7 +64,13 @@ static gboolean blame_cell(const Delimited *table, guint row, int column, GError
 gboolean delimited_number(const Delimited *table, guint row, int column, double *value,
                           GError **error)
 {
-    const char *text = delimited_text(table, row, column);
+    return delimited_number_in(table, row, column, delimited_text(table, row, column), value,
+                               error);
+}
+
+gboolean delimited_number_in(const Delimited *table, guint row, int column, const char *text,
+                             double *value, GError **error)
+{
     if (!read_number(text, table->decimal_mark ? table->decimal_mark : '.', value))
         fail_input(error, *text ? "'%.80s' is not a number" : "the cell is empty%s", text);
     else if (!table->decimal_mark && strpbrk(text, ".,"))

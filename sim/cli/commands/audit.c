@@ -7,10 +7,14 @@
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/closed_forms.h"
 #include "sim/cli/options/job_sizes.h"
 #include "sim/cli/options/library_option.h"
 #include "sim/cli/options/machine_options.h"
+#include "sim/cli/options/profile_option.h"
+#include "sim/cli/options/savings_view.h"
 #include "sim/decision/library_case.h"
+#include "sim/decision/lookup.h"
 #include "sim/support/note.h"
 #include "sim/sweep/result_keys.h"
 #include "sim/tools/audit/report.h"
@@ -21,13 +25,14 @@ enum { DEFAULT_TOP = 20 };
 #define NOTABLE_CLIFF 1.10
 
 typedef struct {
-    char *library, *nodes, *top;
+    char *library, *nodes, *top, *profile, *table_path;
     GStrv rules_paths;
-    gboolean exhaustive, assume_commutative, assume_uniform_types;
+    gboolean assume_commutative, assume_uniform_types;
     SweepOptions sweep;
     MachineOptions machine;
 
     RulesFiles files;
+    Table *table;
     const char *worst_path; /* the file with the gravest finding */
     RulesFindingKind worst;
     JobSizes sizes;
@@ -41,6 +46,7 @@ static void request_clear(AuditOptions *request)
 {
     g_clear_pointer(&request->files.flat, rules_free);
     g_clear_pointer(&request->files.upper, rules_free);
+    g_clear_pointer(&request->table, table_free);
     job_sizes_clear(&request->sizes);
     g_clear_pointer(&request->audit.deciding, pool_free);
     g_clear_pointer(&request->audit.steering, pool_free);
@@ -57,13 +63,17 @@ static void add_options(AuditOptions *request, GOptionContext *context)
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &request->library, LIBRARY_OPTION_HELP, "LIBRARY"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->rules_paths,
          "A tuning file to judge; may repeat, for han or MPICH's device", "FILE"},
+        {"profile", 0, 0, G_OPTION_ARG_FILENAME, &request->profile,
+         "An application's calls, to list by what tuning would save", "CSV"},
+        {"table", 0, 0, G_OPTION_ARG_FILENAME, &request->table_path,
+         "With --profile: also what this table would save", "TABLE.json"},
         {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &request->nodes,
          "Counts of whole nodes, in place of --ranks", "LIST"},
         {"assume-commutative", 0, 0, G_OPTION_ARG_NONE, &request->assume_commutative,
          "Also compare with algorithms that are wrong for non-commutative operations", NULL},
         {"assume-uniform-types", 0, 0, G_OPTION_ARG_NONE, &request->assume_uniform_types,
          "Also compare with algorithms that fail when ranks pass different datatypes", NULL},
-        {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &request->exhaustive,
+        {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &request->audit.exhaustive,
          "Time every variant, not only those that LogGP finds promising", NULL},
         {"top", 0, 0, G_OPTION_ARG_FILENAME, &request->top,
          "How many losses and cliffs the table shows (20)", "N"},
@@ -103,7 +113,7 @@ static gboolean choose_collectives(AuditOptions *request, char **names, GError *
 
 static gboolean only_checks(const AuditOptions *request)
 {
-    return request->rules_paths && !request->sweep.ranks && !request->nodes &&
+    return request->rules_paths && !request->profile && !request->sweep.ranks && !request->nodes &&
            !request->machine.platform && !request->machine.model;
 }
 
@@ -146,9 +156,7 @@ static gboolean read_rules(AuditOptions *request, GError **error)
 
 static gboolean read_sweep(AuditOptions *request, GError **error)
 {
-    request->shown = DEFAULT_TOP;
-    if (!command_number("--top", request->top, 1, G_MAXINT, &request->shown, error) ||
-        !sweep_options_type(&request->sweep, &request->type, error))
+    if (!sweep_options_type(&request->sweep, &request->type, error))
         return FALSE;
     JobSizes *sizes = &request->sizes;
     if (!job_sizes_read(sizes, &request->sweep, request->nodes, request->machine.ppn, error))
@@ -189,7 +197,7 @@ static gboolean start_pools(AuditOptions *request, GError **error)
     if (!audit->deciding)
         return FALSE;
     request->machine.mapping = fullest.mapping;
-    if (engine == ENGINE_LOGGP || request->exhaustive)
+    if (engine == ENGINE_LOGGP || request->audit.exhaustive)
         return TRUE;
     g_autoptr(GError) no_model = NULL;
     audit->steering = start_pool(&fullest, ENGINE_LOGGP, &no_model);
@@ -283,10 +291,10 @@ static gboolean print_summary(const AuditOptions *request, JsonArray *rows, GErr
     return output_rows(cliffs, cliff_columns + first_column, error);
 }
 
-static gboolean print_cells(const AuditOptions *request, GError **error)
+static JsonObject *common_keys(const AuditOptions *request)
 {
     Pool *pool = request->audit.deciding;
-    g_autoptr(JsonObject) common = json_object_new();
+    JsonObject *common = json_object_new();
     json_object_set_string_member(common, "library", request->audit.job.library->name);
     json_object_set_string_member(common, "type", case_types[request->type].name);
     json_object_set_string_member(common, "engine", engine_names[pool_setup(pool)->engine]);
@@ -294,9 +302,18 @@ static gboolean print_cells(const AuditOptions *request, GError **error)
     if (request->machine.model)
         json_object_set_string_member(common, "model", request->machine.model);
     JsonObject *settings = pool_settings(pool, request->machine.mapping);
-    if (request->sizes.ppns->len > 1)
+    if (request->profile)
+        json_object_remove_member(settings, "ppn");
+    else if (request->sizes.ppns->len > 1)
         json_object_set_string_member(settings, "ppn", request->machine.ppn);
     json_object_set_object_member(common, "settings", settings);
+    return common;
+}
+
+static gboolean print_cells(const AuditOptions *request, GError **error)
+{
+    Pool *pool = request->audit.deciding;
+    g_autoptr(JsonObject) common = common_keys(request);
     note_left_out(request);
     g_autoptr(JsonArray) rows = audit_rows(request->cells, pool_setup(pool), common);
     output_put_last(result_last_keys);
@@ -327,19 +344,77 @@ static gboolean judge(const AuditOptions *request, GError **error)
     return worst == FINDING_CAUTION;
 }
 
+static GArray *find_savings(AuditOptions *request, char **collectives, GError **error)
+{
+    MachineOptions *machine = &request->machine;
+    ProfileScope scope = {request->profile, collectives, &request->sweep, request->nodes,
+                          request->assume_commutative ||
+                              (request->table && request->table->assume_commutative)};
+    Engine engine = ENGINE_FLOW;
+    ClosedForms forms = {0};
+    machine->searches = TRUE;
+    g_autoptr(GArray) cells = profile_option_read(&scope, machine, error);
+    if (!cells || !sweep_options_type(&request->sweep, &request->type, error) ||
+        !machine_options_timed_engine(machine, &engine, error))
+        return NULL;
+    request->audit.deciding = start_pool(machine, engine, error);
+    return request->audit.deciding &&
+                   closed_forms_start(&forms, machine, pool_setup(request->audit.deciding), error)
+               ? savings_find(&request->audit, &forms.machine, request->table, cells, error)
+               : NULL;
+}
+
+static gboolean audit_profile(AuditOptions *request, char **collectives, GError **error)
+{
+    g_autoptr(GArray) savings = find_savings(request, collectives, error);
+    if (!savings)
+        return FALSE;
+    for (guint i = 0; i < savings->len; i++) {
+        const Saving *saving = &g_array_index(savings, Saving, i);
+        AuditCell cell = {saving->cell.call, saving->note, .failed = saving->failed};
+        g_array_append_val(request->cells, cell);
+    }
+    note_left_out(request);
+    g_autoptr(JsonObject) common = common_keys(request);
+    json_object_set_string_member(common, "profile", request->profile);
+    return savings_view_print(savings, &request->audit, request->table, common, request->shown,
+                              error) &&
+           judge(request, error);
+}
+
+/* A table that was tuned for a library names it. */
+static gboolean read_library(AuditOptions *request, GError **error)
+{
+    if (request->table_path && !request->profile)
+        return fail_input(error,
+                          "--table needs --profile; `collsim compare` times a table over a sweep");
+    if (request->table_path && !(request->table = lookup_load(request->table_path, error)))
+        return FALSE;
+    const char *tuned_for = request->table ? request->table->library : NULL;
+    const Library *library = request->audit.job.library =
+        library_option_parse(request->library ? request->library : tuned_for, error);
+    return library && (!tuned_for || g_str_equal(tuned_for, library->name) ||
+                       fail_input(error, "%s was tuned for %s, not for %s", request->table_path,
+                                  tuned_for, library->name));
+}
+
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
     g_auto(AuditOptions) request = {.worst = FINDING_CAUTION,
+                                    .shown = DEFAULT_TOP,
                                     .cells = g_array_new(FALSE, FALSE, sizeof(AuditCell))};
     add_options(&request, context);
     if (!command_parse(context, argv, 0, -1, error))
         return FALSE;
     request.audit.assumed =
         hazards_assumed(request.assume_commutative, request.assume_uniform_types);
-    request.audit.job.library = library_option_parse(request.library, error);
-    if (!request.audit.job.library || !choose_collectives(&request, *argv, error) ||
+    if (!read_library(&request, error) ||
+        !command_number("--top", request.top, 1, G_MAXINT, &request.shown, error) ||
+        (!request.profile && !choose_collectives(&request, *argv, error)) ||
         (request.rules_paths && !read_rules(&request, error)))
         return FALSE;
+    if (request.profile)
+        return audit_profile(&request, *argv, error);
     if (only_checks(&request))
         return judge(&request, error);
     if (!read_sweep(&request, error) || !start_pools(&request, error))

@@ -1,34 +1,34 @@
 #include <math.h>
+#include <stdio.h>
 
 #include "models/support/error.h"
 #include "sim/cli/common/command.h"
-#include "sim/cli/options/timed_sweep.h"
+#include "sim/cli/common/output.h"
+#include "sim/cli/options/comparison.h"
 #include "sim/support/note.h"
 #include "sim/sweep/result_keys.h"
 
-enum { BASELINE, CANDIDATE, SIDES };
 enum { MAX_SLOWDOWN_PERCENT = 1000000000 };
 
-static const TimeReply *timing_at(const TimedSweep *sweep, guint point, int side)
+static const TimeReply *timing_at(const Comparison *comparison, guint point, Side side)
 {
-    return &g_array_index(sweep->timings, TimeReply, point * SIDES + side);
+    guint index = 0;
+    const TimedSweep *sweep = comparison_sweep(comparison, point, side, &index);
+    return &g_array_index(sweep->timings, TimeReply, index);
 }
 
-static const Case *case_at(const TimedSweep *sweep, guint point)
+static const Case *case_at(const Comparison *comparison, guint point)
 {
-    return &g_array_index(sweep->cases, Case, (gsize)point * SIDES);
-}
-
-static const char *label_of(const TimedSweep *sweep, int side)
-{
-    return ((const Selection *)sweep->selections->pdata[side])->label;
+    guint index = 0;
+    const TimedSweep *sweep = comparison_sweep(comparison, point, BASELINE, &index);
+    return &g_array_index(sweep->cases, Case, index);
 }
 
 /* The candidate's time over the baseline's; NAN unless both ran. */
-static double ratio_at(const TimedSweep *sweep, guint point)
+static double ratio_at(const Comparison *comparison, guint point)
 {
-    const TimeReply *baseline = timing_at(sweep, point, BASELINE);
-    const TimeReply *candidate = timing_at(sweep, point, CANDIDATE);
+    const TimeReply *baseline = timing_at(comparison, point, BASELINE);
+    const TimeReply *candidate = timing_at(comparison, point, CANDIDATE);
     if (baseline->status != TIMING_OK || candidate->status != TIMING_OK)
         return NAN;
     return candidate->time_us == baseline->time_us ? 1 : candidate->time_us / baseline->time_us;
@@ -42,41 +42,44 @@ static void set_number(JsonObject *row, const char *key, double number)
         json_object_set_null_member(row, key);
 }
 
-static JsonObject *comparison_row(const TimedSweep *sweep, guint point)
+static JsonObject *comparison_row(const Comparison *comparison, guint point)
 {
     static const char *const time_keys[] = {"baseline_time_us", "candidate_time_us"};
     static const char *const prefixes[] = {"baseline_", "candidate_"};
     JsonObject *row = json_object_new();
     json_object_set_string_member(row, "collective",
-                                  coll_collectives[case_at(sweep, point)->collective].name);
-    json_object_set_string_member(row, "baseline", label_of(sweep, BASELINE));
-    json_object_set_string_member(row, "candidate", label_of(sweep, CANDIDATE));
-    timed_sweep_describe_case(sweep, point * SIDES, row);
+                                  coll_collectives[case_at(comparison, point)->collective].name);
+    json_object_set_string_member(row, "baseline", comparison->algorithms[BASELINE]);
+    json_object_set_string_member(row, "candidate", comparison->algorithms[CANDIDATE]);
+    guint index = 0;
+    const TimedSweep *sweep = comparison_sweep(comparison, point, BASELINE, &index);
+    timed_sweep_describe_case(sweep, index, row);
     TimingStatus status = TIMING_OK;
-    for (int side = 0; side < SIDES; side++) {
-        const TimeReply *timing = timing_at(sweep, point, side);
+    for (Side side = 0; side < SIDES; side++) {
+        const TimeReply *timing = timing_at(comparison, point, side);
         status = MAX(status, timing->status);
         set_number(row, time_keys[side], timing->status == TIMING_OK ? timing->time_us : NAN);
         result_add_statistics(row, prefixes[side], timing);
         if (timing->note) {
-            g_autofree char *text = g_strdup_printf("%s: %s", label_of(sweep, side), timing->note);
+            g_autofree char *text =
+                g_strdup_printf("%s: %s", comparison->labels[side], timing->note);
             json_object_set_string_member(row, "note", text);
         }
     }
-    double ratio = ratio_at(sweep, point);
+    double ratio = ratio_at(comparison, point);
     json_object_set_string_member(row, "status", timing_status_names[status]);
     set_number(row, "ratio", ratio);
     json_object_set_string_member(row, "faster",
-                                  ratio < 1   ? label_of(sweep, CANDIDATE)
-                                  : ratio > 1 ? label_of(sweep, BASELINE)
+                                  ratio < 1   ? comparison->labels[CANDIDATE]
+                                  : ratio > 1 ? comparison->labels[BASELINE]
                                               : NULL);
     return row;
 }
 
-static int compare_points(gconstpointer a, gconstpointer b, gpointer sweep)
+static int compare_points(gconstpointer a, gconstpointer b, gpointer comparison)
 {
-    const Case *first = case_at(sweep, *(const guint *)a);
-    const Case *second = case_at(sweep, *(const guint *)b);
+    const Case *first = case_at(comparison, *(const guint *)a);
+    const Case *second = case_at(comparison, *(const guint *)b);
     if (first->mapping.ppn != second->mapping.ppn)
         return first->mapping.ppn - second->mapping.ppn;
     if (first->ranks != second->ranks)
@@ -86,21 +89,21 @@ static int compare_points(gconstpointer a, gconstpointer b, gpointer sweep)
 
 /* Marks each row where the faster side differs from that of the next smaller size, or of the next
  * smaller rank count if the sweep has one size, at the same ppn. */
-static void mark_crossovers(const TimedSweep *sweep, JsonArray *rows)
+static void mark_crossovers(const Comparison *comparison, JsonArray *rows)
 {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
     gboolean one_size = TRUE;
     for (guint point = 0; point < json_array_get_length(rows); point++) {
-        one_size &= case_at(sweep, point)->count == case_at(sweep, 0)->count;
-        if (ratio_at(sweep, point) < 1 || ratio_at(sweep, point) > 1)
+        one_size &= case_at(comparison, point)->count == case_at(comparison, 0)->count;
+        if (ratio_at(comparison, point) < 1 || ratio_at(comparison, point) > 1)
             g_array_append_val(order, point);
     }
-    g_array_sort_with_data(order, compare_points, (gpointer)sweep);
+    g_array_sort_with_data(order, compare_points, (gpointer)comparison);
     for (guint i = 1; i < order->len; i++) {
         guint before = g_array_index(order, guint, i - 1), point = g_array_index(order, guint, i);
-        const Case *from = case_at(sweep, before), *to = case_at(sweep, point);
+        const Case *from = case_at(comparison, before), *to = case_at(comparison, point);
         if (from->mapping.ppn != to->mapping.ppn || (!one_size && from->ranks != to->ranks) ||
-            (ratio_at(sweep, before) < 1) == (ratio_at(sweep, point) < 1))
+            (ratio_at(comparison, before) < 1) == (ratio_at(comparison, point) < 1))
             continue;
         g_autofree char *text =
             one_size
@@ -112,39 +115,122 @@ static void mark_crossovers(const TimedSweep *sweep, JsonArray *rows)
     }
 }
 
-static gboolean hold_to_limit(const TimedSweep *sweep, double slowdown, GError **error)
+static gboolean hold_to_limit(const Comparison *comparison, double slowdown, GError **error)
 {
-    guint points = sweep->cases->len / SIDES, compared = 0, slower = 0, worst = 0;
+    guint points = comparison_points(comparison), compared = 0, slower = 0, worst = 0;
     for (guint point = 0; point < points; point++) {
-        double ratio = ratio_at(sweep, point);
+        double ratio = ratio_at(comparison, point);
         compared += !isnan(ratio);
-        if (ratio > 1 + slowdown && (slower++ == 0 || ratio > ratio_at(sweep, worst)))
+        if (ratio > 1 + slowdown && (slower++ == 0 || ratio > ratio_at(comparison, worst)))
             worst = point;
     }
     if (compared == 0)
         return fail_input(error, "--max-slowdown: there is no case that both algorithms can run");
     if (compared < points)
         note("note: %u of %u cases could not be compared", points - compared, points);
-    g_autofree char *ppn = sweep->sizes.ppns->len > 1
-                               ? g_strdup_printf(" (%d a node)", case_at(sweep, worst)->mapping.ppn)
-                               : g_strdup("");
+    g_autofree char *ppn =
+        comparison->sweeps->sizes.ppns->len > 1
+            ? g_strdup_printf(" (%d a node)", case_at(comparison, worst)->mapping.ppn)
+            : g_strdup("");
     if (slower > 0)
         g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND,
                     "regression: %s is more than %g%% slower than %s in %u of %u cases; worst "
                     "%.1f%% at %d ranks%s and %" G_GINT64_FORMAT " bytes",
-                    label_of(sweep, CANDIDATE), 100 * slowdown, label_of(sweep, BASELINE), slower,
-                    compared, 100 * (ratio_at(sweep, worst) - 1), case_at(sweep, worst)->ranks, ppn,
-                    case_bytes(case_at(sweep, worst)));
+                    comparison->labels[CANDIDATE], 100 * slowdown, comparison->labels[BASELINE],
+                    slower, compared, 100 * (ratio_at(comparison, worst) - 1),
+                    case_at(comparison, worst)->ranks, ppn, case_bytes(case_at(comparison, worst)));
     return slower == 0;
 }
 
-static gboolean compare(GOptionContext *context, GStrv *argv, GError **error)
+static void add_machines(const Comparison *comparison, guint point, JsonObject *row)
+{
+    json_object_set_string_member(row, "baseline_platform", comparison->machines[BASELINE]);
+    json_object_set_string_member(row, "candidate_platform", comparison->machines[CANDIDATE]);
+    json_object_set_object_member(
+        row, "candidate_settings",
+        pool_settings(comparison->sweeps[CANDIDATE].pool, case_at(comparison, point)->mapping));
+}
+
+/* Weighs each row by its calls, and returns a sentence on the sums. */
+static char *weigh(const Comparison *comparison, JsonArray *rows)
+{
+    const ProfileCell *cells = (const ProfileCell *)comparison->cells->data;
+    double totals[SIDES] = {0}, calls = 0;
+    guint left_out = 0;
+    for (guint point = 0; point < comparison->cells->len; point++) {
+        gboolean has_both = !isnan(ratio_at(comparison, point));
+        left_out += !has_both;
+        calls += has_both ? cells[point].calls : 0;
+        for (Side side = 0; side < SIDES && has_both; side++)
+            totals[side] += cells[point].calls * timing_at(comparison, point, side)->time_us;
+    }
+    for (guint point = 0; point < comparison->cells->len; point++) {
+        JsonObject *row = json_array_get_object_element(rows, point);
+        double ratio = ratio_at(comparison, point);
+        double share = isnan(ratio)
+                           ? NAN
+                           : 100 * cells[point].calls *
+                                 timing_at(comparison, point, BASELINE)->time_us / totals[BASELINE];
+        profile_cell_describe(&cells[point], row);
+        set_number(row, "share_percent", share);
+        set_number(row, "saves_percent", share * (1 - ratio));
+        json_object_set_string_member(row, "profile", comparison->profile);
+    }
+    if (left_out)
+        note("warning: %u of %u cells lack a time on one side, and are not in the sums", left_out,
+             comparison->cells->len);
+    g_autofree char *baseline = profile_format_time(totals[BASELINE]);
+    g_autofree char *candidate = profile_format_time(totals[CANDIDATE]);
+    return g_strdup_printf(
+        "The %.0f calls take %s with %s and %s with %s: %.2f times as long (simulated).", calls,
+        baseline, comparison->labels[BASELINE], candidate, comparison->labels[CANDIDATE],
+        totals[BASELINE] > 0 ? totals[CANDIDATE] / totals[BASELINE] : 1);
+}
+
+static gboolean check_candidate(const Comparison *comparison, GError **error)
+{
+    for (guint point = 0; point < comparison_points(comparison); point++) {
+        const TimeReply *timing = timing_at(comparison, point, CANDIDATE);
+        const Case *call = case_at(comparison, point);
+        if (timing->status == TIMING_FAILED)
+            return fail_simulation(
+                error, "%s failed on %d ranks with count %" G_GINT64_FORMAT ": %s",
+                comparison->labels[CANDIDATE], call->ranks, call->count, timing->note);
+    }
+    return TRUE;
+}
+
+static gboolean print_rows(const Comparison *comparison, GError **error)
 {
     static const char columns[] =
         "ranks nodes ppn bytes baseline_time_us baseline_mean_time_us baseline_q1_us "
         "baseline_q3_us candidate_time_us candidate_mean_time_us candidate_q1_us candidate_q3_us "
         "ratio faster crossover note";
-    g_auto(TimedSweep) sweep = {0};
+    static const char weighted_columns[] =
+        "collective ranks ppn bytes calls baseline_time_us candidate_time_us ratio share_percent "
+        "saves_percent note";
+    g_autoptr(JsonArray) rows = json_array_new();
+    for (guint point = 0; point < comparison_points(comparison); point++) {
+        JsonObject *row = comparison_row(comparison, point);
+        if (comparison->machines[BASELINE])
+            add_machines(comparison, point, row);
+        json_array_add_object_element(rows, row);
+    }
+    g_autofree char *sums = comparison->cells ? weigh(comparison, rows) : NULL;
+    if (!sums)
+        mark_crossovers(comparison, rows);
+    gboolean printed =
+        timed_sweep_report(comparison->sweeps, rows, sums ? weighted_columns : columns, error);
+    if (sums && output_format() == FORMAT_TABLE)
+        printf("\n%s\n", sums);
+    else if (sums)
+        note("%s", sums);
+    return printed && check_candidate(comparison, error);
+}
+
+static gboolean compare(GOptionContext *context, GStrv *argv, GError **error)
+{
+    g_auto(Comparison) comparison = {0};
     g_autofree char *limit = NULL;
     double slowdown = 0;
     const GOptionEntry entries[] = {{"max-slowdown", 0, 0, G_OPTION_ARG_FILENAME, &limit,
@@ -152,28 +238,16 @@ static gboolean compare(GOptionContext *context, GStrv *argv, GError **error)
                                      "PERCENT"},
                                     G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, entries, NULL);
-    timed_sweep_add_options(&sweep, context);
-    if (!command_parse(context, argv, 3, 3, error) ||
-        !command_percent("--max-slowdown", limit, MAX_SLOWDOWN_PERCENT, &slowdown, error))
-        return FALSE;
-    g_autofree char *both = g_strjoinv(",", *argv + 1);
-    if (!timed_sweep_plan(&sweep, (*argv)[0], both, error))
-        return FALSE;
-    if (sweep.selections->len != SIDES)
-        return fail_input(error, "BASELINE and CANDIDATE are one algorithm each");
-    if (!timed_sweep_run(&sweep, 0, error))
-        return FALSE;
-
-    g_autoptr(JsonArray) rows = json_array_new();
-    for (guint point = 0; point < sweep.cases->len / SIDES; point++)
-        json_array_add_object_element(rows, comparison_row(&sweep, point));
-    mark_crossovers(&sweep, rows);
-    return timed_sweep_report(&sweep, rows, columns, error) &&
-           (!limit || hold_to_limit(&sweep, slowdown, error));
+    comparison_add_options(&comparison, context);
+    return command_parse(context, argv, 1, 3, error) &&
+           command_percent("--max-slowdown", limit, MAX_SLOWDOWN_PERCENT, &slowdown, error) &&
+           comparison_run(&comparison, *argv, error) && print_rows(&comparison, error) &&
+           (!limit || hold_to_limit(&comparison, slowdown, error));
 }
 
 const Command compare_command = {
-    "compare", "COLLECTIVE BASELINE CANDIDATE", "Compare two algorithms over ranks and sizes",
+    "compare", "COLLECTIVE BASELINE [CANDIDATE]",
+    "Compare two algorithms or two machines, over ranks and sizes or over a profile",
     "collsim compare allreduce recursive_doubling ring --platform ethernet-10g --ranks 12 "
     "--size 1K..1M",
     compare};

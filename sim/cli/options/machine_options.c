@@ -23,10 +23,15 @@ enum { MAX_JOBS = 1024 };
 
 void machine_options_add(MachineOptions *options, GOptionContext *context)
 {
-    const GOptionEntry entries[] = {
-        TEXT_OPTION("engine", engine, "smpi, flow or loggp; for check, symbolic or smpi", "ENGINE"),
+    const GOptionEntry platform[] = {
         TEXT_OPTION("platform", platform, "A SimGrid platform file, or a bundled one's name",
                     "XML"),
+        {"platform", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->platforms,
+         "A SimGrid platform file, or a bundled one's name; may repeat, for the candidate's",
+         "XML"}};
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("engine", engine, "smpi, flow or loggp; for check, symbolic or smpi", "ENGINE"),
+        platform[options->compares],
         TEXT_OPTION("model", model, "A LogGP model, for --engine loggp", "JSON"),
         TEXT_OPTION("ppn", ppn, "Ranks per node (1)", options->sweeps_ppn ? "LIST" : "N"),
         TEXT_OPTION("placement", placement, "block (the default) or cyclic", "ORDER"),

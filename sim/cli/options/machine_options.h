@@ -13,6 +13,8 @@ typedef struct {
     ConditionOptions conditions;
     gboolean sweeps_ppn; /* set before the options are added, if the command reads a list there */
     gboolean searches;   /* set by a command that times so much that flow is its default */
+    gboolean compares;   /* set before the options are added, if --platform may repeat */
+    GStrv platforms;     /* its values then, from which the command sets `platform` */
     Mapping mapping;     /* --ppn and --placement, once a setup was made */
 } MachineOptions;
 

@@ -7,6 +7,7 @@
 typedef struct {
     LibraryJob job;
     Hazards assumed; /* algorithms with no other hazards may count as the best */
+    gboolean exhaustive;
     Pool *deciding;
     Pool *steering; /* picks the variants that `deciding` times; NULL to time them all */
 } Audit;
