@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "models/platform/validity.h"
 #include "models/support/error.h"
@@ -7,35 +8,41 @@
 #include "models/support/lists.h"
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
+#include "sim/cli/options/closed_forms.h"
 #include "sim/cli/options/library_option.h"
 #include "sim/cli/options/load_options.h"
 #include "sim/cli/options/machine_options.h"
 #include "sim/cli/options/measured_options.h"
+#include "sim/cli/options/profile_option.h"
 #include "sim/cli/options/table_view.h"
 #include "sim/cli/options/tune_subjects.h"
-#include "sim/engines/loggp/closed_form.h"
+#include "sim/cli/options/tune_summary.h"
 #include "sim/support/names.h"
 #include "sim/support/note.h"
 #include "sim/sweep/samples.h"
+#include "sim/tools/tune/table_gain.h"
 
 enum { DEFAULT_MAX_SEGMENTS = 256, DEFAULT_TOLERANCE_PERCENT = 3, MAX_TOLERANCE_PERCENT = 50 };
 enum { DEFAULT_UNCERTAINTY_PERCENT = 25, MAX_UNCERTAINTY_PERCENT = 90 };
 
 typedef struct {
     char *output, *library, *algorithms, *budget, *tolerance, *uncertainty, *max_segments;
+    char *profile, *preload;
+    gboolean full;
     char largest_ppn[16];
+    GArray *cells; /* of the profile */
     GStrv measured;
     MachineOptions machine;
     LoadOptions load;
     TuneScope scope;
     TuneOptions options;
-    LoggpModel model;
-    CollMachine closed_forms;
+    ClosedForms closed_forms;
 } Tuning;
 
 static void tuning_clear(Tuning *tuning)
 {
     g_strfreev(tuning->measured);
+    g_clear_pointer(&tuning->cells, g_array_unref);
     g_strfreev(tuning->scope.algorithms);
     g_strfreev(tuning->scope.loaded);
     g_clear_pointer(&tuning->options.engines.deciding, pool_free);
@@ -48,6 +55,13 @@ static void add_options(Tuning *tuning, GOptionContext *context)
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &tuning->output, "The table to write",
          "TABLE.json"},
+        {"preload", 0, 0, G_OPTION_ARG_FILENAME, &tuning->preload,
+         "With --library: also write a table of all algorithms, for the preload library",
+         "TABLE.json"},
+        {"full", 0, 0, G_OPTION_ARG_NONE, &tuning->full,
+         "In a terminal, print every rule in place of the summary", NULL},
+        {"profile", 0, 0, G_OPTION_ARG_FILENAME, &tuning->profile,
+         "Tune for an application's calls, in place of --ranks, --ppn and --size", "CSV"},
         {"nodes", 0, 0, G_OPTION_ARG_FILENAME, &tuning->scope.nodes,
          "Counts of whole nodes, in place of --ranks", "LIST"},
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &tuning->library,
@@ -108,13 +122,27 @@ static gboolean read_options(Tuning *tuning, GError **error)
     if (!command_percent("--uncertainty", tuning->uncertainty, MAX_UNCERTAINTY_PERCENT,
                          &options->uncertainty, error))
         return FALSE;
-    if (tuning->uncertainty && options->uncertainty == 0)
+    /* A profile's few cells are all worth their own rules. */
+    if (tuning->profile || (tuning->uncertainty && options->uncertainty == 0))
         options->tolerance = 0;
     return command_percent("--tolerance", tuning->tolerance, MAX_TOLERANCE_PERCENT,
                            &options->tolerance, error) &&
            command_number("--max-segments", tuning->max_segments, 1, G_MAXINT,
                           &options->max_segments, error) &&
            command_check_output(tuning->output, error);
+}
+
+static gboolean check_preload(const Tuning *tuning, GError **error)
+{
+    if (!tuning->preload)
+        return TRUE;
+    if (!tuning->library)
+        return fail_input(error,
+                          "--preload needs --library; without one, -o is the preload's table");
+    g_autofree char *first = g_canonicalize_filename(tuning->output, NULL);
+    g_autofree char *second = g_canonicalize_filename(tuning->preload, NULL);
+    return g_str_equal(first, second) ? fail_input(error, "-o and --preload name the same file")
+                                      : command_check_output(tuning->preload, error);
 }
 
 static gboolean is_csv(const char *path)
@@ -152,6 +180,10 @@ static GArray *plan_from_measurements(Tuning *tuning, Table *table, GError **err
         machine->hostfile || tuning->load.files || tuning->budget) {
         fail_input(error, "nothing is simulated when tuning from measurements; drop --platform, "
                           "--model, --engine, --hostfile, --load and --budget");
+        return NULL;
+    }
+    if (tuning->profile || tuning->preload) {
+        fail_input(error, "--profile and --preload need a --platform to simulate");
         return NULL;
     }
     if (tuning->scope.nodes) {
@@ -193,19 +225,6 @@ static Setup *setup_with_module(Tuning *tuning, Engine engine, GError **error)
             load_module(&tuning->load, collective, tuning->scope.algorithms, setup, error);
     }
     return tuning->scope.loaded ? g_steal_pointer(&setup) : NULL;
-}
-
-/* For a machine that is simulated otherwise, `setup` has no model, and one is fitted. */
-static gboolean start_closed_forms(Tuning *tuning, const Setup *setup, GError **error)
-{
-    g_autoptr(Setup) fitted =
-        setup->model ? NULL : machine_options_setup(&tuning->machine, ENGINE_LOGGP, error);
-    if ((!setup->model && !fitted) ||
-        !loggp_model_from_json((fitted ? fitted : setup)->model, &tuning->model, error))
-        return FALSE;
-    tuning->closed_forms = loggp_closed_form_machine(&tuning->model);
-    tuning->options.engines.machine = &tuning->closed_forms;
-    return TRUE;
 }
 
 /* SMPI simulates an ideal machine, and a budget leaves no room for it. Its notes would be about
@@ -256,10 +275,39 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
     json_object_set_int_member(source, "max_segments", tuning->options.max_segments);
     if (tuning->options.default_parameters)
         json_object_set_boolean_member(source, "default_parameters", TRUE);
+    if (tuning->profile)
+        json_object_set_string_member(source, "profile", tuning->profile);
     if (tuning->budget)
         json_object_set_int_member(source, "budget", tuning->options.budget);
     if (tuning->scope.loaded)
         json_object_set_array_member(source, "loaded", json_array_from_strv(tuning->scope.loaded));
+}
+
+/* The machine must be ready for the fullest nodes. */
+static gboolean read_job_sizes(Tuning *tuning, JobSizes *sizes, GError **error)
+{
+    MachineOptions *machine = &tuning->machine;
+    TuneScope *scope = &tuning->scope;
+    if (tuning->profile) {
+        ProfileScope wanted = {tuning->profile, scope->collectives, &scope->sweep, scope->nodes,
+                               tuning->options.assume_commutative};
+        return (tuning->cells = profile_option_read(&wanted, machine, error)) != NULL;
+    }
+    if (!tune_subjects_read_sizes(scope, machine->ppn, sizes, error))
+        return FALSE;
+    if (machine->hostfile && sizes->ppns->len > 1)
+        return fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
+    g_snprintf(tuning->largest_ppn, sizeof tuning->largest_ppn, "%d", job_sizes_largest_ppn(sizes));
+    machine->ppn = machine->ppn ? tuning->largest_ppn : NULL;
+    return TRUE;
+}
+
+static GArray *find_subjects(const Tuning *tuning, const JobSizes *sizes, GError **error)
+{
+    const Pool *pool = tuning->options.engines.deciding;
+    return tuning->cells ? tune_subjects_of_profile(&tuning->scope, tuning->cells, pool, error)
+                         : tune_subjects_to_simulate(&tuning->scope, sizes, pool,
+                                                     tuning->machine.mapping.placement, error);
 }
 
 static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
@@ -269,33 +317,60 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
     g_auto(JobSizes) sizes = {0};
     if ((tuning->scope.selections && !fail_input(error, "--select needs --measured")) ||
         !machine_options_timed_engine(machine, &engine, error) ||
-        !tune_subjects_read_sizes(&tuning->scope, machine->ppn, &sizes, error) ||
-        (machine->hostfile && sizes.ppns->len > 1 &&
-         !fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn")))
+        !read_job_sizes(tuning, &sizes, error))
         return NULL;
-    /* The machine must be ready for the fullest nodes. */
-    g_snprintf(tuning->largest_ppn, sizeof tuning->largest_ppn, "%d",
-               job_sizes_largest_ppn(&sizes));
-    machine->ppn = machine->ppn ? tuning->largest_ppn : NULL;
     g_autoptr(Setup) setup = setup_with_module(tuning, engine, error);
     Pool *pool = tuning->options.engines.deciding =
         setup ? machine_options_pool(machine, setup, error) : NULL;
-    g_autoptr(GArray) subjects = pool ? tune_subjects_to_simulate(&tuning->scope, &sizes, pool,
-                                                                  machine->mapping.placement, error)
-                                      : NULL;
+    g_autoptr(GArray) subjects = pool ? find_subjects(tuning, &sizes, error) : NULL;
     if (!subjects || !settle_uncertainty(tuning, pool, error) ||
-        !start_closed_forms(tuning, setup, error))
+        !closed_forms_start(&tuning->closed_forms, machine, setup, error))
         return NULL;
+    tuning->options.engines.machine = &tuning->closed_forms.machine;
     start_reference(tuning, pool);
     record_machine(tuning, pool, table->source);
     return g_steal_pointer(&subjects);
+}
+
+/* The preload sees operations and types, and runs any of the catalogue. */
+static Table *tune_for_preload(const Tuning *tuning, const GArray *subjects,
+                               const Table *for_library, GError **error)
+{
+    TuneOptions options = tuning->options;
+    options.library = NULL;
+    options.assume_commutative = options.assume_uniform_types = FALSE;
+    g_autoptr(Table) table = table_new();
+    record_machine(tuning, options.engines.deciding, table->source);
+    if (!tune_run(&options, subjects, table, error))
+        return NULL;
+    table_gain_record(for_library, table);
+    return table_save(table, tuning->preload, error) ? g_steal_pointer(&table) : NULL;
+}
+
+static gboolean finish(const Tuning *tuning, const GArray *subjects, const Table *table,
+                       GError **error)
+{
+    g_autoptr(Table) preload = NULL;
+    if (!table_save(table, tuning->output, error) ||
+        (tuning->preload && !(preload = tune_for_preload(tuning, subjects, table, error))))
+        return FALSE;
+    TuneResults results = {table, tuning->output, preload, tuning->preload, tuning->profile};
+    if (isatty(STDOUT_FILENO) && output_format() == FORMAT_TABLE && !tuning->full)
+        return tune_summary_print(&results, error);
+    if (!table_view_print(table, error))
+        return FALSE;
+    if (preload)
+        note("with the preload, %s beats the library's default by %.2fx as a geometric mean",
+             tuning->preload, table_gain(table, preload, NULL).mean);
+    return TRUE;
 }
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
     g_auto(Tuning) tuning = {0};
     add_options(&tuning, context);
-    if (!command_parse(context, argv, 0, -1, error) || !read_options(&tuning, error))
+    if (!command_parse(context, argv, 0, -1, error) || !read_options(&tuning, error) ||
+        !check_preload(&tuning, error))
         return FALSE;
     gather_measured(&tuning, *argv);
     tuning.scope.collectives = *argv;
@@ -303,7 +378,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     g_autoptr(GArray) subjects = *tuning.measured ? plan_from_measurements(&tuning, table, error)
                                                   : plan_simulations(&tuning, table, error);
     return subjects && tune_run(&tuning.options, subjects, table, error) &&
-           table_save(table, tuning.output, error) && table_view_print(table, error);
+           finish(&tuning, subjects, table, error);
 }
 
 const Command tune_command = {

@@ -73,7 +73,7 @@ static void note_partial_nodes(const Table *table)
          (int)json_object_get_int_member(worst, "ppn"), size);
 }
 
-static void note_rules(const Table *table)
+static void note_rules(const Table *table, gboolean with_scope)
 {
     guint rules = 0, unconfirmed = 0;
     for (guint i = 0; i < table->rows->len; i++) {
@@ -82,7 +82,8 @@ static void note_rules(const Table *table)
             unconfirmed += !((const TableRule *)row->rules->pdata[j])->confirmed;
     }
     g_autofree char *scope = table_describe_scope(table);
-    note("%u rule%s for %s", rules, rules == 1 ? "" : "s", scope);
+    if (with_scope)
+        note("%u rule%s for %s", rules, rules == 1 ? "" : "s", scope);
     if (unconfirmed > 0)
         note(
             "note: %u of %u rules are unconfirmed: they rest on closed forms, or on times at other "
@@ -90,9 +91,8 @@ static void note_rules(const Table *table)
             unconfirmed, rules);
 }
 
-void table_notes_print(const Table *table)
+static void note_gains(const Table *table)
 {
-    note_rules(table);
     JsonArray *gains = json_object_get_array_member(table->source, "gains");
     for (guint i = 0; i < json_array_get_length(gains); i++) {
         JsonObject *entry = json_array_get_object_element(gains, i);
@@ -100,6 +100,10 @@ void table_notes_print(const Table *table)
         note_gain(table, entry, "if_commutative", "--assume-commutative would gain another");
         note_gain(table, entry, "if_uniform_types", "--assume-uniform-types would gain another");
     }
+}
+
+static void note_checks(const Table *table)
+{
     note_smpi(table);
     note_partial_nodes(table);
     gint64 untimed = json_object_get_int_member_with_default(table->source, "too_dear", 0);
@@ -115,4 +119,17 @@ void table_notes_print(const Table *table)
         note("warning: %u simulations failed, and their candidates were left out there; the table "
              "lists them in \"source\" under \"failed\"",
              json_array_get_length(failed));
+}
+
+void table_notes_print(const Table *table)
+{
+    note_rules(table, TRUE);
+    note_gains(table);
+    note_checks(table);
+}
+
+void table_notes_print_caveats(const Table *table)
+{
+    note_rules(table, FALSE);
+    note_checks(table);
 }

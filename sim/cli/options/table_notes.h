@@ -5,3 +5,6 @@
 
 /* What it was tuned for, what it gains, how it was checked, and what was not confirmed. */
 void table_notes_print(const Table *table);
+
+/* Those of them that say how far to trust it. */
+void table_notes_print_caveats(const Table *table);

@@ -5,6 +5,7 @@
 #include "models/support/error.h"
 #include "models/support/json.h"
 #include "models/support/lists.h"
+#include "sim/profile/cells.h"
 #include "sim/support/note.h"
 #include "sim/tools/tune/measured.h"
 #include "sim/tools/tune/space.h"
@@ -199,6 +200,64 @@ GArray *tune_subjects_to_simulate(const TuneScope *scope, const JobSizes *sizes,
         for (int i = 0; i < COLL_N_COLLECTIVES; i++)
             if (wanted[i] && !add_subjects(scope, i, types, &nodes, subjects, error))
                 return NULL;
+    }
+    if (subjects->len == 0)
+        fail_input(error, "there is nothing left to tune");
+    return subjects->len ? g_steal_pointer(&subjects) : NULL;
+}
+
+/* Each rank count of a subject is sampled at all its sizes, so those are merged once more. */
+static TuneSubject subject_of_cells(const TuneScope *scope, const ProfileCell *cells, guint n_cells)
+{
+    const Case *call = &cells->call;
+    TuneSubject subject = {.collective = call->collective,
+                           .type = call->type,
+                           .ranks = g_array_new(FALSE, FALSE, sizeof(gint64)),
+                           .counts = g_array_new(FALSE, FALSE, sizeof(gint64)),
+                           .only = narrowed_to(scope, call->collective),
+                           .loaded = g_strdupv(scope->loaded),
+                           .mapping = call->mapping,
+                           .ppn = call->mapping.ppn,
+                           .only_listed = TRUE};
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(ProfileCell));
+    for (guint i = 0; i < n_cells; i++) {
+        ProfileCell cell = cells[i];
+        list_insert(subject.ranks, cell.call.ranks);
+        cell.call.ranks = call->ranks;
+        cell.call.op = call->op;
+        g_array_append_val(sizes, cell);
+    }
+    profile_cells_merge(sizes);
+    for (guint i = 0; i < sizes->len; i++)
+        list_insert(subject.counts, g_array_index(sizes, ProfileCell, i).call.count);
+    return subject;
+}
+
+GArray *tune_subjects_of_profile(const TuneScope *scope, const GArray *cells, const Pool *pool,
+                                 GError **error)
+{
+    const ProfileCell *all = (const ProfileCell *)cells->data;
+    gboolean wanted[COLL_N_COLLECTIVES] = {0};
+    for (guint i = 0; i < cells->len; i++) {
+        if (!pool_check_ranks(pool, all[i].call.ranks, all[i].call.mapping, error))
+            return NULL;
+        wanted[all[i].call.collective] = TRUE;
+    }
+    if (!check_algorithms(scope, wanted, error))
+        return NULL;
+    g_autoptr(GArray) subjects = subjects_new();
+    for (guint first = 0, end = 0; first < cells->len; first = end) {
+        const Case *call = &all[first].call;
+        while (end < cells->len && all[end].call.collective == call->collective &&
+               all[end].call.mapping.ppn == call->mapping.ppn)
+            end++;
+        if (library_offers(scope->library, call->collective)) {
+            TuneSubject subject = subject_of_cells(scope, all + first, end - first);
+            g_array_append_val(subjects, subject);
+        } else {
+            note_once("note: %s is left out: %s has no choice of algorithms for it",
+                      coll_collectives[call->collective].name, scope->library->title);
+        }
     }
     if (subjects->len == 0)
         fail_input(error, "there is nothing left to tune");

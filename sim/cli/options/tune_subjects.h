@@ -26,6 +26,10 @@ gboolean tune_subjects_read_sizes(const TuneScope *scope, const char *ppn, JobSi
 GArray *tune_subjects_to_simulate(const TuneScope *scope, const JobSizes *sizes, const Pool *pool,
                                   Placement placement, GError **error);
 
+/* The same for the ranks and sizes of merged ProfileCells, and no others. */
+GArray *tune_subjects_of_profile(const TuneScope *scope, const GArray *cells, const Pool *pool,
+                                 GError **error);
+
 /* The same from files of measurements; the scope's options, where given, narrow them. Their ppn and
  * placement go into `source`. */
 GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonObject *source,

@@ -76,7 +76,7 @@ static int unit_of(const TuneSubject *subject)
 static GArray *spans_of(const TuneOptions *options, const TuneSubject *subject)
 {
     static const SpanDensity by_ranks = {16, 2, FALSE}, by_nodes = {4, 1, FALSE};
-    if (subject->measured)
+    if (subject->measured || subject->only_listed)
         return spans_around(subject->ranks);
     SpanDensity density = unit_of(subject) > 1 ? by_nodes : by_ranks;
     density.parts *= options->uncertainty > 0 ? 1 : 2;
@@ -217,8 +217,9 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
         call.mapping = subject->mapping;
         evaluator_record(evaluator, &call, measured->time_us, measured->engine);
     }
-    g_autoptr(GArray) coarse =
-        subject->measured ? g_array_ref(subject->counts) : coarse_grid(subject->counts);
+    g_autoptr(GArray) coarse = subject->measured || subject->only_listed
+                                   ? g_array_ref(subject->counts)
+                                   : coarse_grid(subject->counts);
     Search search = {
         .space = {.collective = subject->collective,
                   .element_bytes = case_types[subject->type].size,

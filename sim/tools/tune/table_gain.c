@@ -1,0 +1,92 @@
+#include "sim/tools/tune/table_gain.h"
+
+#include "sim/tools/tune/trial.h"
+
+static const char *text_of(JsonObject *timing, const char *key)
+{
+    return json_object_get_string_member(timing, key);
+}
+
+static gint64 whole_of(JsonObject *timing, const char *key)
+{
+    return json_object_get_int_member_with_default(timing, key, 0);
+}
+
+static char *point_of(JsonObject *timing)
+{
+    return g_strdup_printf("%s %s %d %d %" G_GINT64_FORMAT, text_of(timing, "collective"),
+                           text_of(timing, "type"), (int)whole_of(timing, "ppn"),
+                           (int)whole_of(timing, "ranks"), whole_of(timing, "bytes"));
+}
+
+static double time_of(JsonObject *timing)
+{
+    return json_object_get_double_member(timing, "time_us");
+}
+
+static gboolean is_chosen(const Table *table, JsonObject *timing)
+{
+    CaseType type = 0;
+    case_parse_type(text_of(timing, "type"), &type, NULL);
+    const TableRow *row =
+        table_find_row_at(table, text_of(timing, "collective"), (int)whole_of(timing, "ranks"),
+                          (int)whole_of(timing, "ppn"), case_types[type].size);
+    return row && g_str_equal(table_row_find_rule(row, whole_of(timing, "bytes"))->algorithm,
+                              text_of(timing, "algorithm"));
+}
+
+/* From each point to its fastest timing, or to that of the table's choice. */
+static GHashTable *index_timings(const Table *table, const char *collective, gboolean only_chosen)
+{
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < json_array_get_length(table->timings); i++) {
+        JsonObject *timing = json_array_get_object_element(table->timings, i);
+        if ((collective && !g_str_equal(collective, text_of(timing, "collective"))) ||
+            (only_chosen && !is_chosen(table, timing)))
+            continue;
+        g_autofree char *point = point_of(timing);
+        JsonObject *other = g_hash_table_lookup(index, point);
+        if (!other || time_of(timing) < time_of(other))
+            g_hash_table_insert(index, g_steal_pointer(&point), timing);
+    }
+    return index;
+}
+
+TableGain table_gain(const Table *with_default, const Table *table, const char *collective)
+{
+    g_autoptr(GHashTable) rivals =
+        index_timings(table ? table : with_default, collective, table != NULL);
+    TableGain gain = {0};
+    double log_sum = 0;
+    for (guint i = 0; i < json_array_get_length(with_default->timings); i++) {
+        JsonObject *timing = json_array_get_object_element(with_default->timings, i);
+        if (!g_str_equal(text_of(timing, "algorithm"), TABLE_LIBRARY_DEFAULT))
+            continue;
+        g_autofree char *point = point_of(timing);
+        JsonObject *rival = g_hash_table_lookup(rivals, point);
+        if (!rival || !(time_of(rival) > 0))
+            continue;
+        double ratio = time_ratio(time_of(timing), time_of(rival));
+        log_sum += log(ratio);
+        if (gain.points++ == 0 || ratio > gain.largest) {
+            gain.largest = ratio;
+            gain.ranks = (int)whole_of(timing, "ranks");
+            gain.bytes = whole_of(timing, "bytes");
+        }
+    }
+    gain.mean = gain.points ? exp(log_sum / gain.points) : 1;
+    return gain;
+}
+
+void table_gain_record(const Table *with_default, Table *table)
+{
+    TableGain gain = table_gain(with_default, table, NULL);
+    if (gain.points == 0)
+        return;
+    JsonObject *against = json_object_new();
+    json_object_set_string_member(against, "library", with_default->library);
+    json_object_set_int_member(against, "points", gain.points);
+    json_object_set_double_member(against, "geometric_mean", gain.mean);
+    json_object_set_double_member(against, "largest", gain.largest);
+    json_object_set_object_member(table->source, "against", against);
+}

@@ -1,0 +1,19 @@
+/* What finished tables gain over a library's default, going by their timings. */
+#pragma once
+
+#include "models/table/table.h"
+
+/* The default's time over another, at the sampled points that have both. */
+typedef struct {
+    int points;
+    double mean, largest; /* the mean is geometric */
+    int ranks;            /* where the largest is */
+    gint64 bytes;
+} TableGain;
+
+/* Of the rules of `table`; or if that is NULL, of the fastest that `with_default` has timed. NULL
+ * for `collective` takes all. */
+TableGain table_gain(const Table *with_default, const Table *table, const char *collective);
+
+/* Puts that into the source of `table`, which has no library of its own, as "against". */
+void table_gain_record(const Table *with_default, Table *table);
