@@ -45,56 +45,83 @@ void findings_describe(Findings *findings, FindingKind kind, const char *format,
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_free(findings->first[kind].message);
-    findings->first[kind] = (Finding){g_utf8_make_valid(text, -1), findings->ran};
+    findings->first[kind] = (Finding){g_utf8_make_valid(text, -1), .trial = findings->ran};
 }
 
 gboolean findings_trial_failed(const Findings *findings)
 {
-    return (findings->current & ((1U << N_FAULTS) - 1)) != 0;
+    return (findings->current & ALL_FAULTS) != 0;
 }
 
-static void set_outcome(Findings *findings, guint trial, TrialOutcome outcome)
+TrialRecord findings_record(const Findings *findings, guint trial)
 {
-    if (!findings->outcomes)
-        findings->outcomes = g_array_new(FALSE, TRUE, sizeof(guint8));
-    g_array_set_size(findings->outcomes, MAX(findings->outcomes->len, trial + 1));
-    g_array_index(findings->outcomes, guint8, trial) = outcome;
+    const GArray *records = findings->records;
+    return records && trial < records->len ? g_array_index(records, TrialRecord, trial)
+                                           : (TrialRecord){0};
 }
 
-TrialOutcome findings_outcome(const Findings *findings, guint trial)
+void findings_set_record(Findings *findings, guint trial, TrialRecord record)
 {
-    const GArray *outcomes = findings->outcomes;
-    return outcomes && trial < outcomes->len ? g_array_index(outcomes, guint8, trial)
-                                             : TRIAL_NOT_JUDGED;
+    findings->failed -= (findings_record(findings, trial).kinds & ALL_FAULTS) != 0;
+    findings->failed += (record.kinds & ALL_FAULTS) != 0;
+    if (!findings->records)
+        findings->records = g_array_new(FALSE, TRUE, sizeof(TrialRecord));
+    g_array_set_size(findings->records, MAX(findings->records->len, trial + 1));
+    g_array_index(findings->records, TrialRecord, trial) = record;
 }
 
 gboolean findings_end_trial(Findings *findings, gboolean declined)
 {
+    /* What follows when some ranks give up and others go on. */
+    const unsigned of_giving_up =
+        1U << FAULT_CRASH | 1U << FAULT_DEADLOCK | 1U << FAULT_LEAK | 1U << FAULT_WRONG_RESULT;
     gboolean failed = findings_trial_failed(findings);
-    if (failed || findings->current >> FINDING_UNDECIDED == 0)
-        set_outcome(findings, findings->ran, declined && !failed ? TRIAL_DECLINED : TRIAL_JUDGED);
-    findings->ran++;
-    findings->failed += failed;
+    TrialRecord record = {findings->current, TRIAL_JUDGED, .halted = findings->halted};
+    record.refused = findings->refuses && failed && !(record.kinds & ALL_FAULTS & ~of_giving_up);
+    if (!failed && findings->current >> FINDING_UNDECIDED)
+        record.outcome = TRIAL_UNDECIDED;
+    else if (!failed && declined)
+        record.outcome = TRIAL_DECLINED;
+    findings_set_record(findings, findings->ran++, record);
     findings->current = 0;
+    findings->refuses = FALSE;
     return !findings_stopped(findings);
 }
 
 gboolean findings_stopped(const Findings *findings)
 {
-    return findings->first[FAULT_CRASH].message || findings->first[FINDING_UNDECIDED].message ||
-           findings->first[FINDING_OUT_OF_MEMORY].message;
+    return findings->halted || findings->first[FINDING_OUT_OF_MEMORY].message;
+}
+
+static void merge(Findings *findings, const Findings *part, guint offset, const guint *indices)
+{
+    findings->ran += part->ran;
+    findings->halted |= part->halted;
+    for (guint i = 0; part->records && i < part->records->len; i++)
+        if (findings_record(part, i).outcome != TRIAL_NOT_RUN)
+            findings_set_record(findings, indices ? indices[i] : offset + i,
+                                findings_record(part, i));
+    for (int kind = 0; kind < N_FINDINGS; kind++) {
+        const Finding *found = &part->first[kind];
+        Finding *first = &findings->first[kind];
+        if (!found->message)
+            continue;
+        guint trial = indices ? indices[found->trial] : offset + found->trial;
+        if (!first->message || trial < first->trial) {
+            g_free(first->message);
+            *first = (Finding){g_strdup(found->message), trial, found->engine};
+        }
+    }
 }
 
 void findings_merge(Findings *findings, const Findings *later, guint offset)
 {
-    findings->ran += later->ran;
-    for (guint i = 0; later->outcomes && i < later->outcomes->len; i++)
-        set_outcome(findings, offset + i, findings_outcome(later, i));
-    findings->failed += later->failed;
-    for (int kind = 0; kind < N_FINDINGS; kind++)
-        if (!findings->first[kind].message && later->first[kind].message)
-            findings->first[kind] =
-                (Finding){g_strdup(later->first[kind].message), offset + later->first[kind].trial};
+    merge(findings, later, offset, NULL);
+}
+
+void findings_merge_at(Findings *findings, const Findings *part, const guint *indices)
+{
+    merge(findings, part, 0, indices);
 }
 
 void findings_accept_death(Findings *findings)
@@ -104,5 +131,6 @@ void findings_accept_death(Findings *findings)
         return;
     FINDINGS_ADD(findings, exhaustion_is_described(how) ? FINDING_OUT_OF_MEMORY : FAULT_CRASH, "%s",
                  how);
+    findings->halted = TRUE;
     findings_end_trial(findings, FALSE);
 }

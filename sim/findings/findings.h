@@ -1,6 +1,8 @@
 /* What a batch of trials found. Engines fill it in, and it travels to the parent as the reply. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "sim/worker/protocol.h"
 
 /* Causes come before their effects, and reports keep this order. */
@@ -29,6 +31,8 @@ typedef enum {
     N_FINDINGS
 } FindingKind;
 
+enum { ALL_FAULTS = (1U << N_FAULTS) - 1 };
+
 extern const char *const finding_names[N_FINDINGS];
 
 #define RETURNED_ERROR_FORMAT                                                                      \
@@ -39,15 +43,32 @@ extern const char *const finding_names[N_FINDINGS];
 typedef struct {
     char *message; /* NULL if none was found; may hold marks of sim/findings/site.h */
     guint trial;   /* its index in the batch */
+    guint8 engine; /* filled in by the parent */
 } Finding;
 
-typedef enum { TRIAL_NOT_JUDGED, TRIAL_JUDGED, TRIAL_DECLINED } TrialOutcome;
+typedef enum {
+    TRIAL_NOT_RUN,
+    TRIAL_JUDGED,
+    TRIAL_DECLINED,
+    TRIAL_UNDECIDED,
+    TRIAL_LEFT_OUT /* of the sample that goes to real data */
+} TrialOutcome;
+
+typedef struct {
+    guint32 kinds;  /* a bit for each FindingKind */
+    guint8 outcome; /* a TrialOutcome */
+    guint8 engine;  /* filled in by the parent */
+    bool refused;   /* it failed only because the code gave up: by an error, assertion or exit */
+    bool halted;    /* its batch ended with it */
+} TrialRecord;
 
 typedef struct {
     ReplyHead head;
-    GArray *outcomes;  /* a TrialOutcome in a byte for each trial, or NULL before the first */
+    GArray *records;   /* a TrialRecord for each trial, or NULL before the first */
     guint ran, failed; /* trials; `ran` is also the index of the current one */
     unsigned current;  /* a bit for each kind found in the current trial */
+    gboolean refuses;  /* the code has given up in the current trial */
+    gboolean halted;   /* by a trial that never ended, or that took its process with it */
     Finding first[N_FINDINGS];
 } Findings;
 
@@ -65,16 +86,22 @@ void findings_describe(Findings *findings, FindingKind kind, const char *format,
 
 gboolean findings_trial_failed(const Findings *findings);
 
-/* FALSE if the batch should stop here: after a crash, or when the engine cannot judge. */
+/* FALSE if the batch should stop here: it has halted, or memory has run out. */
 gboolean findings_end_trial(Findings *findings, gboolean declined);
 
 /* Whether the last trial was one after which a batch stops. */
 gboolean findings_stopped(const Findings *findings);
 
-TrialOutcome findings_outcome(const Findings *findings, guint trial);
+TrialRecord findings_record(const Findings *findings, guint trial);
+
+/* Replaces the record of a trial, and keeps `failed` in step. */
+void findings_set_record(Findings *findings, guint trial, TrialRecord record);
 
 /* Adds those of a later batch, whose first trial has the index `offset`. */
 void findings_merge(Findings *findings, const Findings *later, guint offset);
+
+/* The same for trials that lie at the rising `indices`. Of each kind it keeps the earliest. */
+void findings_merge_at(Findings *findings, const Findings *part, const guint *indices);
 
 /* Makes a reply whose process died into one trial that crashed, or ran out of memory. */
 void findings_accept_death(Findings *findings);

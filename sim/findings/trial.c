@@ -21,8 +21,9 @@ static const Codec finding_codec = CODEC(Finding, FIELD(Finding, message), FIELD
 const JobType check_job = {"check",
                            REQUEST_CODEC(CheckRequest, FIELD_PACKING(Case, CheckRequest, trials),
                                          FIELD(CheckRequest, algorithms)),
-                           REPLY_CODEC(Findings, FIELD_PACKING(guint8, Findings, outcomes),
+                           REPLY_CODEC(Findings, FIELD_PACKING(TrialRecord, Findings, records),
                                        FIELD(Findings, ran), FIELD(Findings, failed),
+                                       FIELD(Findings, halted),
                                        FIELD_AS(FIELD_ARRAY, Findings, first, &finding_codec))};
 
 CheckRequest trial_pack(const Case *trials, guint n_trials)

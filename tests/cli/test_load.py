@@ -128,9 +128,10 @@ def test_sending_unwritten_memory_warns():
 ])
 def test_what_symbolic_cannot_judge_goes_to_smpi(code, on_smpi):
     command = ["check", "scan", "--load", write(SCAN % ("", code)), *DOUBLES]
-    message = refusal(*command)
+    message = refusal(*command, "--engine", "symbolic")
     assert "mine.c:10" in message and "--engine smpi" in message
-    collsim(*command, "--engine", "smpi", status=on_smpi)
+    [row] = rows(*command, "--count", 3, status=on_smpi)
+    assert row["judged_by"]["smpi"] > 0 and "mine.c:10" in row["needs_real_data"]
 
 
 @pytest.mark.parametrize("code, kind", [
@@ -187,7 +188,7 @@ def test_bad_files_are_refused():
     assert "mean scan" in refusal("check", "scan", "--load", "mine.c", "--algorithm", "scna")
     assert "absent.c" in refusal("check", "scan", "--load", "absent.c")
     assert "collective" in refusal("check", "--load", "mine.c")
-    assert "--engine smpi" in refusal("check", "scan", "--load",
+    assert "--engine smpi" in refusal("check", "scan", "--engine", "symbolic", "--load",
                                       write(SCAN % ("", "MPI_Win_flush_all(0)")))
     declining = "#include <mpi.h>\nint f(MPI_Comm comm) { return MPI_ERR_OTHER; }\n"
     assert "declined every case" in refusal("check", "barrier", "--load", write(declining))

@@ -13,37 +13,48 @@
 
 enum { TEXT_BYTES = 4096, MOST_FRAMES = 32, PATIENCE_SECONDS = 3, SIGNAL_STACK_BYTES = 256 << 10 };
 
-static char *last_words; /* shared with the parent */
+/* Shared with the parent. */
+static struct {
+    char text[TEXT_BYTES];
+    GuardEnding ending;
+} * last_words;
 static int seconds_left;
 
 const char *check_guard_prepare(void)
 {
     if (!last_words)
-        last_words =
-            mmap(NULL, TEXT_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    *last_words = '\0';
-    return last_words;
+        last_words = mmap(NULL, sizeof *last_words, PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    *last_words->text = '\0';
+    return last_words->text;
+}
+
+GuardEnding check_guard_ending(void)
+{
+    return last_words->ending;
 }
 
 /* The text is complete at every step, since the heap that the mark needs may be what broke. */
-static void leave_word(const char *what)
+static void leave_word(GuardEnding ending, const char *what)
 {
+    last_words->ending = ending;
     const SimulatedRank *self = simulation_self();
     alarm(PATIENCE_SECONDS);
     if (!self) {
-        g_snprintf(last_words, TEXT_BYTES, "the simulation %s", what);
+        g_snprintf(last_words->text, TEXT_BYTES, "the simulation %s", what);
         return;
     }
-    g_snprintf(last_words, TEXT_BYTES, "rank %d %s", self->rank, what);
+    g_snprintf(last_words->text, TEXT_BYTES, "rank %d %s", self->rank, what);
     void *frames[MOST_FRAMES];
     char *mark = site_mark(frames, backtrace(frames, MOST_FRAMES));
-    g_snprintf(last_words, TEXT_BYTES, "rank %d %s, at %s", self->rank, what, mark);
+    g_snprintf(last_words->text, TEXT_BYTES, "rank %d %s, at %s", self->rank, what, mark);
 }
 
 static void on_fatal_signal(int number)
 {
     exhaustion_check_crash();
-    leave_word(number == SIGFPE    ? "crashed on an integer division by zero or overflow"
+    leave_word(number == SIGABRT ? ENDED_GIVING_UP : ENDED_CRASHING,
+               number == SIGFPE    ? "crashed on an integer division by zero or overflow"
                : number == SIGABRT ? "aborted"
                                    : "crashed on an invalid memory access");
     raise(number);
@@ -62,7 +73,7 @@ static void on_cpu_second(int number G_GNUC_UNUSED)
     last_clock = simgrid_get_clock();
     if (--seconds_left > 0 && idle_seconds < PATIENCE_SECONDS)
         return;
-    leave_word("seems to loop forever");
+    leave_word(ENDED_ENDLESS, "seems to loop forever");
     _exit(1);
 }
 

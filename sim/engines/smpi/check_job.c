@@ -173,6 +173,7 @@ static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer fi
     if (simulation->error_class == MPI_SUCCESS && check.refusals > 0 && !check.declined)
         FINDINGS_ADD(check.findings, FAULT_WRONG_RESULT, RETURNED_ERROR_FORMAT, check.refusing_rank,
                      check.refusal_code);
+    check.findings->refuses |= check.refusals > 0;
     findings_end_trial(check.findings, check.declined);
     return TRUE;
 }
@@ -193,7 +194,10 @@ gboolean smpi_check_job(const Setup *setup, gconstpointer request, gpointer repl
         }
         if (*last_words && !(*died && exhaustion_is_described(*died))) {
             findings_clear(&findings);
-            *died = g_strdup(last_words);
+            FINDINGS_ADD(&findings, FAULT_CRASH, "%s", last_words);
+            findings.halted = check_guard_ending() == ENDED_ENDLESS;
+            findings.refuses = check_guard_ending() == ENDED_GIVING_UP;
+            findings_end_trial(&findings, FALSE);
         }
         findings_accept_death(&findings);
         findings_merge(all, &findings, i);

@@ -135,6 +135,9 @@ static void conclude(const RunOutcome *outcome)
     };
     Findings *findings = checker.findings;
     run.summary.end = outcome->end;
+    findings->halted |= outcome->end == RUN_ENDLESS || outcome->end == RUN_TOO_LARGE;
+    findings->refuses |= run.refusals > 0 || (outcome->end == RUN_CRASH &&
+                                              (outcome->signal == 0 || outcome->signal == SIGABRT));
     if (outcome->end == RUN_FINISHED)
         conclude_finished();
     else if (outcome->end == RUN_DEADLOCK)

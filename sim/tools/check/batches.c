@@ -7,6 +7,7 @@
 /* In messages of a quadratic algorithm: enough that a request's own cost vanishes, and little
  * enough that the workers finish together. */
 enum { SYMBOLIC_BATCH = 1 << 19, SMPI_BATCH = 1 << 13, TRIAL_OVERHEAD = 200 };
+enum { LEAST_BATCH = 1 << 15, BATCHES_OF_LIST = 8 };
 
 /* Bytes for each rank, and for real data how many copies of it scratch and messages may make. */
 enum { SYMBOLIC_RANK_BYTES = 8 << 10, SMPI_RANK_BYTES = 64 << 10, PAYLOAD_COPIES = 3 };
@@ -26,6 +27,39 @@ void trial_list_clear(TrialList *list)
 {
     g_clear_pointer(&list->trials, g_array_unref);
     findings_clear(&list->findings);
+}
+
+Counterexample trial_list_example(const TrialList *list, FindingKind kind)
+{
+    const Finding *found = &list->findings.first[kind];
+    if (!found->message)
+        return (Counterexample){0};
+    return (Counterexample){g_strdup(found->message),
+                            g_array_index(list->trials, Case, found->trial), found->engine};
+}
+
+TrialPart trial_part_new(TrialList *whole)
+{
+    TrialPart part = {trial_list_new(), whole, g_array_new(FALSE, FALSE, sizeof(guint))};
+    part.list.is_sample = whole->is_sample;
+    return part;
+}
+
+void trial_part_clear(TrialPart *part)
+{
+    trial_list_clear(&part->list);
+    g_array_unref(part->indices);
+}
+
+void trial_part_add(TrialPart *part, guint index)
+{
+    g_array_append_val(part->list.trials, g_array_index(part->whole->trials, Case, index));
+    g_array_append_val(part->indices, index);
+}
+
+void trial_part_return(const TrialPart *part)
+{
+    findings_merge_at(&part->whole->findings, &part->list.findings, (guint *)part->indices->data);
 }
 
 static gboolean has_real_data(const Pool *pool)
@@ -58,15 +92,25 @@ static CheckRequest request_for(const Pool *pool, const TrialBatch *batch)
     return request;
 }
 
+static double weight_of(const Case *trial)
+{
+    return TRIAL_OVERHEAD + (double)trial->ranks * trial->ranks;
+}
+
+/* The cuts do not depend on the number of workers, so neither does any result. */
 static gboolean cut_into_batches(const Pool *pool, TrialList *list, GArray *batches, GError **error)
 {
-    double weight = 0, most = has_real_data(pool) ? SMPI_BATCH : SYMBOLIC_BATCH;
+    double total = 0, weight = 0;
+    for (guint i = 0; i < list->trials->len; i++)
+        total += weight_of(&g_array_index(list->trials, Case, i));
+    double most = has_real_data(pool) ? SMPI_BATCH
+                                      : CLAMP(total / BATCHES_OF_LIST, LEAST_BATCH, SYMBOLIC_BATCH);
     TrialBatch batch = {.list = list};
     for (guint i = 0; i < list->trials->len; i++) {
         const Case *trial = &g_array_index(list->trials, Case, i);
         if (!pool_check_ranks(pool, trial->ranks, trial->mapping, error))
             return FALSE;
-        weight += TRIAL_OVERHEAD + (double)trial->ranks * trial->ranks;
+        weight += weight_of(trial);
         batch.length++;
         if (weight >= most || i + 1 == list->trials->len) {
             g_array_append_val(batches, batch);
@@ -102,19 +146,17 @@ static gboolean take_reply(Pool *pool, const TrialBatch *batch, Findings *reply,
     }
     if (!findings_stopped(total) && !exhaustion_is_described(died) && !interrupt_is_pending()) {
         /* It took the trials together: an earlier one did the damage. */
-        total->first[FAULT_CRASH] = (Finding){g_strdup(died), batch->start + batch->length - 1};
-        total->failed++;
+        findings_accept_death(reply);
+        findings_merge(total, reply, batch->start + batch->length - 1);
     }
     return TRUE;
 }
 
-gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *activity,
-                     GError **error)
+gboolean batches_run(Pool *pool, TrialList *list, const char *activity, GError **error)
 {
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(TrialBatch));
-    for (guint i = 0; i < n_lists; i++)
-        if (!cut_into_batches(pool, &lists[i], batches, error))
-            return FALSE;
+    if (!cut_into_batches(pool, list, batches, error))
+        return FALSE;
     g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(CheckRequest));
     g_array_set_clear_func(requests, check_request_clear);
     for (guint i = 0; i < batches->len; i++) {
@@ -127,5 +169,9 @@ gboolean batches_run(Pool *pool, TrialList *lists, guint n_lists, const char *ac
         if (!take_reply(pool, &g_array_index(batches, TrialBatch, i),
                         &g_array_index(replies, Findings, i), error))
             return FALSE;
+    for (guint i = 0; list->findings.records && i < list->findings.records->len; i++)
+        g_array_index(list->findings.records, TrialRecord, i).engine = pool_setup(pool)->engine;
+    for (int kind = 0; kind < N_FINDINGS; kind++)
+        list->findings.first[kind].engine = pool_setup(pool)->engine;
     return replies != NULL;
 }

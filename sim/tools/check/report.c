@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "models/support/shell.h"
+#include "sim/findings/site.h"
+#include "sim/support/paths.h"
 
 static void append_word(GString *command, const char *word)
 {
@@ -31,7 +33,7 @@ static void take_string(JsonObject *object, const char *key, char *text)
 
 /* Sets the members that describe the trial, and the command that runs it alone. */
 static void describe_trial(JsonObject *entry, const Subject *subject, const Case *call,
-                           const ReportContext *context)
+                           Engine engine, const ReportContext *context)
 {
     const CollCollectiveInfo *info = &coll_collectives[call->collective];
     GString *command = start_command(subject, call->algorithm, context);
@@ -71,7 +73,7 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Case
     }
     if (!call->loaded && !strchr(call->algorithm, ':'))
         g_string_append(command, " --default-parameters");
-    g_string_append(command, context->engine == ENGINE_SMPI ? " --engine smpi" : "");
+    g_string_append(command, engine == ENGINE_SMPI ? " --engine smpi" : "");
     take_string(entry, "reproduce", g_string_free(command, FALSE));
 }
 
@@ -79,17 +81,27 @@ static JsonObject *entry_for(const Verdict *verdict, FindingKind kind,
                              const Counterexample *counterexample, const ReportContext *context)
 {
     JsonObject *entry = json_object_new();
+    Engine engine = counterexample->engine;
     json_object_set_string_member(entry, "kind", finding_names[kind]);
-    describe_trial(entry, &verdict->subject, &counterexample->trial, context);
+    describe_trial(entry, &verdict->subject, &counterexample->trial, engine, context);
+    json_object_set_string_member(entry, "engine", engine_names[engine]);
+    g_autofree char *worker = paths_program(engine == ENGINE_SMPI ? "collsim-smpi" : "collsim");
+    SitePrograms programs = {worker, judges_module(context->judges, engine)};
     g_autofree char *file = NULL;
     int line = 0;
-    take_string(entry, "message",
-                site_resolve(counterexample->message, &context->programs, &file, &line));
+    take_string(entry, "message", site_resolve(counterexample->message, &programs, &file, &line));
     if (file) {
         json_object_set_string_member(entry, "file", file);
         json_object_set_int_member(entry, "line", line);
     }
     return entry;
+}
+
+static char *message_of(const Verdict *verdict, const Counterexample *counterexample,
+                        const ReportContext *context)
+{
+    g_autoptr(JsonObject) entry = entry_for(verdict, FINDING_UNDECIDED, counterexample, context);
+    return g_strdup(json_object_get_string_member(entry, "message"));
 }
 
 static gboolean is_listed(const GArray *numbers, gint64 number)
@@ -139,15 +151,47 @@ static char *explain_undecided(const Verdict *verdict, const ReportContext *cont
         [DEPTH_NO_DATA] = "on more than one rank it declined every count above 0, so no "
                           "movement of data was checked"};
     const Counterexample *counterexample = &verdict->first[FINDING_UNDECIDED];
-    if (!counterexample->message && verdict->first[FINDING_OUT_OF_MEMORY].message)
+    if (verdict->first[FINDING_OUT_OF_MEMORY].message)
         return explain_exhaustion(&verdict->first[FINDING_OUT_OF_MEMORY]);
-    if (!counterexample->message)
+    if (verdict->undecided == 0)
         return g_strdup(declined_above[verdict->deepest_judged]);
-    g_autoptr(JsonObject) entry = entry_for(verdict, FINDING_UNDECIDED, counterexample, context);
+    g_autofree char *message = message_of(verdict, counterexample, context);
+    if (context->judges->second_failure)
+        return g_strdup_printf("%s. The symbolic engine cannot judge that, and smpi could not take "
+                               "over: %s",
+                               message, context->judges->second_failure);
     g_autoptr(GString) command = start_command(&verdict->subject, verdict->subject.name, context);
     return g_strdup_printf("%s. The symbolic engine cannot judge that. With real data, and with "
                            "--type and --op if it assumes them: %s --engine smpi",
-                           json_object_get_string_member(entry, "message"), command->str);
+                           message, command->str);
+}
+
+static void add_engines(JsonObject *row, const Verdict *verdict, const ReportContext *context)
+{
+    JsonObject *judged_by = json_object_new();
+    for (Engine engine = 0; engine < N_ENGINES; engine++)
+        if (verdict->judged_by[engine] > 0)
+            json_object_set_int_member(judged_by, engine_names[engine], verdict->judged_by[engine]);
+    json_object_set_object_member(row, "judged_by", judged_by);
+    json_object_set_int_member(row, "undecided", verdict->undecided);
+    json_object_set_int_member(row, "left_out", verdict->left_out);
+    const Counterexample *undecided = &verdict->first[FINDING_UNDECIDED];
+    if (undecided->message && verdict->judged_by[ENGINE_SMPI] > 0)
+        take_string(row, "needs_real_data", message_of(verdict, undecided, context));
+    else if (context->needs_real_data)
+        take_string(row, "needs_real_data", g_strdup(context->needs_real_data));
+    if (verdict->unsupported.message)
+        json_object_set_object_member(
+            row, "unsupported", entry_for(verdict, FAULT_CRASH, &verdict->unsupported, context));
+    if (verdict->unsupported.message)
+        json_object_remove_member(json_object_get_object_member(row, "unsupported"), "kind");
+}
+
+static const char *engines_of(const Verdict *verdict, const ReportContext *context)
+{
+    if (verdict->judged_by[ENGINE_SMPI] == 0)
+        return engine_names[pool_setup(context->judges->first)->engine];
+    return verdict->judged_by[ENGINE_SYMBOLIC] > 0 ? "symbolic+smpi" : engine_names[ENGINE_SMPI];
 }
 
 JsonObject *report_row(const Verdict *verdict, const ReportContext *context)
@@ -157,7 +201,7 @@ JsonObject *report_row(const Verdict *verdict, const ReportContext *context)
     json_object_set_string_member(row, "collective",
                                   coll_collectives[verdict->subject.collective].name);
     json_object_set_string_member(row, "algorithm", verdict->subject.name);
-    json_object_set_string_member(row, "engine", engine_names[context->engine]);
+    json_object_set_string_member(row, "engine", engines_of(verdict, context));
     json_object_set_string_member(row, "status", verdict_status_names[status]);
     json_object_set_int_member(row, "cases", verdict->cases);
     json_object_set_int_member(row, "failed", verdict->failed);
@@ -178,9 +222,16 @@ JsonObject *report_row(const Verdict *verdict, const ReportContext *context)
         json_object_set_string_member(row, "reason", "the check was interrupted before its end");
     else if (verdict->first[FINDING_OUT_OF_MEMORY].message)
         take_string(row, "note", explain_exhaustion(&verdict->first[FINDING_OUT_OF_MEMORY]));
+    else if (verdict->halts >= VERDICT_MOST_HALTS)
+        json_object_set_string_member(row, "note",
+                                      "the sweep stopped early, as cases kept "
+                                      "looping forever or ending their process");
+    else if (verdict->undecided > 0)
+        take_string(row, "note", explain_undecided(verdict, context));
     else if (verdict->cases == 0)
         json_object_set_string_member(row, "note", "it applies to none of these cases");
     if (verdict->interrupted)
         json_object_set_boolean_member(row, "incomplete", TRUE);
+    add_engines(row, verdict, context);
     return row;
 }

@@ -1,20 +1,20 @@
 /* Verdicts as rows of results, and those rows as text and as JUnit XML. */
 #pragma once
 
-#include "sim/findings/site.h"
+#include "sim/tools/check/judges.h"
 #include "sim/tools/check/verdict.h"
 
 typedef struct {
     const Plan *plan;
-    Engine engine;
+    const Judges *judges;
+    const char *needs_real_data; /* why the symbolic engine could not even load the code */
     gboolean strict;
     GStrv shared_words; /* of the command line, which every command that reproduces a fault needs */
-    SitePrograms programs;
 } ReportContext;
 
 JsonObject *report_row(const Verdict *verdict, const ReportContext *context);
 
-/* The faults and warnings of a row, a paragraph each. Empty if there are none. */
+/* The faults and warnings of a row and what else it must say, a paragraph each. May be empty. */
 char *report_details(JsonObject *row);
 
 char *report_junit(JsonArray *rows);

@@ -62,9 +62,46 @@ static void append_entries(GString *text, JsonObject *row, const char *key, cons
     }
 }
 
+static void begin_paragraph(GString *text, JsonObject *row)
+{
+    g_string_append_printf(text, "\n%s %s: ", text_of(row, "collective"),
+                           text_of(row, "algorithm"));
+}
+
+static void append_engines(GString *text, JsonObject *row)
+{
+    JsonObject *judged_by = json_object_get_object_member(row, "judged_by");
+    begin_paragraph(text, row);
+    g_string_append_printf(text,
+                           "smpi judged %" G_GINT64_FORMAT " cases with real data, and the "
+                           "symbolic engine %" G_GINT64_FORMAT,
+                           number_of(judged_by, engine_names[ENGINE_SMPI]),
+                           number_of(judged_by, engine_names[ENGINE_SYMBOLIC]));
+    if (number_of(row, "left_out"))
+        g_string_append_printf(text,
+                               "; %" G_GINT64_FORMAT " more would need real data and were "
+                               "left out",
+                               number_of(row, "left_out"));
+    g_string_append_printf(text, "\n  %s\n", text_of(row, "needs_real_data"));
+}
+
+static void append_unsupported(GString *text, JsonObject *row)
+{
+    JsonObject *entry = json_object_get_object_member(row, "unsupported");
+    begin_paragraph(text, row);
+    g_string_append(text, "types and operations on which it always gives up count as declined, "
+                          "as with ");
+    append_case(text, entry);
+    g_string_append_printf(text, "\n  %s\n", text_of(entry, "message"));
+}
+
 char *report_details(JsonObject *row)
 {
     GString *text = g_string_new(NULL);
+    if (json_object_has_member(row, "needs_real_data"))
+        append_engines(text, row);
+    if (json_object_has_member(row, "unsupported"))
+        append_unsupported(text, row);
     append_entries(text, row, "faults", "");
     append_entries(text, row, "warnings", "warning: ");
     return g_string_free(text, FALSE);

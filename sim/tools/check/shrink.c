@@ -2,7 +2,6 @@
 
 #include "models/support/lists.h"
 #include "sim/support/interrupt.h"
-#include "sim/tools/check/batches.h"
 
 /* Faults are sparse in both numbers, so small ones are all tried. Above them it halves. */
 typedef struct {
@@ -12,7 +11,7 @@ typedef struct {
 } Effort;
 
 typedef struct {
-    Pool *pool;
+    Support *support;
     const Plan *plan;
     Effort effort;
     FindingKind kind;
@@ -24,13 +23,12 @@ typedef struct {
 static gboolean adopt_first(Shrinker *search, TrialList *list)
 {
     gboolean ran = !search->error && !interrupt_is_pending() && list->trials->len > 0 &&
-                   batches_run(search->pool, list, 1, "shrinking", &search->error);
+                   support_run(search->support, list, "shrinking", &search->error);
     const Finding *found = &list->findings.first[search->kind];
     gboolean adopted = ran && found->message;
     if (adopted) {
         g_free(search->best->message);
-        *search->best = (Counterexample){g_strdup(found->message),
-                                         g_array_index(list->trials, Case, found->trial)};
+        *search->best = trial_list_example(list, search->kind);
     }
     trial_list_clear(list);
     return adopted;
@@ -129,12 +127,12 @@ static void simplify(Shrinker *search)
     }
 }
 
-gboolean shrink(Pool *pool, const Plan *plan, FindingKind kind, const Counterexample *found,
+gboolean shrink(Support *support, const Plan *plan, FindingKind kind, const Counterexample *found,
                 Counterexample *smallest, GError **error)
 {
-    *smallest = (Counterexample){g_strdup(found->message), found->trial};
-    Shrinker search = {pool, plan,     plan->dense ? (Effort){24, 4, 65} : (Effort){8, 2, 16},
-                       kind, smallest, NULL};
+    *smallest = (Counterexample){g_strdup(found->message), found->trial, found->engine};
+    Shrinker search = {support, plan,     plan->dense ? (Effort){24, 4, 65} : (Effort){8, 2, 16},
+                       kind,    smallest, NULL};
     shrink_size(&search);
     Case before = smallest->trial;
     simplify(&search);

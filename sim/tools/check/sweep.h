@@ -1,8 +1,11 @@
-/* Checks algorithms over a plan, and shrinks what fails. */
+/* Checks an algorithm over a plan, and shrinks what fails. */
 #pragma once
 
-#include "sim/sweep/pool.h"
+#include "sim/tools/check/judges.h"
 #include "sim/tools/check/verdict.h"
 
-/* Fills in each Verdict of `verdicts`; after a deferred interrupt, with what it has. */
-gboolean check_sweep(Pool *pool, const Plan *plan, GArray *verdicts, GError **error);
+/* Refuses at the start what would be too large at the end. */
+gboolean check_fits(const Judges *judges, const Plan *plan, const Subject *subject, GError **error);
+
+/* Fills in a new verdict; after a deferred interrupt, with what it has. */
+gboolean check_sweep(Judges *judges, const Plan *plan, Verdict *verdict, GError **error);

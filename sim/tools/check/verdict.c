@@ -5,6 +5,7 @@ const char *const verdict_status_names[] = {"pass", "fail", "undecided", "incomp
 Verdict verdict_new(Subject subject)
 {
     return (Verdict){.subject = subject,
+                     .judged = g_array_new(FALSE, FALSE, sizeof(JudgedTrial)),
                      .coverage = {.least_count = G_MAXINT64,
                                   .least_root = G_MAXINT,
                                   .algorithms = g_hash_table_new(g_direct_hash, g_direct_equal)}};
@@ -13,6 +14,8 @@ Verdict verdict_new(Subject subject)
 void verdict_clear(Verdict *verdict)
 {
     g_hash_table_unref(verdict->coverage.algorithms);
+    g_array_unref(verdict->judged);
+    g_free(verdict->unsupported.message);
     for (int kind = 0; kind < N_FINDINGS; kind++)
         g_free(verdict->first[kind].message);
     for (int kind = 0; kind < N_FAULTS; kind++)
@@ -63,43 +66,44 @@ static Depth depth_of(const Case *call)
                                                                            : DEPTH_FULL;
 }
 
-void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
-                 const Findings *findings)
+void verdict_add(Verdict *verdict, const Setup *setup, const TrialList *list)
 {
-    verdict->failed += findings->failed;
-    for (guint i = 0; i < trials->len; i++) {
-        const Case *trial = &g_array_index(trials, Case, i);
-        TrialOutcome outcome = findings_outcome(findings, i);
-        if (outcome == TRIAL_JUDGED) {
+    verdict->failed += list->findings.failed;
+    for (guint i = 0; i < list->trials->len; i++) {
+        const Case *trial = &g_array_index(list->trials, Case, i);
+        TrialRecord record = findings_record(&list->findings, i);
+        verdict->undecided += record.outcome == TRIAL_UNDECIDED;
+        verdict->left_out += record.outcome == TRIAL_LEFT_OUT;
+        if (record.outcome == TRIAL_JUDGED) {
             verdict->cases++;
+            verdict->judged_by[record.engine]++;
             verdict->deepest_judged = MAX(verdict->deepest_judged, depth_of(trial));
+            g_array_append_vals(verdict->judged, &(JudgedTrial){*trial, record.kinds}, 1);
             cover(&verdict->coverage, setup, trial);
-        } else if (outcome == TRIAL_DECLINED) {
+        } else if (record.outcome == TRIAL_DECLINED) {
             verdict->declined++;
             verdict->deepest_declined = MAX(verdict->deepest_declined, depth_of(trial));
         }
     }
-    for (int kind = 0; kind < N_FINDINGS; kind++) {
-        const Finding *found = &findings->first[kind];
-        if (found->message && !verdict->first[kind].message)
-            verdict->first[kind] = (Counterexample){g_strdup(found->message),
-                                                    g_array_index(trials, Case, found->trial)};
-    }
+    for (int kind = 0; kind < N_FINDINGS; kind++)
+        if (!verdict->first[kind].message)
+            verdict->first[kind] = trial_list_example(list, kind);
 }
 
 VerdictStatus verdict_status(const Verdict *verdict, gboolean strict)
 {
-    if (verdict->first[FINDING_UNDECIDED].message)
-        return VERDICT_UNDECIDED;
     for (int kind = 0; kind < (strict ? FINDING_UNDECIDED : N_FAULTS); kind++)
         if (verdict->first[kind].message)
             return VERDICT_FAIL;
     if (verdict->interrupted)
         return VERDICT_INCOMPLETE;
-    if (verdict->first[FINDING_OUT_OF_MEMORY].message ||
-        verdict->deepest_declined > verdict->deepest_judged)
-        return VERDICT_UNDECIDED;
-    return VERDICT_PASS;
+    return verdict_has_gaps(verdict) ? VERDICT_UNDECIDED : VERDICT_PASS;
+}
+
+gboolean verdict_has_gaps(const Verdict *verdict)
+{
+    return verdict->undecided > 0 || verdict->first[FINDING_OUT_OF_MEMORY].message ||
+           verdict->deepest_declined > verdict->deepest_judged;
 }
 
 static void append_range(GString *text, const char *what, gint64 least, gint64 most)

@@ -1,13 +1,13 @@
 /* All that a sweep learnt about one algorithm. */
 #pragma once
 
-#include "sim/findings/findings.h"
+#include "sim/tools/check/batches.h"
 #include "sim/tools/check/plan.h"
 
 typedef struct {
-    char *message; /* NULL if there is none */
     Case trial;
-} Counterexample;
+    guint32 kinds; /* a bit for each FindingKind */
+} JudgedTrial;
 
 /* What the judged trials had in them. Sets have a bit for each value. */
 typedef struct {
@@ -25,13 +25,20 @@ typedef enum { DEPTH_NONE, DEPTH_ONE_RANK, DEPTH_NO_DATA, DEPTH_FULL } Depth;
 typedef struct {
     Subject subject;
     gint64 cases; /* run and judged */
-    gint64 failed, declined, not_applicable;
+    gint64 failed, declined, not_applicable, undecided, left_out;
+    gint64 judged_by[N_ENGINES];
+    GArray *judged; /* of JudgedTrial */
+    int halts;      /* trials that never ended, or took their process with them */
     Depth deepest_judged, deepest_declined;
     gboolean interrupted;
     Coverage coverage;
+    Counterexample unsupported;        /* see support.h */
     Counterexample first[N_FINDINGS];  /* in the order of the sweep */
     Counterexample smallest[N_FAULTS]; /* absent if an interrupt came first */
 } Verdict;
+
+/* A sweep ends after so many halts. */
+enum { VERDICT_MOST_HALTS = 3 };
 
 typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED, VERDICT_INCOMPLETE } VerdictStatus;
 
@@ -39,13 +46,16 @@ extern const char *const verdict_status_names[];
 
 Verdict verdict_new(Subject subject);
 void verdict_clear(Verdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 
-/* Takes in what was found on `trials`, which come by rising rank count. */
-void verdict_add(Verdict *verdict, const Setup *setup, const GArray *trials,
-                 const Findings *findings);
+/* Takes in what was found on a list, whose trials come by rising rank count. */
+void verdict_add(Verdict *verdict, const Setup *setup, const TrialList *list);
 
 /* With `strict`, warnings fail. */
 VerdictStatus verdict_status(const Verdict *verdict, gboolean strict);
+
+/* Whether it would be undecided if it had no fault. */
+gboolean verdict_has_gaps(const Verdict *verdict);
 
 /* "ranks 1 to 33; counts 0 to 1025; ..." */
 char *verdict_describe_coverage(const Verdict *verdict);
