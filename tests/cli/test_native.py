@@ -140,17 +140,33 @@ def test_bad_usage_is_explained_once(mpich, arguments, words):
     assert result.stderr.count(words) == 1 and result.stdout == ""
 
 
-def test_a_program_calls_the_library(mpi):
+def with_library(mpi, source, *flags):
     name = mpi.program.resolve().name.replace("collsim-bench", "libcollsim-mpi") + ".a"
-    program = mpi.compile("application.c", "-I", ROOT / "sim/native/include",
-                          mpi.program.with_name(name))
+    return mpi.compile(source, *flags, "-I", ROOT / "sim/native/include",
+                       mpi.program.with_name(name))
+
+
+def test_types_differ_within_a_call_and_between_ranks(mpi):
+    """A segment of 20 bytes ends within an element of most of the types."""
+    chosen = ["allgather=bruck", "allgather=ring", "alltoall=modified_bruck", "alltoall=pairwise",
+              "bcast=pipeline:segment=20", "bcast=scatter_allgather", "gather=binomial",
+              "gather=linear_sync:segment=20", "scatter=binomial"]
+    program = with_library(mpi, "mixed_calls.c", "-DTHROUGH_THE_LIBRARY")
+    assert mpi.launch(3, program, *chosen).stdout.splitlines() == [
+        f"{each}: 0 wrong" for each in chosen]
+    spoilt = mpi.launch(3, program, chosen[0], SPOIL="1", status=1)
+    assert ": 0 wrong" not in spoilt.stdout
+
+
+def test_a_program_calls_the_library(mpi):
+    program = with_library(mpi, "application.c")
     assert mpi.launch(3, program).stdout.splitlines() == [
         "123, 1 2 3, 6 60, overheard 0",
         "collsim_allreduce: unknown allreduce algorithm 'rng'; did you mean 'ring'?",
         "collsim_allreduce: ring needs a commutative operation",
         "collsim_bcast: the root is not among the ranks",
         "collsim_reduce_scatter: a count is negative",
-        "collsim_allgather: sending and receiving must use the same type and count",
+        "collsim_allgather: a block that is sent and one that is received differ in size",
         "accepted"]
     ended = mpi.launch(3, program, "two_proc", status=None)
     assert ended.returncode != 0 and "two_proc needs exactly two ranks" in ended.stderr

@@ -29,7 +29,7 @@ static void show_refusals(MPI_Comm comm, int rank, MPI_Op ordered)
     report(rank, collsim_bcast("dbt", in, 1, MPI_INT, 3, comm));
     report(rank,
            collsim_reduce_scatter("ring", in, out, (int[]){1, -1, 2}, MPI_INT, MPI_SUM, comm));
-    report(rank, collsim_allgather("ring", in, 2, MPI_INT, out, 1, MPI_2INT, comm));
+    report(rank, collsim_allgather("ring", in, 1, MPI_INT, out, 1, MPI_2INT, comm));
     report(rank, collsim_allreduce("ring", in, out, 1, MPI_INT, MPI_SUM, comm));
 }
 

@@ -2,8 +2,8 @@
  *
  * Each function is the MPI collective of its name, after an algorithm as `collsim run --algorithm`
  * takes it: collsim_allreduce("sra_knomial:radix=8", send, recv, count, type, op, comm). All ranks
- * of an intracommunicator give the same algorithm, and the same type and count for sending and
- * receiving. The first call on a communicator duplicates it, so no message can meet one of yours.
+ * of an intracommunicator give the same algorithm; types and counts may differ as far as MPI
+ * allows. The first call on a communicator duplicates it, so no message can meet one of yours.
  *
  * An algorithm that is unknown or does not apply is the error MPI_ERR_ARG. Like any error, it goes
  * to the communicator's error handler, which by default ends the job. */

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "algorithms/base/text.h"
+#include "algorithms/any_call.h"
 #include "sim/native/lib/session.h"
 
 static _Thread_local char last_error[COLL_MESSAGE_SIZE];
@@ -33,34 +33,34 @@ static int fail(MPI_Comm comm, CollCollective collective, int code, const char *
     return code;
 }
 
-/* A negative count of any block shows as the shape's. */
-static CollShape shape_of(CollCollective collective, const CollCall *call, int ranks)
+static const char *reason_for(int refusal)
 {
-    int commutative = 1;
-    if (coll_collectives[collective].reduces)
-        MPI_Op_commutative(call->op, &commutative);
-    CollShape shape = {ranks, call->count, .commutative = commutative, .equal_blocks = true};
-    for (int rank = 0; call->counts && rank < ranks && shape.count >= 0; rank++) {
-        shape.equal_blocks &= call->counts[rank] == call->counts[0];
-        if (call->counts[rank] < 0 || call->counts[rank] > shape.count)
-            shape.count = call->counts[rank];
+    switch (refusal) {
+    case MPI_ERR_COUNT:
+        return "a count is negative";
+    case MPI_ERR_TRUNCATE:
+        return "a block that is sent and one that is received differ in size";
+    case MPI_ERR_ROOT:
+        return "the root is not among the ranks";
+    case MPI_ERR_TYPE:
+        return "a type is null or, in a reduction, has a negative extent or exceeds 2 GiB";
+    default:
+        return NULL;
     }
-    return shape;
 }
 
-static int run(CollCollective collective, const char *algorithm, CollCall call)
+static int enter(CollCollective collective, const char *algorithm, CollArguments given)
 {
-    MPI_Comm comm = call.comm;
+    MPI_Comm comm = given.comm;
     CollSession *session;
     int code = coll_session_of(comm, &session);
     if (code != MPI_SUCCESS)
         return fail(comm, collective, code, NULL);
-    CollShape shape = shape_of(collective, &call, session->ranks);
-    shape.nodes = session->node_map ? session->node_map->nodes : 0;
-    if (shape.count < 0)
-        return fail(comm, collective, MPI_ERR_COUNT, "a count is negative");
-    if (call.root < 0 || call.root >= session->ranks)
-        return fail(comm, collective, MPI_ERR_ROOT, "the root is not among the ranks");
+    CollShape shape;
+    code = coll_shape_of(collective, &given, session->rank, session->ranks, &shape);
+    if (code != MPI_SUCCESS)
+        return fail(comm, collective, code, reason_for(code));
+    shape.nodes = session->node_map->nodes;
 
     char message[COLL_MESSAGE_SIZE];
     const CollChoice *choice =
@@ -71,32 +71,9 @@ static int run(CollCollective collective, const char *algorithm, CollCall call)
     if (!choice || unmet)
         return fail(comm, collective, MPI_ERR_ARG, message);
 
-    call.comm = session->comm;
-    call.node_map = session->node_map;
-    code = coll_run(choice, &call);
+    given.comm = session->comm;
+    code = coll_run_arguments(choice, &given, session->node_map);
     return code == MPI_SUCCESS ? code : fail(comm, collective, code, NULL);
-}
-
-static int enter(CollCollective collective, const char *algorithm, CollArguments given)
-{
-    MPI_Comm comm = given.comm;
-    const CollCollectiveInfo *info = &coll_collectives[collective];
-    if (info->has_send_type) {
-        /* MPI ignores a side that is in place, and away from the root the one with all blocks. */
-        int rank = given.root;
-        MPI_Comm_rank(comm, &rank);
-        bool is_root = rank == given.root;
-        bool sends = given.sendbuf != MPI_IN_PLACE && (is_root || !info->only_root_sends);
-        bool receives = given.recvbuf != MPI_IN_PLACE && (is_root || !info->only_root_receives);
-        if (sends && receives && (given.sendcount != given.count || given.sendtype != given.type))
-            return fail(comm, collective, MPI_ERR_TYPE,
-                        "sending and receiving must use the same type and count");
-        given.count = sends ? given.sendcount : given.count;
-        given.type = sends ? given.sendtype : given.type;
-    }
-    return run(collective, algorithm,
-               (CollCall){given.sendbuf, given.recvbuf, given.total, given.count, given.counts,
-                          .type = given.type, .op = given.op, .root = given.root, .comm = comm});
 }
 
 #define KEPT(argument) given.argument = argument;

@@ -1,0 +1,27 @@
+/* Between a buffer of any datatype and its data as bytes in a row. All ranks are taken to
+ * represent data alike, so that packing adds nothing to it. */
+#pragma once
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether the elements of a buffer are its first bytes, in order. May miss that they are. */
+bool coll_type_is_plain(MPI_Datatype type);
+
+/* Elements at an address, which may be MPI_BOTTOM. */
+typedef struct {
+    void *start;
+    int64_t count;
+    MPI_Datatype type;
+} CollElements;
+
+/* These return an MPI error code. They may send a message to the caller itself on `comm`. */
+int coll_pack(CollElements from, void *bytes, MPI_Comm comm);
+int coll_unpack(const void *bytes, CollElements to, MPI_Comm comm);
+
+/* Adds as integers, since `start` may be MPI_BOTTOM. */
+static inline void *coll_displaced(const void *start, int64_t bytes)
+{
+    return (void *)((uintptr_t)start + (uintptr_t)bytes);
+}
