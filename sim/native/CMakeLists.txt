@@ -1,7 +1,8 @@
 # The algorithms on a real MPI: a library, and collsim-bench on top of it.
 add_folder(sim/native PER_MPI)
 add_folder(sim/native/lib PER_MPI USES sim/native algorithms)
-add_folder(sim/native/bench PER_MPI USES sim/native/lib sim/cli/common)
+add_folder(sim/native/check USES sim/cli/common sim/decision)
+add_folder(sim/native/bench PER_MPI USES sim/native/lib sim/native/check)
 
 option(COLLSIM_NATIVE "Build collsim-bench and libcollsim-mpi if there is an MPI" ON)
 option(COLLSIM_EVERY_MPI "Also build them for an Open MPI or MPICH that is not the default" ON)

@@ -13,6 +13,7 @@
 #include "models/support/units.h"
 #include "models/table/table.h"
 #include "sim/case/case.h"
+#include "sim/decision/plan_file.h"
 
 static gboolean read_numbers(const char *text, GError **error)
 {
@@ -135,6 +136,18 @@ static gboolean read_model(const char *text, GError **error)
     return TRUE;
 }
 
+static gboolean read_plan(const char *text, GError **error)
+{
+    g_autoptr(GArray) rows = plan_file_parse(text, "plan", CASE_TYPE_CHAR, error);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        const PlanRow *row = &g_array_index(rows, PlanRow, i);
+        g_auto(GStrv) settings = forced_environment(&row->forced);
+        g_assert_true(row->call.algorithm && row->call.ranks > 0 && row->call.count <= G_MAXINT);
+        g_assert_cmpint(!*settings, ==, !row->forced.algorithm);
+    }
+    return rows != NULL;
+}
+
 const FuzzTarget fuzz_targets[] = {{"numbers", read_numbers},
                                    {"algorithm", read_algorithm},
                                    {"hostfile", read_hostfile},
@@ -142,6 +155,7 @@ const FuzzTarget fuzz_targets[] = {{"numbers", read_numbers},
                                    {"measurements", read_measurements},
                                    {"table", read_table},
                                    {"model", read_model},
+                                   {"plan", read_plan},
                                    {NULL, NULL}};
 
 gboolean fuzz_try(const FuzzTarget *target, const char *bytes, gsize length)

@@ -196,7 +196,7 @@ static void collect_key(G_GNUC_UNUSED JsonObject *row, const char *key,
                         G_GNUC_UNUSED JsonNode *node, gpointer keys)
 {
     if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
-        g_ptr_array_add(keys, (gpointer)key);
+        g_ptr_array_add(keys, (gpointer)g_intern_string(key));
 }
 
 static const char *const *last_keys;
@@ -206,23 +206,35 @@ void output_put_last(const char *const *keys)
     last_keys = keys;
 }
 
+static void move_last_keys(GPtrArray *keys)
+{
+    guint at;
+    for (const char *const *key = last_keys; key && *key; key++)
+        if (g_ptr_array_find_with_equal_func(keys, *key, g_str_equal, &at))
+            g_ptr_array_add(keys, g_ptr_array_steal_index(keys, at));
+}
+
+/* Without a `row`, the header. */
+static void print_csv_line(const GPtrArray *keys, JsonObject *row)
+{
+    for (guint i = 0; i < keys->len; i++) {
+        JsonNode *node = row ? json_object_get_member(row, keys->pdata[i]) : NULL;
+        g_autofree char *text = row ? cell_text(node) : g_strdup(keys->pdata[i]);
+        print_csv_field(text, holds_number(node), i == 0);
+    }
+    if (keys->len > 0)
+        putchar('\n');
+}
+
 static void print_csv(JsonArray *rows)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (guint row = 0; row < json_array_get_length(rows); row++)
         json_object_foreach_member(json_array_get_object_element(rows, row), collect_key, keys);
-    guint at;
-    for (const char *const *key = last_keys; key && *key; key++)
-        if (g_ptr_array_find_with_equal_func(keys, *key, g_str_equal, &at))
-            g_ptr_array_add(keys, g_ptr_array_steal_index(keys, at));
-    for (gint64 row = -1; keys->len > 0 && row < json_array_get_length(rows); row++) {
-        for (guint i = 0; i < keys->len; i++) {
-            JsonNode *node = row < 0 ? NULL : cell(rows, row, keys->pdata[i]);
-            g_autofree char *text = row < 0 ? g_strdup(keys->pdata[i]) : cell_text(node);
-            print_csv_field(text, holds_number(node), i == 0);
-        }
-        putchar('\n');
-    }
+    move_last_keys(keys);
+    print_csv_line(keys, NULL);
+    for (guint row = 0; row < json_array_get_length(rows); row++)
+        print_csv_line(keys, json_array_get_object_element(rows, row));
 }
 
 gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error)
@@ -238,4 +250,58 @@ gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error
     }
     return fflush(stdout) == 0 ||
            fail_input(error, "cannot write the output: %s", g_strerror(errno));
+}
+
+static GPtrArray *stream_keys;
+static JsonArray *streamed;
+
+void output_stream_expect(JsonObject *row)
+{
+    stream_keys = stream_keys ? stream_keys : g_ptr_array_new();
+    json_object_foreach_member(row, collect_key, stream_keys);
+    json_object_unref(row);
+}
+
+gboolean output_stream_open(GError **error)
+{
+    if (results_path && !g_str_equal(results_path, "-")) {
+        if (!command_check_output(results_path, error))
+            return FALSE;
+        if (!format_stated)
+            infer_format(results_path);
+        if (!freopen(results_path, "w", stdout))
+            return fail_input(error, "cannot write %s: %s", results_path, g_strerror(errno));
+    }
+    streamed = json_array_new();
+    move_last_keys(stream_keys);
+    if (chosen_format == FORMAT_CSV)
+        print_csv_line(stream_keys, NULL);
+    else if (chosen_format == FORMAT_JSON)
+        putchar('[');
+    return fflush(stdout) == 0 ||
+           fail_input(error, "cannot write the output: %s", g_strerror(errno));
+}
+
+void output_stream_row(JsonObject *row)
+{
+    if (chosen_format == FORMAT_CSV) {
+        print_csv_line(stream_keys, row);
+    } else if (chosen_format == FORMAT_JSON) {
+        g_autofree char *text = json_object_to_text(row, FALSE);
+        printf("%s\n  %s", json_array_get_length(streamed) ? "," : "", g_strchomp(text));
+    }
+    json_array_add_object_element(streamed, row);
+    fflush(stdout);
+}
+
+gboolean output_stream_close(const char *const *columns, GError **error)
+{
+    g_autoptr(JsonArray) rows = g_steal_pointer(&streamed);
+    g_clear_pointer(&stream_keys, g_ptr_array_unref);
+    if (chosen_format == FORMAT_JSON)
+        puts("\n]");
+    else if (chosen_format == FORMAT_TABLE)
+        print_table(rows, columns);
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail_input(error, "cannot write all of the output");
 }

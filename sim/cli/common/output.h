@@ -27,3 +27,11 @@ gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error
 /* CSV columns come in the order in which the rows first show them. The NULL-terminated `keys`,
  * which must stay valid, come after all others, so that older columns keep their places. */
 void output_put_last(const char *const *keys);
+
+/* For a long run whose rows must outlast a crash, in place of output_open() and output_rows(). CSV
+ * and JSON are written row by row; a table needs them all for its widths. First show each kind of
+ * row to output_stream_expect(), for the header. It and output_stream_row() take the row over. */
+void output_stream_expect(JsonObject *row);
+gboolean output_stream_open(GError **error);
+void output_stream_row(JsonObject *row);
+gboolean output_stream_close(const char *const *columns, GError **error);

@@ -29,12 +29,25 @@ static const struct {
     [PROBE_REDUCE_LOCAL] = {"double", "1K..64M", "64K,1M,8M,64M"},
 };
 
+static gboolean check_subjects(const BenchOptions *options, GError **error)
+{
+    const SweepOptions *sweep = &options->sweep;
+    if (!options->plan)
+        return *options->subjects ||
+               fail_input(error, "an argument is missing; see `%s --help`", g_get_prgname());
+    return !(*options->subjects || options->algorithms || sweep->ranks || sweep->size ||
+             sweep->count) ||
+           fail_input(error, "--plan names the collectives, algorithms, ranks and sizes itself");
+}
+
 gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
 {
     char *root = NULL, *repetitions = NULL, *pairs = NULL, *cores = NULL;
     const GOptionEntry entries[] = {
         {"algorithm", 0, 0, G_OPTION_ARG_FILENAME, &options->algorithms,
          "Such as ring,sra_knomial:radix=4; default, the library's own; all (default,all)", "LIST"},
+        {"plan", 0, 0, G_OPTION_ARG_FILENAME, &options->plan,
+         "Measure the rows of this CSV: collective,algorithm,ranks,ppn,bytes", "FILE"},
         {"root", 0, 0, G_OPTION_ARG_FILENAME, &root, "The root's rank (0)", "R"},
         {"in-place", 0, 0, G_OPTION_ARG_NONE, &options->in_place, "Pass MPI_IN_PLACE", NULL},
         {"repetitions", 0, 0, G_OPTION_ARG_FILENAME, &repetitions,
@@ -48,7 +61,8 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
     g_option_context_set_summary(
         context, "Verify and time collectives on a real MPI. In place of a collective, name "
                  "pingpong,\nexchange, stream, copy or reduce_local, or machine for all that "
-                 "calibrate needs.\nWrites CSV unless --format is given.");
+                 "calibrate needs.\nWrites CSV unless --format is given. `collsim-bench check` "
+                 "looks for faults in the library.");
     g_option_context_set_description(
         context, "Example:\n  mpirun -n 8 collsim-bench allreduce --algorithm default,ring "
                  "--size 8..1M > times.csv\n");
@@ -56,7 +70,8 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
     sweep_options_add(&options->sweep, context);
     output_add_entries(context, FORMAT_CSV);
     options->subjects = g_strdupv(argv);
-    return command_parse(context, &options->subjects, 1, -1, error) &&
+    return command_parse(context, &options->subjects, 0, -1, error) &&
+           check_subjects(options, error) &&
            command_number("--root", root, 0, CASE_MAX_RANKS, &options->root, error) &&
            command_number("--pairs", pairs, 1, CASE_MAX_RANKS, &options->pairs, error) &&
            command_number("--cores", cores, 1, CASE_MAX_RANKS, &options->cores, error) &&
@@ -105,15 +120,11 @@ static GPtrArray *parse_algorithms(CollCollective collective, const char *list, 
     return g_steal_pointer(&names);
 }
 
-static gboolean complete_case(Case *call, const BenchOptions *options, int job_ranks,
-                              GError **error)
+gboolean bench_complete_case(Case *call, const BenchOptions *options, GError **error)
 {
     const CollCollectiveInfo *info = &coll_collectives[call->collective];
     call->root = info->rooted ? options->root : 0;
     call->in_place = options->in_place;
-    if (call->ranks > job_ranks)
-        return fail_input(error, "--ranks %d is more than the %d that were started", call->ranks,
-                          job_ranks);
     if (call->root >= call->ranks)
         return fail_input(error, "--root %d is not among %d ranks", call->root, call->ranks);
     return !call->in_place || info->has_in_place ||
@@ -133,7 +144,10 @@ static gboolean plan_collective(GArray *plan, const BenchOptions *options,
     for (guint i = 0; i < points->len * names->len; i++) {
         BenchItem next = {PROBE_NONE, .call = g_array_index(points, Case, i / names->len)};
         next.call.algorithm = names->pdata[i % names->len];
-        if (!complete_case(&next.call, options, job_ranks, error))
+        if (next.call.ranks > job_ranks)
+            return fail_input(error, "--ranks %d is more than the %d that were started",
+                              next.call.ranks, job_ranks);
+        if (!bench_complete_case(&next.call, options, error))
             return FALSE;
         g_array_append_val(plan, next);
     }

@@ -3,6 +3,7 @@
 
 #include "sim/case/case.h"
 #include "sim/cli/common/sweep_options.h"
+#include "sim/decision/forced.h"
 #include "sim/native/bench/pairing.h"
 
 /* What is measured besides collectives: on pairs of ranks, and from PROBE_COPY on single cores. */
@@ -25,12 +26,15 @@ typedef struct {
     Case call;
     PairLevel level;
     int window; /* messages that a rank has under way */
+    Forced forced;
+    const char *obstacle; /* why this job cannot measure it, or NULL */
 } BenchItem;
 
 typedef struct {
     GStrv subjects;
     SweepOptions sweep;
     char *algorithms;
+    char *plan; /* a file, in place of the subjects */
     int root;
     int pairs, cores; /* at once; 0 if not given */
     int repetitions;  /* 0: as many as fit the time */
@@ -41,6 +45,9 @@ typedef struct {
 gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error);
 void bench_options_clear(BenchOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BenchOptions, bench_options_clear)
+
+/* Gives `call` the root and the form that the options ask for. */
+gboolean bench_complete_case(Case *call, const BenchOptions *options, GError **error);
 
 /* Of BenchItem, for a job of `job_ranks`. */
 GArray *bench_plan(const BenchOptions *options, int job_ranks, const BenchPairing *pairing,
