@@ -69,6 +69,14 @@ set_target_properties(collsim collsim-smpi collsim-flow PROPERTIES ENABLE_EXPORT
 set_target_properties(collsim-smpi PROPERTIES LINKER_LANGUAGE C)
 add_dependencies(collsim collsim-smpi collsim-flow includes)
 
+if(NOT SIMGRID_VERSION MATCHES "^(3\\.32|4\\.0)(\\.0)?$")
+  message(WARNING "collsim was tested with SimGrid 3.32 and 4.0, not ${SIMGRID_VERSION}. "
+                  "The build fails unless it gives some known times.")
+  add_custom_command(TARGET collsim POST_BUILD VERBATIM
+                     COMMAND ${COLLSIM_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/simgrid_self_test.py
+                             $<TARGET_FILE:collsim>)
+endif()
+
 # See support/paths.c.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/data)
 foreach(folder algorithms platforms scripts sim)

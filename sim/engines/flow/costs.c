@@ -7,27 +7,18 @@
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/factors.h"
 #include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/network_model.h"
 #include "sim/engines/machine/settings.h"
 
-static gboolean has_factors_by_size;
 static double handshake_factor;
-
-static double factor(const char *by_size, const char *constant, gint64 bytes)
-{
-    return has_factors_by_size
-               ? factors_factor(machine_setting(by_size), bytes + SMPI_ENVELOPE_BYTES)
-               : sg_cfg_get_double(constant);
-}
 
 gboolean costs_prepare(GError **error)
 {
-    const char *model = machine_setting("network/model");
-    has_factors_by_size = g_strv_contains((const char *[]){"SMPI", "IB", NULL}, model);
-    if (!has_factors_by_size && !g_strv_contains((const char *[]){"CM02", "LV08", NULL}, model))
+    if (!network_model_is_known())
         return fail_input(error, "the flow engine lacks the network model %s; use --engine smpi",
-                          model);
+                          machine_setting("network/model"));
     if (node_is_described(&effects_enabled()->node))
-        handshake_factor = factor("smpi/lat-factor", "network/latency-factor", 0);
+        handshake_factor = network_model_latency_factor(0);
     return TRUE;
 }
 
@@ -77,9 +68,9 @@ MessageCost costs_by_size(gboolean within_node, gint64 bytes)
     if (within_node) {
         eager_limit = node_get(node, NODE_INTRA_EAGER_LIMIT, eager_limit);
     } else {
-        cost.latency_factor = factor("smpi/lat-factor", "network/latency-factor", bytes);
-        cost.wire_bytes = (double)(bytes + SMPI_ENVELOPE_BYTES) /
-                          factor("smpi/bw-factor", "network/bandwidth-factor", bytes);
+        cost.latency_factor = network_model_latency_factor(bytes);
+        cost.wire_bytes =
+            (double)(bytes + SMPI_ENVELOPE_BYTES) / network_model_bandwidth_factor(bytes);
     }
     if (node_is_described(node)) {
         cost.rendezvous = (double)bytes >= eager_limit;

@@ -63,7 +63,7 @@ const PlatformFile *machine_file(void)
 
 const char *machine_setting(const char *key)
 {
-    return json_object_get_string_member(settings, key);
+    return json_object_get_string_member_with_default(settings, key, NULL);
 }
 
 static gboolean choose_hosts(const Setup *setup, GError **error)

@@ -25,7 +25,7 @@ gboolean machine_hosts_differ(void);
 
 const PlatformFile *machine_file(void);
 
-/* One of the settings that collsim gives a default. */
+/* NULL if it was not given and collsim has no default for it. */
 const char *machine_setting(const char *key);
 
 /* A path from which SimGrid, which reads only files, can load `text`. */

@@ -55,6 +55,10 @@ static void note_stray_property(PlatformReader *reader, const xmlNode *property,
     const char *meant = setting_key_resembles_ours(key);
     if (meant)
         add_note(reader, property, key, "%s is ignored; did you mean %s?", key, meant);
+    else if (platform_xml_is(property->parent, "host") &&
+             g_strv_contains((const char *[]){"smpi/os", "smpi/ois", "smpi/or", NULL}, key))
+        add_note(reader, property, key,
+                 "%s in a <host> is read only by the smpi engine, and only without a node", key);
     else if (setting_key_is_simgrids(key))
         add_note(reader, property, key,
                  "%s is ignored in a <%s>, as under smpirun; move it to a <config> at the start "

@@ -1,9 +1,21 @@
 #include "sim/engines/machine/settings.h"
 
+#include <simgrid/version.h>
 #include <string.h>
 
 #include "models/support/error.h"
 #include "sim/engines/machine/factors.h"
+
+#define MERGES_FACTOR_KEYS (SIMGRID_VERSION_MAJOR > 3 || SIMGRID_VERSION_MINOR >= 34)
+
+const FactorKeys factor_keys[N_FACTORS] = {
+    [FACTOR_OF_LATENCY] = {"smpi/lat-factor", "network/latency-factor"},
+    [FACTOR_OF_BANDWIDTH] = {"smpi/bw-factor", "network/bandwidth-factor"}};
+
+gboolean settings_model_has_factors_by_size(const char *model)
+{
+    return g_str_equal(model, "SMPI") || g_str_equal(model, "IB");
+}
 
 typedef struct {
     const char *key, *value;
@@ -59,6 +71,30 @@ static void follow(JsonObject *given, const char *key, const char *leader)
         json_object_set_string_member(given, key, json_object_get_string_member(given, leader));
 }
 
+/* A platform written for a later SimGrid gives its factors by size under the merged keys. */
+static gboolean separate_factors(JsonObject *given, JsonArray *notes, GError **error)
+{
+    const char *model = json_object_get_string_member_with_default(given, "network/model", "SMPI");
+    gboolean wants_sizes = settings_model_has_factors_by_size(model);
+    for (const FactorKeys *keys = factor_keys; keys < factor_keys + N_FACTORS; keys++) {
+        const char *text = json_object_get_string_member_with_default(given, keys->constant, NULL);
+        gboolean has_sizes = text && strchr(text, ':');
+        if (has_sizes && !wants_sizes)
+            return fail_input(error, "%s: the model %s takes one number, not '%s'", keys->constant,
+                              model, text);
+        if (has_sizes) {
+            json_object_set_string_member(given, keys->by_size, text);
+            json_object_remove_member(given, keys->constant);
+        } else if (text && wants_sizes) {
+            g_autofree char *remedy =
+                g_strdup_printf("%s has no effect in the model %s; set %s to 0:%s", keys->constant,
+                                model, keys->by_size, text);
+            json_array_add_string_element(notes, remedy);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean reconcile_thresholds(JsonObject *given, JsonObject *settings, GError **error)
 {
     const char *early = json_object_get_string_member(settings, EARLY_DEPARTURE_KEY);
@@ -111,7 +147,7 @@ JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonA
                              GError **error)
 {
     g_autoptr(JsonObject) given = given_settings(setup, file);
-    if (!check_given(setup, given, error))
+    if (!check_given(setup, given, error) || !separate_factors(given, notes, error))
         return NULL;
     follow(given, "smpi/ois", "smpi/os");
     follow(given, EARLY_DEPARTURE_KEY, EAGER_LIMIT_KEY);
@@ -144,6 +180,17 @@ static void add_argument(GStrvBuilder *arguments, const char *key, const char *v
     g_strv_builder_add(arguments, argument);
 }
 
+/* Where two keys have become one, that which the model does not read would replace the other. */
+static gboolean is_shadowed(JsonObject *settings, const char *key)
+{
+    gboolean by_size = settings_model_has_factors_by_size(
+        json_object_get_string_member(settings, "network/model"));
+    for (const FactorKeys *keys = factor_keys; keys < factor_keys + N_FACTORS; keys++)
+        if (g_str_equal(key, by_size ? keys->constant : keys->by_size))
+            return MERGES_FACTOR_KEYS;
+    return FALSE;
+}
+
 GStrv settings_to_arguments(JsonObject *settings)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
@@ -152,7 +199,7 @@ GStrv settings_to_arguments(JsonObject *settings)
                             NULL);
     g_autoptr(GList) keys = json_object_get_members(settings);
     for (const GList *key = keys; key; key = key->next)
-        if (!setting_key_is_ours(key->data))
+        if (!setting_key_is_ours(key->data) && !is_shadowed(settings, key->data))
             add_argument(arguments, key->data, json_object_get_string_member(settings, key->data));
     for (guint i = 0; i < G_N_ELEMENTS(fixed); i++)
         add_argument(arguments, fixed[i].key, fixed[i].value);
@@ -186,8 +233,9 @@ gboolean settings_explain_refusal(const char *log, GError **error)
     /* SimGrid announces each setting before it applies it, and lists its keys after a bad one. */
     g_autoptr(GPtrArray) applied = find_all("^Configuration change: Set '(.*?)' to ", log);
     g_autoptr(GPtrArray) known = find_all("^ +(\\S+): \\((?:boolean|int|double|string)\\)", log);
-    g_autoptr(GPtrArray) causes =
-        find_all("^(?!Configuration change)(?:Uncaught exception \\S+: )?(.+)", log);
+    g_autoptr(GPtrArray) causes = find_all(
+        "^(?!Configuration change|Option \\S+ has been renamed)(?:Uncaught exception \\S+: )?(.+)",
+        log);
     if (applied->len == 0 || causes->len == 0)
         return fail_input(error, "SimGrid refuses a setting: %s", log);
     const char *key = applied->pdata[applied->len - 1];

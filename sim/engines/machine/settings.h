@@ -7,6 +7,16 @@
 #define EAGER_LIMIT_KEY "smpi/send-is-detached-thresh"
 #define EARLY_DEPARTURE_KEY "smpi/async-small-thresh"
 
+/* SimGrid 3.32 reads a factor from one key or the other, by the network model. Later versions
+ * merge the two. Settings keep them apart, so that a platform means the same on every version. */
+typedef struct {
+    const char *by_size, *constant;
+} FactorKeys;
+enum { FACTOR_OF_LATENCY, FACTOR_OF_BANDWIDTH, N_FACTORS };
+extern const FactorKeys factor_keys[N_FACTORS];
+
+gboolean settings_model_has_factors_by_size(const char *model);
+
 /* Every setting that shapes the result, key to string, with the two rates. Adds to `notes`. */
 JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonArray *notes,
                              GError **error);

@@ -6,6 +6,7 @@
 #include "sim/engines/machine/settings.h"
 #include "sim/engines/smpi/jobs.h"
 #include "sim/engines/smpi/pmpi/exchange.h"
+#include "sim/engines/smpi/pmpi/overheads.h"
 #include "sim/engines/smpi/pmpi/send_queue.h"
 #include "sim/findings/trial.h"
 #include "sim/worker/serve.h"
@@ -51,6 +52,7 @@ static gboolean prepare(const Setup *setup, SetupReply *reply, GError **error)
     if (!machine_prepare(setup, SMPI_init, reply, error))
         return FALSE;
     say_what_is_left_out(reply);
+    overheads_replace_smpis();
     if (effects_enabled()->serial_exchange)
         exchange_enable(effects_enabled()->serial_exchange);
     if (effects_enabled()->send_queue)

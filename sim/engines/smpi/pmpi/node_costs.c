@@ -8,6 +8,7 @@
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/factors.h"
 #include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/network_model.h"
 #include "sim/engines/machine/settings.h"
 
 /* What the settings say of one size. */
@@ -16,19 +17,6 @@ typedef struct {
     double send, isend, receive;
     double latency_factor, bandwidth_factor;
 } SizeCosts;
-
-static gboolean has_factors_by_size(void)
-{
-    const char *model = machine_setting("network/model");
-    return g_str_equal(model, "SMPI") || g_str_equal(model, "IB");
-}
-
-static double factor(const char *by_size, const char *constant, gint64 bytes)
-{
-    return has_factors_by_size()
-               ? factors_factor(machine_setting(by_size), bytes + SMPI_ENVELOPE_BYTES)
-               : sg_cfg_get_double(constant);
-}
 
 /* Remembered, as the settings are text. */
 static const SizeCosts *size_costs(gint64 bytes)
@@ -44,8 +32,8 @@ static const SizeCosts *size_costs(gint64 bytes)
                          factors_overhead(machine_setting("smpi/os"), bytes),
                          factors_overhead(machine_setting("smpi/ois"), bytes),
                          factors_overhead(machine_setting("smpi/or"), bytes),
-                         factor("smpi/lat-factor", "network/latency-factor", bytes),
-                         factor("smpi/bw-factor", "network/bandwidth-factor", bytes)};
+                         network_model_latency_factor(bytes),
+                         network_model_bandwidth_factor(bytes)};
     g_hash_table_add(known, costs);
     return costs;
 }

@@ -9,6 +9,7 @@
 #include "sim/engines/machine/factors.h"
 #include "sim/engines/machine/link_loads.h"
 #include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/network_model.h"
 #include "sim/engines/machine/settings.h"
 
 struct Recorder {
@@ -57,13 +58,11 @@ static void follow_route(Recorder *recorder, TimelineMessage *message)
     sg_host_t from = machine_simgrid_host(recorder->nodes->node_of[message->source]);
     sg_host_t to = machine_simgrid_host(recorder->nodes->node_of[message->destination]);
     double bandwidth = link_loads_add(recorder->loads, from, to, message->bytes);
-    const char *latency_factors = machine_setting("smpi/lat-factor");
-    const char *bandwidth_factors = machine_setting("smpi/bw-factor");
     gint64 size = message->bytes + SMPI_ENVELOPE_BYTES;
     message->latency = recorder_picoseconds(sg_host_get_route_latency(from, to) *
-                                            factors_factor(latency_factors, size));
-    message->transfer =
-        recorder_picoseconds((double)size / (bandwidth * factors_factor(bandwidth_factors, size)));
+                                            network_model_latency_factor(message->bytes));
+    message->transfer = recorder_picoseconds(
+        (double)size / (bandwidth * network_model_bandwidth_factor(message->bytes)));
 }
 
 void recorder_before_send(Operation *send, gboolean synchronous)

@@ -20,4 +20,9 @@ sg_comm_t s4u_get_async(sg_mailbox_t mailbox, void (*arrived)(void *));
 /* From now on, adds one to `count` for each transfer that ends, whoever started it. */
 void s4u_count_transfers(gint64 *count);
 
+typedef enum { OVERHEAD_SEND, OVERHEAD_ISEND, OVERHEAD_RECEIVE, N_OVERHEADS } OverheadKind;
+
+/* SMPI then asks `seconds` for each overhead, in place of reading its settings. */
+void s4u_set_overheads(double (*seconds)(OverheadKind kind, sg_host_t host, gint64 bytes));
+
 G_END_DECLS
