@@ -87,13 +87,13 @@ static GStrv worker_command(const Setup *setup, const PoolOptions *options)
 }
 
 /* The worker's fingerprint stands for the contents of the files, so their paths do not matter. */
-static Cache *open_cache(const Pool *pool)
+static Cache *open_cache(const Pool *pool, GError **error)
 {
     Setup setup = *pool->setup;
     setup.platform = NULL;
     setup.module = pool->description.fingerprint;
     g_autofree char *text = codec_to_text(&setup_codec, &setup);
-    return cache_open(text);
+    return cache_open(text, error);
 }
 
 Pool *pool_new(const Setup *setup, const PoolOptions *options, GError **error)
@@ -118,7 +118,9 @@ Pool *pool_new(const Setup *setup, const PoolOptions *options, GError **error)
         !check_start(pool, &pool->description.head, error))
         return NULL;
     first->ready = TRUE;
-    pool->cache = options->caching ? open_cache(pool) : NULL;
+    pool->cache = options->caching ? open_cache(pool, error) : NULL;
+    if (options->caching && !pool->cache)
+        return NULL;
     return g_steal_pointer(&pool);
 }
 

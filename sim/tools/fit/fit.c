@@ -165,7 +165,7 @@ static Cache *open_cache(const Setup *setup)
     if (!text || g_regex_match_simple("file\\s*=", text, G_REGEX_RAW, 0))
         return NULL;
     g_autofree char *context = fingerprint_worker(NULL, text);
-    return cache_open(context);
+    return cache_open(context, NULL); /* the fit's own pool refuses a bad limit */
 }
 
 JsonObject *fit_model_remembered(const Setup *setup, const PoolOptions *options, GError **error)
