@@ -144,6 +144,8 @@ static void write_element(Writer *writer, const xmlNode *node)
     }
     g_string_append_c(writer->text, '>');
     for (const xmlNode *child = node->children; child; child = child->next) {
+        if (platform_xml_is(node, "config") && platform_xml_is(child, "prop"))
+            continue;
         if (child->type == XML_ELEMENT_NODE)
             write_element(writer, child);
         else if (child->type != XML_COMMENT_NODE && child->type != XML_PI_NODE &&

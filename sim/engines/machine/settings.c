@@ -1,5 +1,6 @@
 #include "sim/engines/machine/settings.h"
 
+#include <simgrid/forward.h> /* which version.h needs */
 #include <simgrid/version.h>
 #include <string.h>
 
