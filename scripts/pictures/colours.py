@@ -52,6 +52,8 @@ def look(algorithm: str) -> Look:
     name = family(algorithm)
     if name in ("default", "table", "best"):
         return Look(GREY if name == "default" else INK, "o")
+    if name in ("baseline", "candidate"):
+        return Look(PALETTE[name == "candidate"], MARKERS[name == "candidate"])
     if name in _slots():
         slot = _slots()[name]
         return Look(PALETTE[slot % len(PALETTE)], MARKERS[slot % len(MARKERS)])

@@ -91,7 +91,8 @@ def maps(results: Results) -> list[Map]:
                   _map(facts.plus(subject="its best algorithm"),
                        {(pair.ranks, pair.size): pair.candidate for pair in pairs})]
     for facts, runs in grouped(results.runs, lambda run: run.facts).items():
-        if facts not in audits and facts.plus(engine="") not in tabled:
+        if (facts not in audits and facts.plus(engine="") not in tabled
+                and not facts.get("subject")):
             found.append(_map(facts, {
                 (ranks, size): name for ranks, row in grouped(runs, lambda run: run.ranks).items()
                 for size, name in winners(sweep(row, "size")).items()}))

@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from . import curves, fastest, maps, one_run, per_node, style, timeline, words
+from . import curves, fastest, maps, one_run, per_node, profiles, style, timeline, words
 from .facts import Facts
 from .results import BadInput, Pair, Results, Run, grouped, spread
 
@@ -11,12 +11,14 @@ Panel = TypeVar("Panel")
 MOST_PANELS = 12
 MOST_MAPS = 16
 MOST_BARS = 48
+MOST_PROFILES = 4
 
 TIMES = "times from run, compare, audit, validate or a tuned table"
 RATIOS = "results of compare or audit, or a table tuned with --library"
 KINDS = {"size": TIMES, "ranks": TIMES, "ppn": TIMES, "map": f"a decision table, or {TIMES}",
          "speedup": RATIOS, "speedup-size": RATIOS, "speedup-ranks": RATIOS, "speedup-ppn": RATIOS,
          "traffic": "results of run --traffic", "explain": "results of run --explain",
+         "profile": "results of audit or compare with --profile",
          "timeline": "a file from run --trace"}
 
 
@@ -41,7 +43,10 @@ def default_kind(results: Results) -> str:
         return "timeline"
     if results.maps:
         return "map"
-    if results.pairs:
+    if results.calls:
+        return "profile"
+    # Two machines are overlaid, as their times matter beside their ratio.
+    if results.pairs and not any(run.algorithm.startswith("candidate: ") for run in results.runs):
         return speedup_kind(results.pairs)
     if any(run.traffic is not None for run in results.runs):
         return "traffic"
@@ -55,7 +60,8 @@ def default_kind(results: Results) -> str:
     if per_node.is_longest_axis(results.runs):
         return "ppn"
     axis, across = longer_axis(results.runs)
-    return "map" if across > 6 and len({run.algorithm for run in results.runs}) > 1 else axis
+    is_wide = across > 6 and len({run.algorithm for run in results.runs}) > 1
+    return "map" if is_wide and not results.pairs else axis
 
 
 def some(panels: dict[Facts, Panel], most: int) -> dict[Facts, Panel]:
@@ -82,6 +88,8 @@ def _figure(results: Results, kind: str, title: str) -> style.Figure | None:
         return one_run.traffic(some(one_run.cases_of(runs), MOST_PANELS), title)
     if kind == "explain" and (runs := [run for run in results.runs if run.parts]):
         return one_run.explanation(some(one_run.cases_of(runs), MOST_BARS), title)
+    if kind == "profile" and results.calls:
+        return profiles.bars(some(profiles.by_profile(results.calls), MOST_PROFILES), title)
     if kind == "timeline" and len(results.traces) > MOST_PANELS:
         raise BadInput(f"a picture holds at most {MOST_PANELS} traces")
     if kind == "timeline" and results.traces:
@@ -94,7 +102,8 @@ def draw(results: Results, kind: str, title: str) -> style.Figure:
     figure = _figure(results, kind or default_kind(results), words.shortened(title, 200))
     if figure is None:
         raise BadInput(f"--kind {kind} needs {KINDS[kind]}")
-    if sum(map(bool, (results.maps or results.runs, results.traces, results.checks))) > 1:
+    if sum(map(bool, (results.maps or results.runs, results.traces, results.checks,
+                      results.calls))) > 1:
         words.note("the files hold results of several kinds; `collsim report` shows them all")
     if results.measured and kind not in ("", "size", "ranks", "ppn"):
         words.note("the measured times are left out; --kind size and --kind ranks show them")

@@ -6,6 +6,7 @@ from typing import Any
 from . import words
 from .facts import Facts
 from .reading_csv import read_csv
+from .reading_profiles import of_both_machines, read_calls, side_names
 from .reading_tables import read_table
 from .reading_traces import read_trace
 from .record import Record, parse_json
@@ -61,10 +62,14 @@ def _add_pair(pair: Pair, row: Record, into: Results) -> None:
 def _read_comparison(row: Record, facts: Facts, into: Results) -> None:
     ranks, size = row.whole("ranks", 1), row.whole("bytes")
     baseline, candidate = row.text("baseline", "baseline"), row.text("candidate", "candidate")
+    if row.has("candidate_platform"):
+        facts, (baseline, candidate) = of_both_machines(row, facts), side_names(row)
     for name, side in ((baseline, "baseline_"), (candidate, "candidate_")):
         if row.has(key := f"{side}time_us"):
             into.runs.append(Run(facts, name, ranks, size, row.number(key),
                                  spread=row.spread(side)))
+    if row.has("candidate_platform"):
+        baseline, candidate = (name.partition(": ")[2] for name in (baseline, candidate))
     subject = f"{words.shortened(candidate, 42)} over {words.shortened(baseline, 42)}"
     missing = "candidate_time_us" if row.has("baseline_time_us") else "baseline_time_us"
     if _is_timed(row, facts, subject, missing, into):
@@ -86,6 +91,12 @@ def _read_audit(row: Record, facts: Facts, into: Results) -> None:
                       spread=row.spread("best_"))]
 
 
+def _read_profile(row: Record, facts: Facts, into: Results) -> None:
+    facts = of_both_machines(row, facts)
+    if _is_timed(row, facts, "the profile's calls", "share_percent", into):
+        into.calls.append(read_calls(row, facts))
+
+
 def _read_check(row: Record, facts: Facts, into: Results) -> None:
     faults = [Fault(prefix + each.text("kind"), each.whole("ranks"), each.whole("count"),
                     each.text("message"), each.text("reproduce", ""))
@@ -97,8 +108,9 @@ def _read_check(row: Record, facts: Facts, into: Results) -> None:
 
 # By a key that only this command prints. The first that any row has decides for the file.
 READERS: dict[str, Callable[[Record, Facts, Results], None]] = {
-    "faults": _read_check, "baseline_time_us": _read_comparison, "best_algorithm": _read_audit,
-    "measured_us": _read_validation, "time_us": _read_run, "status": _read_run}
+    "faults": _read_check, "share_percent": _read_profile, "baseline_time_us": _read_comparison,
+    "best_algorithm": _read_audit, "measured_us": _read_validation, "time_us": _read_run,
+    "status": _read_run}
 
 
 def _refuse_two_times(runs: list[Run], row: Record,
@@ -125,7 +137,7 @@ def _read_rows(rows: list[Record], name: str, into: Results) -> None:
         # Measured ranks that fit one node lie alike at any higher ppn, so they continue its
         # curves. A ppn among the settings was asked for, and stays.
         if (row.has("ppn") and row.whole("ppn") >= row.whole("ranks")
-                and not row.record("settings").has("ppn")):
+                and not row.record("settings").has("ppn") and reader is not _read_profile):
             facts = facts.plus(ppn=str(fullest))
         reader(row, facts, into)
         _refuse_two_times(into.runs[before:], row, seen)

@@ -7,11 +7,15 @@ from collections.abc import Iterator, Sequence
 from .record import Record
 from .results import PARTS, SPREAD, BadInput
 
-NUMBERS = ("ranks", "bytes", "root", "cases", "ppn", *(f"{name}_us" for name in (
-    "time", "measured", "best_time", "baseline_time", "candidate_time", *PARTS,
-    *(side + name for side in ("", "baseline_", "candidate_", "best_") for name in SPREAD))))
+NUMBERS = ("ranks", "bytes", "root", "cases", "ppn", "calls", "min_bytes", "max_bytes", *(
+    f"{name}_us" for name in (
+        "time", "measured", "best_time", "baseline_time", "candidate_time", "rules_time",
+        "preload_time", "table_time", *PARTS,
+        *(side + name for side in ("", "baseline_", "candidate_", "best_") for name in SPREAD))))
 # By their letters alone, so that "Time (µs)" is time_us. Other columns keep their own names.
-KEYS = {key.replace("_", ""): key for key in (*NUMBERS, "best_algorithm", "in_place")}
+KEYS = {key.replace("_", ""): key for key in (
+    *NUMBERS, "best_algorithm", "in_place", "share_percent", "baseline_platform",
+    "candidate_platform", "candidate_settings")}
 HEADER = {"collective", "algorithm", "baseline", "candidate", "status", *NUMBERS}
 END = "end0"  # a last line, which only an open quote swallows
 csv.field_size_limit(1 << 30)

@@ -36,6 +36,11 @@ def _worst_case(rule: Record) -> str:
     return ""
 
 
+def _measured(rule: Record) -> str:
+    evidence = rule.record("evidence")
+    return ("yes" if evidence.values["measured"] else "no") if evidence.has("measured") else ""
+
+
 def _ranks(row: Record, end: str) -> int:
     """A row may give nodes alone, and then holds from a first rank on the last of the fewest."""
     if row.has(f"{end}_ranks"):
@@ -114,6 +119,25 @@ def _add_times(rules: Sequence[Rule], runs: list[Run], into: Results) -> None:
                                        times[choice], is_loss=True))
 
 
+def _add_measured(facts: Facts, source: Record, timings: Sequence[Record], into: Results) -> None:
+    """The measurements that corrected a table, on the curves that were simulated for them."""
+    def runs(records: Sequence[Record], key: str) -> list[Run]:
+        return [Run(facts.plus(subject="measured and uncorrected"), each.text("algorithm"),
+                    each.whole("ranks"), each.whole("bytes"), each.number(key),
+                    is_measured=key == "measured_us") for each in records
+                if each.has(key) and each.text("collective") == facts.get("collective")
+                and facts.get("type") in ("", each.text("type"))
+                and facts.get("ppn") in ("", str(each.whole("ppn", default=0)))]
+
+    times = source.record("correction").records("times")
+    measured = runs(times, "measured_us")
+    curves = {(run.algorithm, run.ranks) for run in measured}
+    into.measured += measured
+    into.runs += {(run.algorithm, run.ranks, run.size): run
+                  for run in runs([*timings, *times], "simulated_us")
+                  if (run.algorithm, run.ranks) in curves}.values()
+
+
 def read_table(table: Record, text: str, into: Results) -> None:
     source, library = table.record("source"), table.text("library", "")
     is_simulated = not source.has("measured") and (source.has("platform") or source.has("model"))
@@ -134,7 +158,7 @@ def read_table(table: Record, text: str, into: Results) -> None:
 
     rules = [Rule(facts_of(row), _ranks(row, "min"), _ranks(row, "max"), rule.whole("min_bytes"),
                   rule.text("algorithm"), rule.text("ordered_algorithm", ""), _evidence(rule),
-                  _worst_case(rule))
+                  _worst_case(rule), _measured(rule))
              for row in table.records("rows") for rule in row.records("rules")]
     for facts, own in grouped(rules, lambda rule: rule.facts).items():
         has_size = facts.get("collective") != "barrier"
@@ -148,6 +172,7 @@ def read_table(table: Record, text: str, into: Results) -> None:
         if source.has("measured") and runs:
             chart = dataclasses.replace(chart, unmeasured=_unmeasured(chart, runs))
         into.maps.append(chart)
+        _add_measured(facts, source, timings.get(facts.get("collective"), []), into)
         # Times from an engine that only steered the search do not compare with the deciding ones.
         engines = grouped(runs, lambda run: run.facts)
         for alike in [engines[facts]] if facts in engines else engines.values():

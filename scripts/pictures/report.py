@@ -1,7 +1,7 @@
 """`collsim report`: one page that holds its own pictures, style and tuning file."""
 from pathlib import Path
 
-from . import sections, tuning_file, words
+from . import beside, opening, sections, tuning_file, words
 from .facts import HEADLINE, Facts, caption
 from .markup import Content, Html, table, tag
 from .results import Results, grouped
@@ -13,7 +13,8 @@ OF_THE_MACHINE = ("platform", "engine", "library", "ppn")
 
 def _machines(results: Results) -> list[Facts]:
     machines = (Facts(tuple((key, value) for key, value in facts.pairs if key in OF_THE_MACHINE
-                            or key not in (*HEADLINE, "file"))) for facts in results.all_facts())
+                            or key not in (*HEADLINE, "file", "profile")))
+                for facts in results.all_facts())
     found = list(dict.fromkeys(machines))
     fullest = [machine for machine in found if machine.pairs
                and not any(set(machine.pairs) < set(other.pairs) for other in found)]
@@ -29,31 +30,6 @@ def _settings(machines: list[Facts]) -> list[Content]:
                   ((key, *(machine.get(key) for machine in machines)) for key in keys))]
 
 
-def _card(figure: str, text: str) -> Html:
-    return tag("div", tag("b", figure), text)
-
-
-def _summary(results: Results) -> Content:
-    cards = []
-    losses = grouped((pair for pair in results.pairs if pair.is_loss), lambda pair: pair.facts)
-    for facts, pairs in losses.items():
-        better = "the table" if facts.get("subject") else "the best algorithm"
-        where = words.joined([caption(facts.plus(subject="", library="", engine="", origin="",
-                                                 ppn="")), facts.phrase("ppn")])
-        how = {"": "", "native": "measured ", "measured": "measured "}.get(facts.get("engine"),
-                                                                           "simulated ")
-        cards.append(_card(words.factor(sections.mean_speedup(pairs)),
-                           f"{how}mean gain of {better} over "
-                           f"{facts.get('library') or 'the library'}; up to "
-                           f"{words.factor(max(pair.speedup for pair in pairs))} ({where})"))
-    if results.checks:
-        passed = sum(check.status == "pass" for check in results.checks)
-        cards.append(_card(f"{passed} of {len(results.checks)}", "algorithms pass the check"))
-    if failed := sum(each.status == "failed" for each in results.untimed):
-        cards.append(_card(f"{failed:,}", "of the cases failed, and have no time"))
-    return tag("div", *cards, class_="cards") if cards else ""
-
-
 def _collective(results: Results, name: str) -> list[Content]:
     own, content = results.of_collectives([name]), list[Content]()
     for heading, section in sections.SECTIONS.items():
@@ -63,18 +39,22 @@ def _collective(results: Results, name: str) -> list[Content]:
 
 
 def page(results: Results, title: str, collsim: str) -> str:
+    results = beside.joined(results)
     names = list(dict.fromkeys(facts.get("collective") for facts in results.all_facts()))
     machines = _machines(results)
     platforms = words.joined(dict.fromkeys(machine.phrase("platform") for machine in machines))
     subject = words.joined(names) if len(names) <= 4 else f"{len(names)} collectives"
     title = title or (subject or "Results") + f" on {platforms}" * bool(platforms)
 
-    chapters = [(name or "Results", _collective(results, name)) for name in names]
-    if results.tables:
-        chapters.append(("Tuning file", [part for each in results.tables
-                                         for part in tuning_file.section(each, collsim)]))
-    if machines:
-        chapters.append(("Platform and settings", _settings(machines)))
+    uses = [tuning_file.use(each, collsim) for each in results.tables]
+    steps = [part for use in uses for part in use.steps]
+    if sum(bool(use.details) for use in uses) > 1:
+        steps.insert(0, tag("p", "Choose one of these."))
+    chapters = [chapter for chapter in (
+        ("The application's calls", sections.application(results)),
+        *((name or "Results", _collective(results, name)) for name in names),
+        ("Tuning file", [part for use in uses for part in use.details]),
+        ("Platform and settings", _settings(machines) if machines else [])) if chapter[1]]
     head = tag("head", tag("meta", charset="utf-8"),
                tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
                tag("meta", **{"http-equiv": "Content-Security-Policy", "content": POLICY}),
@@ -83,7 +63,7 @@ def page(results: Results, title: str, collsim: str) -> str:
     body = tag("body", tag("p", "collsim report", class_="note"), tag("h1", title),
                tag("nav", *(tag("a", heading, href=f"#part-{number}")
                             for number, (heading, _) in enumerate(chapters))),
-               _summary(results),
+               *opening.opening(results, steps),
                *(tag("section", tag("h2", heading), *content, id=f"part-{number}")
                  for number, (heading, content) in enumerate(chapters)))
     return "<!DOCTYPE html>\n" + tag("html", head, body, lang="en").source

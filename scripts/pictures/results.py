@@ -58,6 +58,17 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class Calls:
+    """An application's calls of one kind, and their time in all under each way to run them."""
+    facts: Facts
+    ranks: int
+    sizes: tuple[int, int]  # the least and the greatest
+    is_ordered: bool
+    number: int
+    times: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Band:
     """For a range of rank counts: stretches of sizes, each from, to and its algorithm."""
     min_ranks: int
@@ -84,6 +95,7 @@ class Rule:
     ordered_algorithm: str
     evidence: str
     worst_case: str = ""
+    measured: str = ""
 
 
 @dataclass(frozen=True)
@@ -155,6 +167,7 @@ class Results:
     measured: list[Run] = field(default_factory=list)
     untimed: list[Untimed] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
+    calls: list[Calls] = field(default_factory=list)
     maps: list[Map] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
@@ -188,7 +201,9 @@ class Results:
                 kept.runs = [run for run in kept.runs if getattr(run, key) in wanted]
                 kept.measured = [run for run in kept.measured if getattr(run, key) in wanted]
                 kept.pairs = [pair for pair in kept.pairs if getattr(pair, key) in wanted]
-                if not kept.runs + kept.measured:
+                kept.calls = [each for each in kept.calls if wanted & (
+                    {each.ranks} if key == "ranks" else set(each.sizes))]
+                if not (kept.runs or kept.measured or kept.calls):
                     raise BadInput(f"--{key}: the results have no time there")
         return kept
 

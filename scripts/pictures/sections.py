@@ -3,7 +3,8 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 
-from . import curves, fastest, maps, one_run, per_node, plot, style, timeline, words
+from . import (beside, curves, fastest, maps, one_run, per_node, plot, profiles, style, timeline,
+               words)
 from .colours import look
 from .facts import Facts, caption, captions
 from .markup import Content, Html, data_address, folded, table, tag
@@ -41,10 +42,10 @@ def _rules(rules: Sequence[Rule]) -> Html:
     worst = any(rule.worst_case for rule in rules)
     return folded(words.counted(len(rules), "rule"), table(
         (">ranks", ">from", "algorithm", "if not commutative", *["worst case"] * worst,
-         "evidence, and the runner-up"),
+         "measured", "evidence, and the runner-up"),
         ((words.span(rule.min_ranks, rule.max_ranks), words.exact_size(rule.min_bytes),
           _named(rule.algorithm), rule.ordered_algorithm, *[rule.worst_case] * worst,
-          rule.evidence) for rule in rules)))
+          rule.measured, rule.evidence) for rule in rules)))
 
 
 def decisions(results: Results) -> list[Content]:
@@ -151,6 +152,30 @@ def times(results: Results) -> list[Content]:
     return content
 
 
+def measurements(results: Results) -> list[Content]:
+    both = beside.pairs(results)
+    return [folded(words.counted(len(both), "call"), table(
+        (">ranks", ">per node", ">size", "algorithm", ">simulated", ">measured", ">difference"),
+        ((f"{run.ranks:,}", run.facts.get("ppn"), words.exact_size(run.size),
+          _named(run.algorithm), words.time(run.time), words.time(time),
+          f"{time / run.time - 1:+.0%}") for run, time in both)),
+        is_open=len(both) <= 24)] if both else []
+
+
+def application(results: Results) -> list[Content]:
+    """Of all collectives together."""
+    content: list[Content] = []
+    for facts, calls in profiles.by_profile(results.calls).items():
+        names = list(calls[0].times)
+        content += [_figure(profiles.bars({facts: calls}), "Time in collectives, call by call"),
+                    folded(words.counted(len(calls), "kind") + " of call", table(
+                        ("call", ">calls", *(f">{name}" for name in names)),
+                        ((profiles.label(each), f"{each.number:,}",
+                          *(words.time(each.times.get(name, 0)) for name in names))
+                         for each in calls)))]
+    return content
+
+
 def traffic(results: Results) -> list[Content]:
     cases = one_run.cases_of([run for run in results.runs if run.traffic is not None])
     shown = dict(spread(list(cases.items()), plot.MOST_PANELS))
@@ -199,6 +224,7 @@ def untimed(results: Results) -> list[Content]:
 
 
 SECTIONS = {"Decisions": decisions, "Loss of the library's choice": losses,
-            "Comparison": comparisons, "Times and crossovers": times, "Traffic": traffic,
+            "Comparison": comparisons, "Times and crossovers": times,
+            "Measured beside simulated": measurements, "Traffic": traffic,
             "Critical paths": explanations, "Timelines": timelines, "Correctness": checks,
             "Cases without a time": untimed}

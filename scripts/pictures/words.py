@@ -2,7 +2,7 @@
 import math
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -44,6 +44,11 @@ def counted(count: int, noun: str) -> str:
 
 def joined(parts: Iterable[str]) -> str:
     return ", ".join(part for part in parts if part)
+
+
+def listed(parts: Sequence[str]) -> str:
+    """"1, 4 and 8"."""
+    return " and ".join(filter(None, [joined(parts[:-1]), *parts[-1:]]))
 
 
 def shortened(text: str, limit: int = 60) -> str:

@@ -181,3 +181,22 @@ def test_the_report_takes_what_each_command_writes():
     assert f"at most {max(row['loss'] for row in audit):.2f}×" in page.text
     for heading in ("Decisions", "as fast as linear", "Traffic", "Critical paths"):
         assert heading in page.text
+
+
+def test_the_report_opens_with_what_to_deploy_the_gain_and_the_trust():
+    table = copy.deepcopy(TABLE)
+    table["source"] |= {"uncertainty_percent": 25, "correction": {"files": ["m.csv"], "times": [
+        {**run("recursive_doubling"), "type": "double", "measured_us": 6, "simulated_us": 5}]}}
+    table["rows"][0]["rules"][0] |= {"worst_gain": 1.25, "expected_gain": 2}
+    bench = run("rabenseifner", size=8192, time=20, engine="native")
+    text = Page(save("table.json", table), save("bench.json", [bench])).text
+    places = [text.index(part) for part in (
+        "What to deploy", "mpirun --mca", "Expected gain", "4.00×", "How far to trust it",
+        "1 measurement corrected them", "20% apart", "off by 25%", "1.25× as fast", "Decisions",
+        "|8 KiB|rabenseifner|10 µs|20 µs|+100%")]
+    assert places == sorted(places) and "|8 B|recursive_doubling|5 µs|6 µs|+20%" in text
+
+    for row in table["rows"]:
+        row["rules"] = [{"min_bytes": 0, "algorithm": "default"}]
+    text = Page(save("table.json", table)).text
+    assert "Nothing of table.json" in text and "mpirun" not in text

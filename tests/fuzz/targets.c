@@ -14,6 +14,7 @@
 #include "models/table/table.h"
 #include "sim/case/case.h"
 #include "sim/decision/plan_file.h"
+#include "sim/profile/profile.h"
 
 static gboolean read_numbers(const char *text, GError **error)
 {
@@ -148,6 +149,17 @@ static gboolean read_plan(const char *text, GError **error)
     return rows != NULL;
 }
 
+static gboolean read_profile(const char *text, GError **error)
+{
+    g_autoptr(Profile) profile = profile_parse(text, "profile", error);
+    for (guint i = 0; profile && i < profile->rows->len; i++) {
+        const ProfileRow *row = &g_array_index(profile->rows, ProfileRow, i);
+        g_assert_true(isfinite(row->calls) && row->calls >= 1 && row->bytes >= 0 &&
+                      row->ranks >= 0 && !(row->time_us < 0) && !isinf(row->time_us));
+    }
+    return profile != NULL;
+}
+
 const FuzzTarget fuzz_targets[] = {{"numbers", read_numbers},
                                    {"algorithm", read_algorithm},
                                    {"hostfile", read_hostfile},
@@ -155,6 +167,7 @@ const FuzzTarget fuzz_targets[] = {{"numbers", read_numbers},
                                    {"measurements", read_measurements},
                                    {"table", read_table},
                                    {"model", read_model},
+                                   {"profile", read_profile},
                                    {"plan", read_plan},
                                    {NULL, NULL}};
 

@@ -182,7 +182,7 @@ static char *weigh(const Comparison *comparison, JsonArray *rows)
     g_autofree char *baseline = profile_format_time(totals[BASELINE]);
     g_autofree char *candidate = profile_format_time(totals[CANDIDATE]);
     return g_strdup_printf(
-        "The %.0f calls take %s with %s and %s with %s: %.2f times as long (simulated).", calls,
+        "The %.0f calls take %s for %s, and %s for %s: %.2f times as long (simulated).", calls,
         baseline, comparison->labels[BASELINE], candidate, comparison->labels[CANDIDATE],
         totals[BASELINE] > 0 ? totals[CANDIDATE] / totals[BASELINE] : 1);
 }

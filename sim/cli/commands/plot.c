@@ -7,13 +7,14 @@ static gboolean plot(GOptionContext *context, GStrv *argv, GError **error)
     /* KINDS of scripts/pictures/plot.py. */
     static const char *const kinds[] = {"size",    "ranks",        "ppn",           "map",
                                         "speedup", "speedup-size", "speedup-ranks", "speedup-ppn",
-                                        "traffic", "explain",      "timeline",      NULL};
+                                        "traffic", "explain",      "timeline",      "profile",
+                                        NULL};
     DrawingOptions options = {0};
     g_autofree char *kind = NULL;
     const GOptionEntry entries[] = {
         {"kind", 0, 0, G_OPTION_ARG_FILENAME, &kind,
          "size, ranks, ppn, map, speedup, speedup-size, speedup-ranks, speedup-ppn, traffic, "
-         "explain or timeline (whichever suits the results)",
+         "explain, timeline or profile (whichever suits the results)",
          "KIND"},
         G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, entries, NULL);

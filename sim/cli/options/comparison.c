@@ -50,9 +50,9 @@ static gboolean split_machines(Comparison *comparison, gboolean one_algorithm, G
                                  "--platform or --degrade; see `collsim compare --help`");
     g_autofree char *faults = degraded ? g_strjoinv(",", degraded) : NULL;
     comparison->machines[BASELINE] = g_strdup(first->platform);
-    comparison->machines[CANDIDATE] = faults
-                                          ? g_strdup_printf("%s with %s", second->platform, faults)
-                                          : g_strdup(second->platform);
+    comparison->machines[CANDIDATE] =
+        faults ? g_strdup_printf("%s degraded by %s", second->platform, faults)
+               : g_strdup(second->platform);
     first->conditions.degraded = NULL;
     first->searches |= degraded != NULL;
     return TRUE;

@@ -1,0 +1,95 @@
+"""How far a table can be trusted, in sentences, from what its file says."""
+import statistics
+
+from . import words
+from .facts import ENGINES
+from .record import Record
+
+
+def _basis(source: Record) -> list[str]:
+    platform = source.facts().phrase("platform")
+    if not platform:
+        return ["Its times were measured." if source.has("measured")
+                else "The file does not say where its rules come from."]
+    engine = source.text("engine", "")
+    lines = [f"Its times were simulated on {platform}"
+             + f" ({ENGINES.get(engine, engine)})" * bool(engine) + "."]
+    if error := source.facts().get("collsim/validated-error"):
+        lines[0] += f" That platform's median error against measurements was {error}%."
+    elif not source.has("correction"):
+        lines[0] += (" The platform records no check against a real machine, so measure before you "
+                     "rely on a gain: collsim confirm plans the runs.")
+    return lines
+
+
+def _correction(source: Record, rules: list[Record]) -> list[str]:
+    errors = [max(both) / min(both) - 1 for each in source.record("correction").records("times")
+              if min(both := (each.number("measured_us"), each.number("simulated_us")))]
+    if not errors:
+        return []
+    measured = sum(rule.record("evidence").values.get("measured") is True for rule in rules)
+    return [f"{words.counted(len(errors), 'measurement')} corrected them. Simulated and measured "
+            f"times were {statistics.median(errors):.0%} apart at the median, and "
+            f"{max(errors):.0%} at most. Of its {words.counted(len(rules), 'rule')}, "
+            f"{measured:,} {'was' if measured == 1 else 'were'} measured."]
+
+
+def _worst_case(source: Record, rules: list[Record]) -> list[str]:
+    percent = source.number("uncertainty_percent") if source.has("uncertainty_percent") else 0
+    where = (f"With each cost off by {words.number(percent)}%" if percent
+             else "With no allowance for wrong costs")
+    if gains := [rule.number("worst_gain") for rule in rules
+                 if rule.has("worst_gain") and rule.text("algorithm") != "default"]:
+        return [f"{where}, the weakest rule that leaves the default is "
+                f"{words.factor(min(gains))} as fast as the default."]
+    if losses := [rule.number("worst_slowdown") for rule in rules if rule.has("worst_slowdown")
+                  and rule.text("algorithm") != "default"]:
+        return [f"{where}, the weakest rule takes {words.factor(max(losses))} as long as the "
+                "fastest candidate."]
+    return []
+
+
+def _checks(source: Record, rules: list[Record]) -> list[str]:
+    lines = []
+    evidence = [rule.record("evidence") for rule in rules]
+    for count, text in (
+            (sum(each.values.get("confirmed") is False for each in evidence),
+             "Resting on closed forms or on other rank counts"),
+            (sum(each.has("unmeasured") for each in evidence), "Reaching beyond the measurements")):
+        if count:
+            lines.append(f"{text}: {count:,} of {words.counted(len(rules), 'rule')}.")
+    if checks := source.records("on_smpi"):
+        held = sum(each.values.get("agrees") is True for each in checks)
+        lines.append(f"On SMPI, a second engine, {held} of {len(checks)} sampled rules held "
+                     "against their rivals.")
+    if failed := source.records("failed"):
+        lines.append(f"{words.counted(len(failed), 'simulation')} failed, and those candidates "
+                     "were left out there.")
+    return lines
+
+
+def _reach(table: Record, source: Record) -> list[str]:
+    def between(unit: str) -> list[int]:
+        keys = (f"min_{unit}", f"max_{unit}")
+        return [source.whole(key) for key in keys] if all(map(source.has, keys)) else []
+
+    unit = "nodes" if between("nodes") else "ranks"
+    ppns = sorted({row.whole("ppn") for row in table.records("rows") if row.has("ppn")})
+    reach = "; ".join(filter(None, [
+        f"{words.span(*between(unit))} {unit}" if between(unit) else "",
+        f"{words.listed(list(map(str, ppns)))} per node" * bool(ppns),
+        " to ".join(dict.fromkeys(map(words.exact_size, between("bytes")))),
+        f"the calls of {source.text('profile', '')}" * source.has("profile")]))
+    return [f"It was tuned for {reach}. Its gains say nothing of other calls."] * bool(reach) + [
+        text for key, text in (
+            ("assume_commutative", "Its rules may give wrong results for an operation that is not "
+             "commutative."),
+            ("assume_uniform_types", "Its rules may hang if the ranks of a call pass different "
+             "datatypes.")) if table.values.get(key) is True]
+
+
+def sentences(table: Record) -> list[str]:
+    source = table.record("source")
+    rules = [rule for row in table.records("rows") for rule in row.records("rules")]
+    return [*_basis(source), *_correction(source, rules), *_worst_case(source, rules),
+            *_checks(source, rules), *_reach(table, source)]
