@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "algorithms/any_v_call.h"
 #include "algorithms/packing.h"
 #include "algorithms/patterns/arithmetic.h"
 
@@ -13,43 +14,18 @@ CollRoles coll_roles_of(const CollCollectiveInfo *info, const CollArguments *giv
         info->has_data && given->recvbuf != MPI_IN_PLACE && (is_root || !info->only_root_receives)};
 }
 
-static int size_of(MPI_Datatype type, int64_t count, int64_t *bytes)
-{
-    MPI_Count size = 0;
-    if (count < 0)
-        return MPI_ERR_COUNT;
-    if (type == MPI_DATATYPE_NULL || MPI_Type_size_x(type, &size) != MPI_SUCCESS)
-        return MPI_ERR_TYPE;
-    return __builtin_mul_overflow(count, size, bytes) ? MPI_ERR_COUNT : MPI_SUCCESS;
-}
-
-/* The widest of 1, 2, 4 and 8 bytes that divides a block. A block of doubles is then cut where a
- * simulation of it is. */
-static int64_t word_of(int64_t bytes)
-{
-    return (bytes | 8) & -(bytes | 8);
-}
-
-static MPI_Datatype word_type(int64_t word)
-{
-    return word == 8   ? MPI_UINT64_T
-           : word == 4 ? MPI_UINT32_T
-           : word == 2 ? MPI_UINT16_T
-                       : MPI_BYTE;
-}
-
 static int shape_of_movement(const CollCollectiveInfo *info, const CollArguments *given, int rank,
                              CollShape *shape)
 {
     CollRoles roles = coll_roles_of(info, given, rank);
     int64_t sent = 0, received = 0;
-    int code = roles.sends ? size_of(given->sendtype, given->sendcount, &sent) : MPI_SUCCESS;
+    int code = roles.sends ? coll_bytes_of(given->sendtype, given->sendcount, &sent) : MPI_SUCCESS;
     if (code == MPI_SUCCESS && roles.receives)
-        code = size_of(given->type, given->count, &received);
+        code = coll_bytes_of(given->type, given->count, &received);
     if (code == MPI_SUCCESS && roles.sends && roles.receives && sent != received)
         code = MPI_ERR_TRUNCATE;
     int64_t bytes = roles.sends ? sent : received;
-    shape->element_bytes = word_of(bytes);
+    shape->element_bytes = coll_word_of(bytes);
     shape->count = bytes / shape->element_bytes;
     return code;
 }
@@ -70,7 +46,7 @@ static int shape_of_reduction(const CollCollectiveInfo *info, const CollArgument
     if (given->op == MPI_OP_NULL || MPI_Op_commutative(given->op, &commutative) != MPI_SUCCESS)
         return MPI_ERR_OP;
     shape->commutative = commutative;
-    int code = size_of(given->type, 1, &shape->element_bytes);
+    int code = coll_bytes_of(given->type, 1, &shape->element_bytes);
     MPI_Aint lower_bound, extent = 0;
     if (code == MPI_SUCCESS)
         code = MPI_Type_get_extent(given->type, &lower_bound, &extent);
@@ -86,6 +62,8 @@ int coll_shape_of(CollCollective collective, const CollArguments *given, int ran
     *shape = (CollShape){ranks, .commutative = true, .equal_blocks = true};
     if (info->rooted && (given->root < 0 || given->root >= ranks))
         return MPI_ERR_ROOT;
+    if (info->has_displs)
+        return coll_shape_of_v(info, given, rank, shape);
     return info->reduces ? shape_of_reduction(info, given, shape)
                          : shape_of_movement(info, given, rank, shape);
 }
@@ -161,7 +139,7 @@ static int run_on_bytes(const CollChoice *choice, const CollArguments *given, in
 
     call->send = roles.sends ? bytes_of(&send) : call->send;
     call->recv = roles.receives ? bytes_of(&recv) : call->recv;
-    call->type = word_type(shape->element_bytes);
+    call->type = coll_word_type(shape->element_bytes);
     code = coll_run(choice, call);
     if (code != MPI_SUCCESS)
         return code; /* a receive may still be writing to what was packed */
@@ -188,6 +166,8 @@ int coll_run_arguments(const CollChoice *choice, const CollArguments *given,
         code = coll_shape_of(collective, given, rank, ranks, &shape);
     if (code != MPI_SUCCESS)
         return code;
+    if (info->has_displs)
+        return coll_run_v_arguments(choice, given, rank, ranks, node_map);
     bool is_root = rank == given->root;
     CollCall call = {.send = is_root || !info->only_root_sends ? given->sendbuf : NULL,
                      .recv = is_root || !info->only_root_receives ? given->recvbuf : NULL,

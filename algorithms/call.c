@@ -22,6 +22,40 @@ run_with_offsets(const CollContext *ctx, const CollChoice *choice, const CollCal
     free(offsets);
 }
 
+/* Elements without data make every block empty. */
+static const CollSide *complete_side(const CollContext *ctx, const CollSide *given, CollSide *side)
+{
+    MPI_Aint lower_bound;
+    int size = 0;
+    if (!given)
+        return NULL;
+    *side = *given;
+    coll_keep_error(ctx, MPI_Type_size(side->type, &size));
+    coll_keep_error(ctx, MPI_Type_get_extent(side->type, &lower_bound, &side->extent));
+    if (size == 0)
+        *side = (CollSide){side->type, side->extent, .count = 0};
+    return side;
+}
+
+__attribute__((noinline)) static void run_with_sides(const CollContext *ctx,
+                                                     const CollChoice *choice, const CollCall *call)
+{
+    CollSide sent, received;
+    CollCall completed = *call;
+    completed.sent = complete_side(ctx, call->sent, &sent);
+    completed.received = complete_side(ctx, call->received, &received);
+    if (!coll_failed(ctx))
+        coll_run_on(ctx, choice, &completed);
+}
+
+static MPI_Datatype type_of(const CollCollectiveInfo *info, const CollCall *call)
+{
+    if (!info->has_displs)
+        return info->has_data ? call->type : MPI_BYTE;
+    bool by_send = !call->received || (info->only_root_sends && call->sent);
+    return (by_send ? call->sent : call->received)->type;
+}
+
 static void describe(CollContext *ctx, bool reduces)
 {
     CollCallState *state = ctx->state;
@@ -41,15 +75,15 @@ static void describe(CollContext *ctx, bool reduces)
 int coll_run(const CollChoice *choice, const CollCall *call)
 {
     const CollCollectiveInfo *info = &coll_collectives[choice->algorithm->collective];
-    CollCallState state = {.comm = call->comm,
-                           .type = info->has_data ? call->type : MPI_BYTE,
-                           .op = call->op,
-                           .error = MPI_SUCCESS};
+    CollCallState state = {
+        .comm = call->comm, .type = type_of(info, call), .op = call->op, .error = MPI_SUCCESS};
     CollContext ctx = {.state = &state};
     describe(&ctx, info->reduces);
     if (coll_failed(&ctx))
         return state.error;
-    if (info->has_counts && !call->offsets)
+    if (info->has_displs)
+        run_with_sides(&ctx, choice, call);
+    else if (info->has_counts && !call->offsets)
         run_with_offsets(&ctx, choice, call);
     else
         coll_run_on(&ctx, choice, call);

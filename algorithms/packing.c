@@ -118,3 +118,26 @@ int coll_unpack(const void *bytes, CollElements to, MPI_Comm comm)
 {
     return transcribe(false, to, (void *)bytes, comm);
 }
+
+int coll_bytes_of(MPI_Datatype type, int64_t count, int64_t *bytes)
+{
+    MPI_Count size = 0;
+    if (count < 0)
+        return MPI_ERR_COUNT;
+    if (type == MPI_DATATYPE_NULL || MPI_Type_size_x(type, &size) != MPI_SUCCESS)
+        return MPI_ERR_TYPE;
+    return __builtin_mul_overflow(count, size, bytes) ? MPI_ERR_COUNT : MPI_SUCCESS;
+}
+
+int64_t coll_word_of(int64_t bytes)
+{
+    return (bytes | 8) & -(bytes | 8);
+}
+
+MPI_Datatype coll_word_type(int64_t word)
+{
+    return word == 8   ? MPI_UINT64_T
+           : word == 4 ? MPI_UINT32_T
+           : word == 2 ? MPI_UINT16_T
+                       : MPI_BYTE;
+}

@@ -20,6 +20,14 @@ typedef struct {
 int coll_pack(CollElements from, void *bytes, MPI_Comm comm);
 int coll_unpack(const void *bytes, CollElements to, MPI_Comm comm);
 
+/* The data in `count` elements. Returns an MPI error class if either argument is invalid. */
+int coll_bytes_of(MPI_Datatype type, int64_t count, int64_t *bytes);
+
+/* The widest of 1, 2, 4 and 8 bytes that divides a block. A block of doubles is then cut where a
+ * simulation of it is. */
+int64_t coll_word_of(int64_t bytes);
+MPI_Datatype coll_word_type(int64_t word);
+
 /* Adds as integers, since `start` may be MPI_BOTTOM. */
 static inline void *coll_displaced(const void *start, int64_t bytes)
 {

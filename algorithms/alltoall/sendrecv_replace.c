@@ -6,6 +6,7 @@
  * Cost:   2P-3 steps of one block, and in place a copy in each.
  * Trace:  on 5 ranks   0-1;  0-2;  0-3 1-2;  0-4 1-3;  1-4 2-3;  2-4;  3-4
  */
+#include "algorithms/phases/all_pairs.h"
 #include "algorithms/phases/own_block.h"
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
@@ -26,18 +27,11 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     coll_scratch_free(ctx, spare);
 }
 
-static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
-{
-    (void)choice;
-    return (CollCost){cost_copy(p, p->count) + (2.0 * p->ranks - 3) * cost_message(p, p->count),
-                      p->ranks == 2};
-}
-
 const CollAlgorithm coll_alltoall_sendrecv_replace = {
     .collective = COLL_ALLTOALL,
     .name = "sendrecv_replace",
     .summary = "swap with each rank in turn; in place, with scratch for one block",
     .cost_formula = "C(n) + (2P-3) T(n)",
-    .cost = cost,
+    .cost = cost_swaps_in_rank_order,
     .run = run,
 };

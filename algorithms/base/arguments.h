@@ -4,7 +4,16 @@
 #include <mpi.h>
 
 #include "algorithms/base/descriptor.h"
+#include "algorithms/patterns/blocks.h"
 #include "algorithms/patterns/node_map.h"
+
+/* The send or the receive buffer of a v collective. */
+typedef struct {
+    MPI_Datatype type;
+    MPI_Aint extent;   /* coll_run() fills it in */
+    int64_t count;     /* if it holds a single block */
+    CollBlocks blocks; /* with `offsets`, if it holds one for each rank */
+} CollSide;
 
 struct CollCall {
     const void *send;  /* may be MPI_IN_PLACE; unused by bcast */
@@ -19,6 +28,9 @@ struct CollCall {
     int root;
     MPI_Comm comm;
     const CollNodeMap *node_map; /* NULL: every rank on a node of its own */
+    /* A v collective has these in place of counts and a type. NULL where MPI ignores that buffer,
+     * or MPI_IN_PLACE stands for it. */
+    const CollSide *sent, *received;
 };
 
 /* The arguments of any collective as its caller gave them, those that MPI ignores included. */

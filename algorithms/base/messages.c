@@ -129,6 +129,14 @@ void coll_sendrecv(const CollContext *ctx, const void *out, int64_t out_count, i
                                           MPI_STATUS_IGNORE));
 }
 
+void coll_send_synchronously(const CollContext *ctx, const void *buffer, int64_t count, int to)
+{
+    for (int64_t done = 0; done < count && !coll_failed(ctx); done += INT_MAX)
+        coll_keep_error(ctx, MPI_Ssend(coll_at(ctx, buffer, done),
+                                       (int)coll_min(count - done, INT_MAX), ctx->state->type,
+                                       coll_comm_rank(ctx, to), COLL_TAG, ctx->state->comm));
+}
+
 void coll_signal_synchronously(const CollContext *ctx, int to)
 {
     if (!coll_failed(ctx))

@@ -32,6 +32,9 @@ void coll_recv(const CollContext *ctx, void *buffer, int64_t count, int from);
 void coll_sendrecv(const CollContext *ctx, const void *out, int64_t out_count, int to, void *in,
                    int64_t in_count, int from);
 
+/* Returns only when it has been received. A count of 0 sends nothing. */
+void coll_send_synchronously(const CollContext *ctx, const void *buffer, int64_t count, int to);
+
 /* An empty message that returns only when it has been received. */
 void coll_signal_synchronously(const CollContext *ctx, int to);
 

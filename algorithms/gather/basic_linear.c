@@ -5,6 +5,7 @@
  * Cost:   P-1 blocks through the root's link.
  * Trace:  on 5 ranks, root 2   0>2, 1>2, its own, 3>2, 4>2
  */
+#include "algorithms/phases/linear.h"
 #include "algorithms/phases/own_block.h"
 
 static void run(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
@@ -22,18 +23,11 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     }
 }
 
-static CollCost cost(const CollChoice *choice, const CollCostArgs *p)
-{
-    (void)choice;
-    return cost_estimate(
-        cost_longer(cost_copy(p, p->count), cost_back_to_back(p, p->ranks - 1, p->count)));
-}
-
 const CollAlgorithm coll_gather_basic_linear = {
     .collective = COLL_GATHER,
     .name = "basic_linear",
     .summary = "the root receives from every rank in turn",
     .cost_formula = "max(C(n), T(n) + (P-2) g(n))",
-    .cost = cost,
+    .cost = cost_linear_gather,
     .run = run,
 };

@@ -12,6 +12,7 @@ typedef struct {
     int64_t length; /* of a block, except that the first `longer` have one element more */
     int64_t longer;
     const int64_t *offsets; /* if not NULL, where each block starts and the last one ends */
+    const int64_t *starts;  /* if not NULL, where coll_block() finds them instead: displacements */
 } CollBlocks;
 
 /* 10 in 4: 3 3 2 2. */
@@ -53,7 +54,8 @@ static inline CollRange coll_block_span(const CollBlocks *blocks, int64_t first,
 
 static inline CollRange coll_block(const CollBlocks *blocks, int64_t index)
 {
-    return coll_block_span(blocks, index, index + 1);
+    CollRange block = coll_block_span(blocks, index, index + 1);
+    return blocks->starts ? (CollRange){blocks->starts[index], block.count} : block;
 }
 
 static inline int64_t coll_longest_block(const CollBlocks *blocks, int n_blocks)

@@ -74,3 +74,27 @@ void coll_alltoall_windowed(const CollContext *ctx, const CollCall *call, int wi
     coll_outgoing_blocks_free(ctx, call, outgoing);
     free(requests);
 }
+
+const CollParam coll_param_scattered_batch =
+    COLL_NUMBER_PARAM("max_requests", 32, 0, "distances in a batch; 0 makes one batch of all");
+
+int64_t coll_scattered_batch(const CollChoice *choice, int ranks)
+{
+    return choice->values[0] > 0 ? choice->values[0] : ranks;
+}
+
+CollCost cost_scattered(const CollChoice *choice, const CollCostArgs *p)
+{
+    int64_t length = coll_scattered_batch(choice, p->ranks);
+    double batches = (double)(coll_ceil_div(p->ranks, length) - (length == 1));
+    return (CollCost){cost_copy(p, p->count) + batches * cost_message(p, p->count) +
+                          (p->ranks - 1 - batches) * cost_gap(p, p->count),
+                      p->ranks == 2 || length == 1};
+}
+
+CollCost cost_swaps_in_rank_order(const CollChoice *choice, const CollCostArgs *p)
+{
+    (void)choice;
+    return (CollCost){cost_copy(p, p->count) + (2.0 * p->ranks - 3) * cost_message(p, p->count),
+                      p->ranks == 2};
+}

@@ -71,6 +71,13 @@ CollCost cost_linear_reduce(const CollCostArgs *p)
                       p->ranks == 2};
 }
 
+CollCost cost_linear_gather(const CollChoice *choice, const CollCostArgs *p)
+{
+    (void)choice;
+    return cost_estimate(
+        cost_longer(cost_copy(p, p->count), cost_back_to_back(p, p->ranks - 1, p->count)));
+}
+
 CollCost cost_linear_scatter(const CollChoice *choice, const CollCostArgs *p)
 {
     (void)choice;

@@ -18,4 +18,5 @@ void coll_linear_scatter(const CollContext *ctx, const void *input, const CollBl
                          void *output, int root, int blocking_stride);
 
 CollCost cost_linear_reduce(const CollCostArgs *p);
+CollCost cost_linear_gather(const CollChoice *choice, const CollCostArgs *p);
 CollCost cost_linear_scatter(const CollChoice *choice, const CollCostArgs *p);

@@ -14,23 +14,12 @@ const CaseTypeInfo case_types[CASE_N_TYPES] = {
 
 const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};
 const char *const case_op_names[CASE_N_OPS + 1] = {"sum", "noncommutative"};
-const char *const case_blocks_names[CASE_N_BLOCKS + 1] = {"equal", "uneven", "sparse"};
+const char *const case_blocks_names[CASE_N_BLOCKS + 1] = {
+    "equal", "uneven", "sparse", "strided", "reversed", "gaps", "shuffled"};
 
 gint64 case_bytes(const Case *call)
 {
     return call->count * case_types[call->type].size;
-}
-
-gint64 case_block_count(const Case *call, int rank)
-{
-    /* The periods are odd, so that they do not line up with the halving algorithms' groups. */
-    static const int quarters[] = {4, 1, 3, 2, 4, 3, 1};
-    static const gboolean filled[] = {TRUE, FALSE, FALSE, TRUE, FALSE};
-    if (call->blocks == CASE_BLOCKS_UNEVEN)
-        return (call->count * quarters[rank % G_N_ELEMENTS(quarters)] + 3) / 4;
-    if (call->blocks == CASE_BLOCKS_SPARSE)
-        return filled[rank % G_N_ELEMENTS(filled)] ? call->count : 0;
-    return call->count;
 }
 
 CollShape case_shape(const Case *call)
@@ -46,11 +35,12 @@ CollShape case_shape(const Case *call)
 const Codec mapping_codec = CODEC(Mapping, FIELD(Mapping, ppn), FIELD(Mapping, placement));
 static const Codec loop_codec = CODEC(BenchmarkLoop, FIELD(BenchmarkLoop, method),
                                       FIELD(BenchmarkLoop, barrier), FIELD(BenchmarkLoop, repeats));
-const Codec case_codec = CODEC(
-    Case, FIELD(Case, collective), FIELD(Case, algorithm), FIELD(Case, loaded), FIELD(Case, ranks),
-    FIELD(Case, count), FIELD(Case, type), FIELD(Case, root), FIELD(Case, in_place),
-    FIELD(Case, op), FIELD(Case, blocks), FIELD_AS(FIELD_STRUCT, Case, mapping, &mapping_codec),
-    FIELD_AS(FIELD_STRUCT, Case, loop, &loop_codec));
+const Codec case_codec =
+    CODEC(Case, FIELD(Case, collective), FIELD(Case, algorithm), FIELD(Case, loaded),
+          FIELD(Case, ranks), FIELD(Case, count), FIELD(Case, type), FIELD(Case, root),
+          FIELD(Case, in_place), FIELD(Case, op), FIELD(Case, blocks), FIELD(Case, listed_counts),
+          FIELD_AS(FIELD_STRUCT, Case, mapping, &mapping_codec),
+          FIELD_AS(FIELD_STRUCT, Case, loop, &loop_codec));
 
 /* Other names, folded, each between blanks. */
 static const char *const collective_synonyms[COLL_N_COLLECTIVES] = {

@@ -30,12 +30,18 @@ extern const CaseTypeInfo case_types[CASE_N_TYPES];
 
 typedef enum { CASE_OP_SUM, CASE_OP_NONCOMMUTATIVE, CASE_N_OPS } CaseOp;
 
-/* How reduce_scatter's blocks follow from the count. */
+/* How the blocks of reduce_scatter and the v collectives follow from the count; see blocks.h. */
 typedef enum {
     CASE_BLOCKS_EQUAL,
     CASE_BLOCKS_UNEVEN,
     CASE_BLOCKS_SPARSE,
-    CASE_N_BLOCKS
+    CASE_N_PACKED_BLOCKS,                       /* the others need displacements */
+    CASE_BLOCKS_STRIDED = CASE_N_PACKED_BLOCKS, /* equal, with gaps */
+    CASE_BLOCKS_REVERSED,                       /* equal, the last rank's first */
+    CASE_BLOCKS_GAPS,                           /* uneven, with gaps */
+    CASE_BLOCKS_SHUFFLED,                       /* uneven or empty, with gaps and out of order */
+    CASE_N_BLOCKS,
+    CASE_BLOCKS_LISTED = CASE_N_BLOCKS /* as a file gave them; for timing only */
 } CaseBlocks;
 
 extern const char *const case_op_names[CASE_N_OPS + 1];
@@ -73,13 +79,12 @@ typedef struct {
     CaseBlocks blocks;
     Mapping mapping;
     BenchmarkLoop loop;
+    /* Interned, for CASE_BLOCKS_LISTED: each rank's count, in an alltoallv for each destination. */
+    const char *listed_counts;
 } Case;
 
 /* The --size of the case. */
 gint64 case_bytes(const Case *call);
-
-/* The elements of `rank`'s block: at most the count. */
-gint64 case_block_count(const Case *call, int rank);
 
 CollShape case_shape(const Case *call);
 

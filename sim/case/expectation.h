@@ -1,7 +1,8 @@
 /* What a collective must compute, taken from its descriptor and from no algorithm.
  *
  * Data is named by its position. In a collective that reduces, that is the index in a rank's input.
- * In one that only moves data, the inputs of all ranks are numbered through, rank after rank. */
+ * In one that only moves data, the inputs of all ranks are numbered through, rank after rank. The
+ * gaps between the blocks that a v collective sends count as input, which belongs nowhere. */
 #pragma once
 
 #include "sim/case/layout.h"
@@ -19,6 +20,11 @@ Span expectation_input(const Layout *layout, int rank);
 
 /* The `index`-th part of what the rank must end with. FALSE when there are no more. */
 gboolean expectation_output(const Layout *layout, int rank, int index, Span *span);
+
+/* The `index`-th gap between the blocks that the rank receives, which must stay unwritten. FALSE
+ * when there are no more. The gaps of an alltoallv in place hold input, and are among the outputs.
+ */
+gboolean expectation_gap(const Layout *layout, int rank, int index, Span *span);
 
 /* The buffer whose content must be the same on all ranks to the last bit, or N_BUFFERS. */
 BufferRole expectation_agreed_buffer(const Case *call);

@@ -41,7 +41,7 @@ static void test_gathering_uneven_blocks(void)
     CollCollectiveInfo info = coll_collectives[COLL_ALLGATHER];
     info.has_counts = true;
     Case call = {.ranks = 3, .count = 4, .in_place = TRUE};
-    Layout layout = {&call, &info, (int[]){4, 0, 3}, (int64_t[]){0, 4, 4, 7}, 7};
+    Layout layout = {&call, &info, (int[]){4, 0, 3}, (int64_t[]){0, 4, 4, 7}, .all_blocks = 7};
     Span span = expectation_input(&layout, 2);
     g_assert_true(span.role == BUFFER_RECV && span.start == 4 && span.length == 3);
     g_assert_true(expectation_output(&layout, 1, 0, &span));

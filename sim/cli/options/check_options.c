@@ -23,7 +23,9 @@ void check_options_add(CheckOptions *options, GOptionContext *context)
         {"root", 0, 0, text, &options->roots, "Roots (all, in turn)", "LIST"},
         {"in-place", 0, 0, text, &options->in_place, "yes or no (both)", "ANSWER"},
         {"blocks", 0, 0, text, &options->blocks,
-         "For reduce_scatter: equal, uneven or sparse (all three)", "KIND"},
+         "equal, uneven or sparse; for a v collective also strided, reversed, gaps or shuffled "
+         "(all)",
+         "KIND"},
         {"default-parameters", 0, 0, G_OPTION_ARG_NONE, &options->default_parameters,
          "Do not vary radices, segments and the like", NULL},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &options->strict, "Fail on warnings too", NULL},

@@ -50,20 +50,47 @@ gint64 invocation_largest_buffer(const Invocation *invocation)
 }
 
 /* Beside MPI_IN_PLACE the standard ignores the count and the type, so those are made useless. */
-static int run_loaded(LoadedFunction function, const CollCall *call)
+static int run_loaded(const Invocation *invocation, int rank, const CollCall *call)
 {
     bool sends = call->send != MPI_IN_PLACE, receives = call->recv != MPI_IN_PLACE;
-    return function(&(CollArguments){.sendbuf = call->send,
-                                     .recvbuf = call->recv,
-                                     .total = call->total,
-                                     .sendcount = sends ? call->count : 0,
-                                     .count = receives ? call->count : 0,
-                                     .counts = call->counts,
-                                     .sendtype = sends ? call->type : MPI_DATATYPE_NULL,
-                                     .type = receives ? call->type : MPI_DATATYPE_NULL,
-                                     .op = call->op,
-                                     .root = call->root,
-                                     .comm = call->comm});
+    LayoutCounts sent = layout_counts(&invocation->layout, rank, BUFFER_SEND);
+    LayoutCounts received = layout_counts(&invocation->layout, rank, BUFFER_RECV);
+    return invocation->function(&(CollArguments){.sendbuf = call->send,
+                                                 .recvbuf = call->recv,
+                                                 .total = call->total,
+                                                 .sendcount = sends ? sent.count : 0,
+                                                 .count = receives ? received.count : 0,
+                                                 .sendcounts = sent.counts,
+                                                 .senddispls = sent.displs,
+                                                 .counts = received.counts,
+                                                 .displs = received.displs,
+                                                 .sendtype = sends ? call->type : MPI_DATATYPE_NULL,
+                                                 .type = receives ? call->type : MPI_DATATYPE_NULL,
+                                                 .op = call->op,
+                                                 .root = call->root,
+                                                 .comm = call->comm});
+}
+
+/* NULL if the rank has no such buffer. */
+static const CollSide *side_of(const Layout *layout, int rank, BufferRole role, CollSide *side)
+{
+    const BlockRow *row = layout_row(layout, rank, role);
+    side->count = layout_elements(layout, rank, role);
+    if (row) {
+        side->blocks = coll_blocks_at(row->offsets, layout->call->ranks);
+        side->blocks.starts = row->starts;
+    }
+    return side->count == BUFFER_UNUSED ? NULL : side;
+}
+
+/* Out of line, to keep the other collectives' stacks small. */
+G_GNUC_NO_INLINE static int run_v(const Invocation *invocation, int rank, const CollCall *call)
+{
+    CollSide sent = {.type = call->type}, received = {.type = call->type};
+    CollCall with_sides = *call;
+    with_sides.sent = side_of(&invocation->layout, rank, BUFFER_SEND, &sent);
+    with_sides.received = side_of(&invocation->layout, rank, BUFFER_RECV, &received);
+    return coll_run(invocation->choice, &with_sides);
 }
 
 int invocation_run(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
@@ -81,8 +108,10 @@ int invocation_run(const Invocation *invocation, int rank, void *const buffers[N
                      .root = invocation->call.root,
                      .comm = MPI_COMM_WORLD,
                      .node_map = invocation->node_map};
-    return invocation->function ? run_loaded(invocation->function, &call)
-                                : coll_run(invocation->choice, &call);
+    if (invocation->function)
+        return run_loaded(invocation, rank, &call);
+    return invocation->layout.info->has_displs ? run_v(invocation, rank, &call)
+                                               : coll_run(invocation->choice, &call);
 }
 
 MPI_Datatype invocation_basic_type(CaseType type)

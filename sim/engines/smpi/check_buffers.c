@@ -112,6 +112,19 @@ static void verify_surroundings(const CheckBuffers *buffers, int rank, BufferRol
     }
 }
 
+static void verify_gaps(const CheckBuffers *buffers, int rank, Findings *findings)
+{
+    Span gap;
+    for (int index = 0; expectation_gap(buffers->layout, rank, index, &gap); index++)
+        for (gint64 i = 0; i < gap.length; i++)
+            for (int at = 0; at < buffers->type->size; at++)
+                if (element_of(buffers, rank, &gap, i)[at] != patterns[BUFFER_RECV])
+                    FINDINGS_ADD(findings, FAULT_OUT_OF_BOUNDS,
+                                 "rank %d wrote to the gap between its blocks in element "
+                                 "%" G_GINT64_FORMAT " of its receive buffer",
+                                 rank, gap.start + i);
+}
+
 static void verify_input(const CheckBuffers *buffers, int rank, Findings *findings)
 {
     Span input = expectation_input(buffers->layout, rank);
@@ -185,6 +198,7 @@ void check_buffers_verify(const CheckBuffers *buffers, Findings *findings)
     for (int rank = 0; rank < buffers->call->ranks; rank++) {
         for (BufferRole role = 0; role < N_BUFFERS; role++)
             verify_surroundings(buffers, rank, role, findings);
+        verify_gaps(buffers, rank, findings);
         verify_input(buffers, rank, findings);
         Span span;
         for (int i = 0; right && expectation_output(buffers->layout, rank, i, &span); i++)

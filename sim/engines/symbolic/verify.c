@@ -114,6 +114,17 @@ static gboolean verify_span(int rank, const Span *span, ResultByte *wrong)
     return TRUE;
 }
 
+static void verify_gap(int rank, const Span *gap)
+{
+    Access access = access_of(rank, gap);
+    SymbolicPayload *payload = symbolic_payload_read(&access);
+    if (payload->kinds != 1U << CONTENT_UNWRITTEN)
+        FINDINGS_ADD(checker.findings, FAULT_OUT_OF_BOUNDS,
+                     "rank %d wrote to the gap between its blocks in %s", rank,
+                     access_describe(&access));
+    symbolic_payload_free(payload);
+}
+
 static void verify_agreement(BufferRole role)
 {
     Span all = {.role = role, .length = checker.call->count};
@@ -139,6 +150,9 @@ static void verify_agreement(BufferRole role)
 gboolean verify_results(ResultByte *wrong)
 {
     Span span;
+    for (int rank = 0; rank < checker.call->ranks; rank++)
+        for (int i = 0; expectation_gap(&checker.invocation->layout, rank, i, &span); i++)
+            verify_gap(rank, &span);
     for (int rank = 0; rank < checker.call->ranks; rank++)
         for (int i = 0; expectation_output(&checker.invocation->layout, rank, i, &span); i++)
             if (span.length > 0 && !verify_span(rank, &span, wrong))

@@ -136,12 +136,24 @@ static char *compare(const BenchBuffers *buffers, const Span *span)
     return NULL;
 }
 
+static char *find_written(const BenchBuffers *buffers, const Span *gap)
+{
+    for (gint64 i = gap->start; i < gap->start + gap->length; i++)
+        if (load(buffers->call.type, buffers->data[gap->role], i) != UNWRITTEN)
+            return g_strdup_printf("rank %d wrote element %" G_GINT64_FORMAT
+                                   " of its output, in a gap between the blocks",
+                                   buffers->rank, i);
+    return NULL;
+}
+
 char *bench_buffers_verify(const BenchBuffers *buffers)
 {
     char *fault = NULL;
     Span span;
     for (int i = 0; !fault && expectation_output(&buffers->layout, buffers->rank, i, &span); i++)
         fault = compare(buffers, &span);
+    for (int i = 0; !fault && expectation_gap(&buffers->layout, buffers->rank, i, &span); i++)
+        fault = find_written(buffers, &span);
     span = expectation_input(&buffers->layout, buffers->rank);
     return fault || span.role != BUFFER_SEND ? fault : compare(buffers, &span);
 }

@@ -21,8 +21,11 @@ static void invoke(gpointer data)
     const void *sendbuf = buffers->in_place == BUFFER_SEND ? MPI_IN_PLACE : of[BUFFER_SEND];
     void *recvbuf = buffers->in_place == BUFFER_RECV ? MPI_IN_PLACE : of[BUFFER_RECV];
     void *total = of[BUFFER_TOTAL];
-    int count = (int)buffers->call.count, sendcount = count, root = buffers->call.root;
-    const int *counts = buffers->layout.counts;
+    LayoutCounts sent = layout_counts(&buffers->layout, buffers->rank, BUFFER_SEND);
+    LayoutCounts received = layout_counts(&buffers->layout, buffers->rank, BUFFER_RECV);
+    int count = (int)received.count, sendcount = (int)sent.count, root = buffers->call.root;
+    const int *sendcounts = sent.counts, *senddispls = sent.displs;
+    const int *counts = received.counts, *displs = received.displs;
     MPI_Datatype type = bench_mpi_type(buffers->call.type), sendtype = type;
     MPI_Op op = MPI_SUM;
 
@@ -69,6 +72,7 @@ BenchOutcome bench_collective(const BenchTeam *team, const Case *call)
     BenchOutcome outcome = {BENCH_OK,
                             .has_traffic = !g_str_equal(call->algorithm, BENCH_LIBRARY_DEFAULT)};
     const char *need = outcome.has_traffic ? unmet_need(call) : NULL;
+    need = need ? need : layout_unmet_by_mpi(call);
     if (need) {
         outcome.status = BENCH_NOT_APPLICABLE;
         g_snprintf(outcome.note, sizeof(outcome.note), "needs %s", need);

@@ -19,11 +19,18 @@ extern "C" {
 int collsim_allgather(const char *algorithm, const void *send, int send_count,
                       MPI_Datatype send_type, void *recv, int recv_count, MPI_Datatype recv_type,
                       MPI_Comm comm);
+int collsim_allgatherv(const char *algorithm, const void *send, int send_count,
+                       MPI_Datatype send_type, void *recv, const int recv_counts[],
+                       const int displs[], MPI_Datatype recv_type, MPI_Comm comm);
 int collsim_allreduce(const char *algorithm, const void *send, void *recv, int count,
                       MPI_Datatype type, MPI_Op op, MPI_Comm comm);
 int collsim_alltoall(const char *algorithm, const void *send, int send_count,
                      MPI_Datatype send_type, void *recv, int recv_count, MPI_Datatype recv_type,
                      MPI_Comm comm);
+int collsim_alltoallv(const char *algorithm, const void *send, const int send_counts[],
+                      const int send_displs[], MPI_Datatype send_type, void *recv,
+                      const int recv_counts[], const int recv_displs[], MPI_Datatype recv_type,
+                      MPI_Comm comm);
 int collsim_barrier(const char *algorithm, MPI_Comm comm);
 int collsim_bcast(const char *algorithm, void *buffer, int count, MPI_Datatype type, int root,
                   MPI_Comm comm);
@@ -31,6 +38,9 @@ int collsim_exscan(const char *algorithm, const void *send, void *recv, int coun
                    MPI_Datatype type, MPI_Op op, MPI_Comm comm);
 int collsim_gather(const char *algorithm, const void *send, int send_count, MPI_Datatype send_type,
                    void *recv, int recv_count, MPI_Datatype recv_type, int root, MPI_Comm comm);
+int collsim_gatherv(const char *algorithm, const void *send, int send_count, MPI_Datatype send_type,
+                    void *recv, const int recv_counts[], const int displs[], MPI_Datatype recv_type,
+                    int root, MPI_Comm comm);
 /* MPI_Exscan into `prefix` and MPI_Allreduce into `total`. */
 int collsim_prefix_total(const char *algorithm, const void *send, void *prefix, void *total,
                          int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm);
@@ -44,6 +54,9 @@ int collsim_scan(const char *algorithm, const void *send, void *recv, int count,
                  MPI_Op op, MPI_Comm comm);
 int collsim_scatter(const char *algorithm, const void *send, int send_count, MPI_Datatype send_type,
                     void *recv, int recv_count, MPI_Datatype recv_type, int root, MPI_Comm comm);
+int collsim_scatterv(const char *algorithm, const void *send, const int send_counts[],
+                     const int displs[], MPI_Datatype send_type, void *recv, int recv_count,
+                     MPI_Datatype recv_type, int root, MPI_Comm comm);
 
 /* Why this thread's last failed call failed. */
 const char *collsim_last_error(void);

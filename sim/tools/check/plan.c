@@ -1,6 +1,7 @@
 #include "sim/tools/check/plan.h"
 
 #include "models/support/lists.h"
+#include "sim/case/layout.h"
 #include "sim/findings/mix.h"
 #include "sim/tools/check/parameters.h"
 
@@ -80,7 +81,7 @@ GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks)
 gboolean plan_applies(const Case *trial)
 {
     if (trial->loaded)
-        return TRUE;
+        return !layout_unmet_by_mpi(trial);
     g_autoptr(CollChoice) choice = case_parse_algorithm(trial->collective, trial->algorithm, NULL);
     CollShape shape = case_shape(trial);
     return choice && !coll_choice_unmet(choice, &shape);
@@ -110,7 +111,10 @@ static void measure_space(TrialSpace *space)
     space->sizes[MODE] = space->in_place_values * space->op_values;
     space->sizes[TYPE] = info->has_data && plan->type == PLAN_ANY ? G_N_ELEMENTS(swept_types) : 1;
     space->sizes[ROOT] = info->rooted ? count_roots(plan, space->ranks) : 1;
-    space->sizes[BLOCKS] = info->has_counts && plan->blocks == PLAN_ANY ? CASE_N_BLOCKS : 1;
+    space->sizes[BLOCKS] = plan->blocks == PLAN_ANY ? blocks_n_kinds(subject->collective) : 1;
+    /* Blocks with places of their own are copied one by one on every rank. */
+    if (space->ranks > HUGE_RANKS)
+        space->sizes[BLOCKS] = MIN(space->sizes[BLOCKS], CASE_N_PACKED_BLOCKS);
     space->sizes[NODES] =
         space->ppn_values * (placed && plan->placement == PLAN_ANY ? N_PLACEMENTS : 1);
 
@@ -148,7 +152,7 @@ static Case trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIM
         call.in_place = fixed_or(plan->in_place, at[MODE] % space->in_place_values);
     if (info->reduces)
         call.op = fixed_or(plan->op, at[MODE] / space->in_place_values);
-    if (info->has_counts)
+    if (info->has_counts && plan->blocks < blocks_n_kinds(subject->collective))
         call.blocks = fixed_or(plan->blocks, at[BLOCKS]);
     if (space->builtin) {
         g_string_assign(space->text, space->builtin->name);

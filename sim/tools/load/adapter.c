@@ -19,7 +19,8 @@ static const struct {
 #define INNER_FUNCTION                                                                             \
     "int collsim_inner_%s(void *collsim_sendbuf, long collsim_sendcount, "                         \
     "MPI_Datatype collsim_sendtype, void *collsim_recvbuf, void *collsim_total, "                  \
-    "long collsim_count, int *collsim_counts, MPI_Datatype collsim_type, MPI_Op collsim_op, "      \
+    "long collsim_count, int *collsim_sendcounts, int *collsim_senddispls, int *collsim_counts, "  \
+    "int *collsim_displs, MPI_Datatype collsim_type, MPI_Op collsim_op, "                          \
     "int collsim_root, MPI_Comm collsim_comm)"
 
 void adapter_append_inner(GString *text, CollCollective collective, const char *function)
@@ -38,7 +39,8 @@ void adapter_append_outer(GString *text, CollCollective collective, const char *
         "#include <algorithms/call.h>\n" INNER_FUNCTION ";\n"
         "int " LOADED_FUNCTION_PREFIX "%s_%s(const CollArguments *given)\n{\n"
         "return collsim_inner_%s((void *)given->sendbuf, given->sendcount, given->sendtype, "
-        "given->recvbuf, given->total, given->count, (int *)given->counts, given->type, "
+        "given->recvbuf, given->total, given->count, (int *)given->sendcounts, (int "
+        "*)given->senddispls, (int *)given->counts, (int *)given->displs, given->type, "
         "given->op, given->root, given->comm);\n}\n",
         function, coll_collectives[collective].name, function, function);
 }
