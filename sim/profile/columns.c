@@ -26,6 +26,7 @@ static const Unit TIMES[] = {{" ns nsec nsecs nanoseconds ", 1e-3},
 
 #define OF "(no|num|number|n)?(of)?"
 #define MEAN "(avg|average|mean)"
+#define OF_ONE_CALL(size) MEAN "?(message|msg|buffer|data)?" size "(percall|call)?"
 
 /* A heading is one of `names`, the likelier first and with blanks between, and then any unit. */
 static const struct {
@@ -41,9 +42,7 @@ static const struct {
                       NO_UNITS},
     [COLUMN_NODES] = {"nodes", OF "(nodes|hosts)", NO_UNITS},
     [COLUMN_PPN] = {"ppn", "ppn|(ranks|procs|processes|tasks)(per|a)?node", NO_UNITS},
-    [COLUMN_BYTES] = {"bytes",
-                      MEAN "?(message|msg|buffer|data)?(size|length|len|bytes)(percall|call)?",
-                      SIZES},
+    [COLUMN_BYTES] = {"bytes", OF_ONE_CALL("bytes") " " OF_ONE_CALL("(size|length|len)"), SIZES},
     [COLUMN_CALLS] = {"calls", OF "(total)?(calls|invocations|visits)|callcount counts?", COUNTS},
     [COLUMN_COMMUTATIVE] = {"commutative", "(is)?commutative", NO_UNITS},
     [COLUMN_TIME] = {"time", "(total|tot|mpi)?time(total)?", TIMES},
