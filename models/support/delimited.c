@@ -37,12 +37,13 @@ static void end_record(G_GNUC_UNUSED int end, void *record)
 }
 
 /* Rewrites two things that libcsv does not know: runs of blanks as separators, where a unit in
- * brackets stays with its name; and text after a closing quote, which belongs inside. */
+ * brackets stays with its name; and text after a closing quote, which belongs inside. A raw \s
+ * would also match a byte within a letter. */
 static char *as_csv(const char *line, char separator)
 {
     static GRegex *rewrites[128];
     g_autofree char *pattern = g_strdup_printf(
-        separator == ' ' ? "\"[^\"]*\"(*SKIP)(*F)|(?<=\\S)\\s++(?=[^([])"
+        separator == ' ' ? "\"[^\"]*\"(*SKIP)(*F)|(?<=[^ \t])[ \t]++(?=[^([])"
                          : "(?<![^%c]) *\"((?:[^\"]|\"\")*+)(?:$(*SKIP)(*F)|\")([^%c\"]*)",
         separator, separator);
     GRegex **rewrite = &rewrites[(int)separator];

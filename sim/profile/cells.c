@@ -76,6 +76,21 @@ void profile_cells_merge(GArray *cells)
     g_array_set_size(cells, kept);
 }
 
+void profile_cells_cover(const GArray *cells, JsonObject *source)
+{
+    gint64 least = json_object_get_int_member(source, "min_bytes");
+    gint64 most = json_object_get_int_member(source, "max_bytes");
+    for (guint i = 0; i < cells->len; i++) {
+        const ProfileCell *cell = &g_array_index(cells, ProfileCell, i);
+        if (coll_collectives[cell->call.collective].has_data) {
+            least = MIN(least, cell->min_bytes);
+            most = MAX(most, cell->max_bytes);
+        }
+    }
+    json_object_set_int_member(source, "min_bytes", least);
+    json_object_set_int_member(source, "max_bytes", most);
+}
+
 char *profile_format_time(double time_us)
 {
     static const char *const units[] = {"us", "ms", "s"};

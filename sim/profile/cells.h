@@ -19,6 +19,10 @@ void profile_cells_merge(GArray *cells);
 /* The end of the group that starts at `first`: cells that differ in their size alone. */
 guint profile_cells_group_end(const GArray *cells, guint first);
 
+/* Widens the sizes in a table's `source` to those of all the calls, which its cells stand for. The
+ * preload hands on what lies outside. */
+void profile_cells_cover(const GArray *cells, JsonObject *source);
+
 /* "350 us", "1.25 s". */
 char *profile_format_time(double time_us);
 

@@ -107,12 +107,12 @@ def test_tune_times_only_the_profiles_cells_and_audit_judges_the_table():
     timings = json.loads(Path("table.json").read_text())["timings"]
     assert {(each["collective"], each["ranks"], each["bytes"]) for each in timings} == {
         ("bcast", ranks, size) for ranks in (5, 12) for size in (80, 300000)}
-    more = profile("bcast,12,12,1,300000,,9,", "bcast,40,40,1,300000,,9,", "scan,5,5,1,8,yes,1,")
-    found = {(row["collective"], row["ranks"]): row["table_time_us"] / row["time_us"]
+    more = profile("bcast,12,12,1,300000,,9,", "bcast,40,40,1,300000,,8,", "scan,5,5,1,8,yes,7,",
+                   "bcast,12,12,1,600000,,6,", "bcast,12,6,2,300000,,5,")
+    found = {row["calls"]: row["table_time_us"] / row["time_us"]
              for row in rows("audit", *more, "--table", "table.json", *LIBRARY, *MODEL)}
     gain = time("bcast", "table:table.json", 12, 300000) / time("bcast", DEFAULT, 12, 300000)
-    assert gain < 1 and found == pytest.approx({("bcast", 12): gain, ("bcast", 40): 1,
-                                                ("scan", 5): 1})
+    assert gain < 1 and found == pytest.approx({9: gain, 8: 1, 7: 1, 6: 1, 5: 1})
 
 
 def in_terminal(*arguments):

@@ -110,6 +110,9 @@ static gboolean make_cell(const Narrowing *narrowing, const ProfileRow *row, Pro
                  .op = row->noncommutative ? CASE_OP_NONCOMMUTATIVE : CASE_OP_SUM,
                  .mapping = {ppn_of(narrowing, row, (int)ranks), narrowing->placement}};
     *cell = (ProfileCell){call, row->bytes, row->bytes, row->calls, row->time_us};
+    if (coll_collectives[row->collective].has_counts)
+        note_once("note: a profile has one size for %s, so all its blocks are timed at that size",
+                  coll_collectives[row->collective].name);
     if (row->noncommutative && narrowing->scope->assume_commutative)
         return fail_input(error,
                           "%s:%d: this %s is not commutative, and rules under --assume-commutative "

@@ -2,6 +2,7 @@
  * for, and once in the whole catalogue. */
 #include "sim/tools/audit/savings.h"
 
+#include "models/support/json.h"
 #include "sim/decision/library_case.h"
 #include "sim/decision/lookup.h"
 #include "sim/support/note.h"
@@ -116,14 +117,36 @@ static gboolean choose_preload(const Group *group, GError **error)
     return TRUE;
 }
 
-/* NULL where the library keeps the call: an export and the preload both leave it other rank counts.
- */
-static const char *choice_of_table(const Table *table, const Case *call)
+static gboolean is_within(const Table *table, const char *min_key, const char *max_key,
+                          gint64 value)
+{
+    gint64 min = 0, max = G_MAXINT64;
+    json_need_int(table->source, min_key, 0, G_MAXINT64, &min, NULL);
+    json_need_int(table->source, max_key, 0, G_MAXINT64, &max, NULL);
+    return min <= value && value <= max;
+}
+
+/* An export leaves other rank counts to the library, and the preload also other sizes and ppn. */
+static gboolean is_served(const Table *table, const TableRow *row, const ProfileCell *cell)
+{
+    const Case *call = &cell->call;
+    if (call->ranks < row->min_ranks || call->ranks > row->max_ranks ||
+        !is_within(table, "min_ranks", "max_ranks", call->ranks))
+        return FALSE;
+    return table->library ||
+           (!table_nodes_differ(table, row, call->ranks, call->mapping.ppn,
+                                placement_names[call->mapping.placement]) &&
+            (!coll_collectives[call->collective].has_data ||
+             is_within(table, "min_bytes", "max_bytes",
+                       CLAMP(case_bytes(call), cell->min_bytes, cell->max_bytes))));
+}
+
+/* NULL where the library keeps the call. */
+static const char *choice_of_table(const Table *table, const ProfileCell *cell)
 {
     Lookup found;
-    if (!table || !lookup_choose(table, call, &found, NULL) || found.loaded ||
-        call->ranks < found.row->min_ranks || call->ranks > found.row->max_ranks ||
-        g_strcmp0(found.runs, TABLE_LIBRARY_DEFAULT) == 0)
+    if (!table || !lookup_choose(table, &cell->call, &found, NULL) || found.loaded ||
+        !is_served(table, found.row, cell) || g_strcmp0(found.runs, TABLE_LIBRARY_DEFAULT) == 0)
         return NULL;
     return found.runs;
 }
@@ -189,7 +212,7 @@ static gboolean find_group(const Group *group, const Table *table, GError **erro
         Saving *saving = &group->savings[at];
         saving->algorithm[WAY_TODAY] =
             library_case_resolve(&group->audit->job, &saving->cell.call, NULL);
-        saving->algorithm[WAY_TABLE] = choice_of_table(table, &saving->cell.call);
+        saving->algorithm[WAY_TABLE] = choice_of_table(table, &saving->cell);
         is_known |= saving->algorithm[WAY_TODAY] != NULL;
     }
     if (is_known && (!choose_rules(group, error) || !choose_preload(group, error)))
