@@ -1,5 +1,20 @@
 # Installation and the Debian package. Every link is relative, so an installation can be moved.
 include(GNUInstallDirs)
+
+if(TARGET collsim-bench)
+  install(TARGETS collsim-bench)
+endif()
+if(TARGET collsim-mpi)
+  install(TARGETS collsim-mpi collsim-preload)
+  install(FILES ../sim/native/include/collsim.h TYPE INCLUDE)
+  file(RELATIVE_PATH pkgconfig_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+  configure_file(collsim.pc.in collsim.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/collsim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+if(NOT WITH_SIMULATOR)
+  return()
+endif()
+
 set(programs ${CMAKE_INSTALL_LIBEXECDIR}/collsim)
 set(data ${CMAKE_INSTALL_DATADIR}/collsim)
 
@@ -24,14 +39,6 @@ install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME collsim)
-
-if(TARGET collsim-bench)
-  install(TARGETS collsim-bench collsim-mpi)
-  install(FILES ../sim/native/include/collsim.h TYPE INCLUDE)
-  file(RELATIVE_PATH pkgconfig_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
-  configure_file(collsim.pc.in collsim.pc @ONLY)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/collsim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-endif()
 
 add_custom_command(OUTPUT collsim.1 DEPENDS collsim man_page.py VERBATIM
                    COMMAND ${COLLSIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/man_page.py

@@ -1,8 +1,13 @@
-pkg_get_variable(SIMGRID_INCLUDE_DIR simgrid includedir)
-
 add_folder(sim/support USES algorithms models/support)
 add_folder(sim/case USES sim/support models/calibration models/table)
 add_folder(sim/decision USES sim/case models/library/facts)
+add_folder(sim/cli/common USES sim/case)
+# collsim-bench needs no more.
+if(NOT WITH_SIMULATOR)
+  return()
+endif()
+
+pkg_get_variable(SIMGRID_INCLUDE_DIR simgrid includedir)
 add_folder(sim/profile USES sim/case)
 add_folder(sim/timeline USES models/support)
 add_folder(sim/worker USES sim/case)
@@ -36,7 +41,6 @@ target_compile_definitions(sim_tools_load
 add_folder(sim/tools/plot USES sim/case)
 target_compile_definitions(sim_tools_plot PRIVATE COLLSIM_PYTHON="${COLLSIM_PYTHON}")
 
-add_folder(sim/cli/common USES sim/case)
 add_folder(sim/cli/options USES sim/cli/common sim/tools/check sim/tools/tune sim/tools/fit
                                 sim/tools/calibrate sim/tools/load sim/tools/plot
                                 sim/tools/audit sim/engines/loggp)

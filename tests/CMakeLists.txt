@@ -4,7 +4,7 @@ add_custom_target(unit_tests)
 foreach(source IN LISTS unit_tests)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE on_runtime)
+  target_link_libraries(${name} PRIVATE on_runtime sim_native_table)
   add_dependencies(unit_tests ${name})
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES LABELS unit TIMEOUT 300
@@ -38,7 +38,7 @@ add_library(fuzzer_entry OBJECT fuzz/fuzzer.c)
 target_link_libraries(fuzzer_entry PRIVATE on_runtime)
 if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
   add_executable(fuzzer fuzz/targets.c)
-  target_link_libraries(fuzzer PRIVATE fuzzer_entry on_runtime -fsanitize=fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzzer_entry on_runtime sim_native_table -fsanitize=fuzzer)
 endif()
 
 # The tests compile these with mpicc. This target only tells clang-tidy their flags.

@@ -8,12 +8,14 @@
 #include "models/calibration/measurements.h"
 #include "models/library/rules/rules.h"
 #include "models/loggp/loggp.h"
+#include "models/support/error.h"
 #include "models/support/hostfile.h"
 #include "models/support/json.h"
 #include "models/support/units.h"
 #include "models/table/table.h"
 #include "sim/case/case.h"
 #include "sim/decision/plan_file.h"
+#include "sim/native/table/live_table.h"
 #include "sim/profile/profile.h"
 
 static gboolean read_numbers(const char *text, GError **error)
@@ -160,12 +162,27 @@ static gboolean read_profile(const char *text, GError **error)
     return profile != NULL;
 }
 
+static gboolean read_live_table(const char *text, GError **error)
+{
+    char message[COLL_MESSAGE_SIZE];
+    LiveTable *table = live_table_parse(text, message);
+    if (!table)
+        return fail_input(error, "%s", message);
+    for (const LiveRow *row = table->rows; row < table->rows + table->n_rows; row++) {
+        const LiveRule *rule = live_row_rule(table, row, 0);
+        g_assert_true(!rule || rule == row->rules);
+    }
+    live_table_free(table);
+    return TRUE;
+}
+
 const FuzzTarget fuzz_targets[] = {{"numbers", read_numbers},
                                    {"algorithm", read_algorithm},
                                    {"hostfile", read_hostfile},
                                    {"rules", read_rules},
                                    {"measurements", read_measurements},
                                    {"table", read_table},
+                                   {"live-table", read_live_table},
                                    {"model", read_model},
                                    {"profile", read_profile},
                                    {"plan", read_plan},

@@ -20,7 +20,7 @@ enum { MOST_RANKS = 8, LONGEST = 42, ROOM = 2 * MOST_RANKS * LONGEST, UNTOUCHED 
 typedef struct {
     int layout, memory[ROOM], expected[ROOM];
     void *start;
-    int count;
+    int ints_per_element, count, counts[MOST_RANKS], displs[MOST_RANKS];
     MPI_Datatype type;
 } Buffer;
 
@@ -40,13 +40,12 @@ static int place_of(const Buffer *buffer, int index)
     }
 }
 
-static void lay_out(Buffer *buffer, int layout, int length)
+static void lay_out(Buffer *buffer, int layout)
 {
     MPI_Aint address;
     buffer->layout = layout;
     buffer->start =
         layout == ABSOLUTE ? MPI_BOTTOM : buffer->memory + (layout == DOWNWARDS ? ROOM - 1 : 0);
-    buffer->count = length;
     MPI_Get_address(buffer->memory, &address);
     if (layout == INTS)
         MPI_Type_dup(MPI_INT, &buffer->type);
@@ -58,8 +57,8 @@ static void lay_out(Buffer *buffer, int layout, int length)
         MPI_Type_create_indexed_block(3, 1, (int[]){2, 1, 0}, MPI_INT, &buffer->type);
     else
         MPI_Type_create_hindexed_block(1, 3, &address, MPI_INT, &buffer->type);
-    if (layout == TRIPLES || layout == REVERSED || layout == ABSOLUTE)
-        buffer->count /= 3;
+    buffer->ints_per_element =
+        layout == TRIPLES || layout == REVERSED || layout == ABSOLUTE ? 3 : 1;
     MPI_Type_commit(&buffer->type);
     for (int i = 0; i < ROOM; i++)
         buffer->memory[i] = buffer->expected[i] = UNTOUCHED;
@@ -69,80 +68,102 @@ static void ignore(Buffer *buffer, void *start)
 {
     MPI_Type_free(&buffer->type);
     buffer->start = start;
-    buffer->count = -7;
+    buffer->count = buffer->counts[0] = -7;
 }
-
-/* After the call, block `block` holds what `from` has for `to`. If `given`, it does so before. */
-static void put(Buffer *buffer, int block, int length, int from, int to, bool given)
-{
-    for (int i = 0; i < length; i++) {
-        int place = place_of(buffer, block * length + i);
-        buffer->expected[place] = 10000 * from + 100 * to + i;
-        if (given)
-            buffer->memory[place] = buffer->expected[place];
-    }
-}
-
-#define BOTH(send, recv)                                                                           \
-    (send)->start, (send)->count, (send)->type, (recv)->start, (recv)->count, (recv)->type
 
 typedef struct {
     const char *name;
     Buffer *send, *recv;
     int length, root;
     bool in_place;
+    bool varied; /* the v form: blocks differ, some are empty, and they lie backwards with gaps */
 } Trial;
+
+enum { ONLY_BLOCK = -1 };
+
+/* After the call, block `block` holds what `from` has for `to`. If `given`, it does so before. */
+static void put(const Trial *t, Buffer *buffer, int block, int from, int to, bool given)
+{
+    int length = t->varied ? t->length / 21 * (int[]){21, 0, 6, 12}[(from + to) % 4] : t->length;
+    int start = block == ONLY_BLOCK ? 0
+                : t->varied         ? (ranks - 1 - block) * LONGEST
+                                    : block * length;
+    for (int i = 0; i < length; i++) {
+        int place = place_of(buffer, start + i);
+        buffer->expected[place] = 10000 * from + 100 * to + i;
+        if (given)
+            buffer->memory[place] = buffer->expected[place];
+    }
+    buffer->count = length / buffer->ints_per_element;
+    if (block != ONLY_BLOCK) {
+        buffer->counts[block] = buffer->count;
+        buffer->displs[block] = start / buffer->ints_per_element;
+    }
+}
+
+#define BLOCK(buffer) (buffer)->start, (buffer)->count, (buffer)->type
+#define BLOCKS(buffer) (buffer)->start, (buffer)->counts, (buffer)->displs, (buffer)->type
 
 static void gather(const Trial *t, bool to_all)
 {
     bool receives = to_all || rank == t->root, in_place = t->in_place && receives;
-    put(t->send, 0, t->length, rank, 0, true);
+    put(t, t->send, ONLY_BLOCK, rank, 0, true);
     for (int from = 0; receives && from < ranks; from++)
-        put(t->recv, from, t->length, from, 0, in_place && from == rank);
+        put(t, t->recv, from, from, 0, in_place && from == rank);
     if (in_place)
         ignore(t->send, MPI_IN_PLACE);
     if (!receives)
         ignore(t->recv, (void *)8);
-    if (to_all)
-        CALL(allgather, Allgather, BOTH(t->send, t->recv));
+    if (to_all && t->varied)
+        CALL(allgatherv, Allgatherv, BLOCK(t->send), BLOCKS(t->recv));
+    else if (to_all)
+        CALL(allgather, Allgather, BLOCK(t->send), BLOCK(t->recv));
+    else if (t->varied)
+        CALL(gatherv, Gatherv, BLOCK(t->send), BLOCKS(t->recv), t->root);
     else
-        CALL(gather, Gather, BOTH(t->send, t->recv), t->root);
+        CALL(gather, Gather, BLOCK(t->send), BLOCK(t->recv), t->root);
 }
 
 static void scatter(const Trial *t)
 {
     for (int to = 0; to < ranks; to++)
-        put(t->send, to, t->length, t->root, to, true);
+        put(t, t->send, to, t->root, to, true);
     if (rank != t->root)
         ignore(t->send, (void *)8);
     if (rank == t->root && t->in_place)
         ignore(t->recv, MPI_IN_PLACE);
     else
-        put(t->recv, 0, t->length, t->root, rank, false);
-    CALL(scatter, Scatter, BOTH(t->send, t->recv), t->root);
+        put(t, t->recv, ONLY_BLOCK, t->root, rank, false);
+    if (t->varied)
+        CALL(scatterv, Scatterv, BLOCKS(t->send), BLOCK(t->recv), t->root);
+    else
+        CALL(scatter, Scatter, BLOCK(t->send), BLOCK(t->recv), t->root);
 }
 
 static void alltoall(const Trial *t)
 {
     for (int peer = 0; peer < ranks; peer++) {
-        put(t->in_place ? t->recv : t->send, peer, t->length, rank, peer, true);
-        put(t->recv, peer, t->length, peer, rank, false);
+        put(t, t->in_place ? t->recv : t->send, peer, rank, peer, true);
+        put(t, t->recv, peer, peer, rank, false);
     }
     if (t->in_place)
         ignore(t->send, MPI_IN_PLACE);
-    CALL(alltoall, Alltoall, BOTH(t->send, t->recv));
+    if (t->varied)
+        CALL(alltoallv, Alltoallv, BLOCKS(t->send), BLOCKS(t->recv));
+    else
+        CALL(alltoall, Alltoall, BLOCK(t->send), BLOCK(t->recv));
 }
 
 static void bcast(const Trial *t)
 {
-    put(t->recv, 0, t->length, t->root, 0, rank == t->root);
-    CALL(bcast, Bcast, t->recv->start, t->recv->count, t->recv->type, t->root);
+    put(t, t->recv, ONLY_BLOCK, t->root, 0, rank == t->root);
+    CALL(bcast, Bcast, BLOCK(t->recv), t->root);
 }
 
+/* Or its v form. */
 static bool is(const char *name, const char *collective)
 {
-    return strcspn(name, "=") == strlen(collective) &&
-           !strncmp(name, collective, strlen(collective));
+    return strncmp(name, collective, strlen(collective)) == 0;
 }
 
 static int count_wrong(Buffer *buffer)
@@ -160,12 +181,18 @@ static int try(const char *name, int variant)
     static Buffer send, recv;
     const int lengths[] = {21, LONGEST, 0};
     int round = variant / N_LAYOUTS;
-    Trial trial = {name, &send, &recv, lengths[round % 3], (variant + round) % ranks, round >= 3};
-    lay_out(&send, (variant + 2 * rank + 1 + round % 2) % N_LAYOUTS, trial.length);
-    lay_out(&recv, (variant + rank) % N_LAYOUTS, trial.length);
+    Trial trial = {name,
+                   &send,
+                   &recv,
+                   lengths[round % 3],
+                   (variant + round) % ranks,
+                   round >= 3,
+                   name[strcspn(name, "=") - 1] == 'v'};
+    lay_out(&send, (variant + 2 * rank + 1 + round % 2) % N_LAYOUTS);
+    lay_out(&recv, (variant + rank) % N_LAYOUTS);
     if (send.layout == ABSOLUTE && recv.layout == ABSOLUTE) { /* MPICH sees an alias */
         MPI_Type_free(&send.type);
-        lay_out(&send, INTS, trial.length);
+        lay_out(&send, INTS);
     }
     if (is(name, "allgather") || is(name, "gather"))
         gather(&trial, is(name, "allgather"));

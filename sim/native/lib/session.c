@@ -5,6 +5,7 @@
 #include <threads.h>
 
 #include "algorithms/base/text.h"
+#include "sim/native/lib/nodes.h"
 
 static int session_key = MPI_KEYVAL_INVALID;
 
@@ -28,26 +29,6 @@ static void create_key(void)
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_session, &session_key, NULL);
 }
 
-/* A node is named by its lowest rank. */
-static int map_nodes(CollSession *session)
-{
-    MPI_Comm node;
-    int label = session->rank;
-    int code = MPI_Comm_split_type(session->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    if (code != MPI_SUCCESS)
-        return code;
-    code = MPI_Bcast(&label, 1, MPI_INT, 0, node);
-    MPI_Comm_free(&node);
-
-    int *labels = malloc((size_t)session->ranks * sizeof(int));
-    if (labels && code == MPI_SUCCESS)
-        code = MPI_Allgather(&label, 1, MPI_INT, labels, 1, MPI_INT, session->comm);
-    if (labels && code == MPI_SUCCESS)
-        session->node_map = coll_node_map_new(session->ranks, labels);
-    free(labels);
-    return code == MPI_SUCCESS && !session->node_map ? MPI_ERR_NO_MEM : code;
-}
-
 static int start_session(MPI_Comm comm, CollSession *session)
 {
     int inter = 0;
@@ -60,7 +41,7 @@ static int start_session(MPI_Comm comm, CollSession *session)
     MPI_Comm_set_errhandler(session->comm, MPI_ERRORS_RETURN);
     MPI_Comm_rank(comm, &session->rank);
     MPI_Comm_size(comm, &session->ranks);
-    code = map_nodes(session);
+    code = coll_find_nodes(session->comm, &session->node_map);
     return code == MPI_SUCCESS ? MPI_Comm_set_attr(comm, session_key, session) : code;
 }
 

@@ -1,0 +1,81 @@
+"""Running MPI programs under libcollsim-preload, on Debian's libraries and on shared memory."""
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import COLLSIM, ROOT
+from test_native import LAUNCHERS
+
+FORCED = {"allgather": "bruck", "allgatherv": "pipelined_ring:segment=20", "allreduce": "ring",
+          "alltoall": "modified_bruck", "alltoallv": "pairwise", "barrier": "bruck",
+          "bcast": "scatter_allgather", "exscan": "recursive_doubling", "gather": "binomial",
+          "gatherv": "linear_nb", "reduce": "binomial", "reduce_scatter": "ring",
+          "reduce_scatter_block": "pairwise", "scan": "recursive_doubling", "scatter": "binomial",
+          "scatterv": "linear_nb"}
+ORDERED = {"allreduce": "recursive_doubling", "reduce": "in-order_binary",
+           "reduce_scatter": "non-overlapping:reduce=in-order_binary",
+           "reduce_scatter_block": "basic_linear:reduce=in-order_binary"}
+
+
+def row(collective, *rules, **members):
+    """Each rule is its first size, its algorithm and perhaps its ordered one."""
+    keys = ["min_bytes", "algorithm", "ordered_algorithm"]
+    return {"collective": collective, "element_bytes": 8, "min_ranks": 1, "max_ranks": 64,
+            "rules": [dict(zip(keys, rule)) for rule in rules], **members}
+
+
+def write_table(*rows, name="table.json", **members):
+    Path(name).write_text(json.dumps({"format": "collsim-table", "format_version": 2, "rows": rows,
+                                      **members}))
+    return Path(name).resolve()
+
+
+def forcing_table():
+    return write_table(*(row(collective, (0, algorithm, ORDERED.get(collective)))
+                         for collective, algorithm in FORCED.items()))
+
+
+def notices(result):
+    return re.findall(r"^collsim: (.*)$", result.stderr, re.M)
+
+
+def served(result):
+    """From the report: the calls of each collective that our algorithms ran, and that they left."""
+    calls = {}
+    for name, n, by in re.findall(r"^collsim: (\w+): (\d+) by (.*)$", result.stderr, re.M):
+        calls.setdefault(name, [0, 0])[by.startswith("the library")] += int(n)
+    return calls
+
+
+class Preloading:
+    def __init__(self, name, folder):
+        self.name, self.folder = name, folder
+        self.library = Path(COLLSIM).with_name(f"libcollsim-preload-{name}.so")
+        if not self.library.exists() or not shutil.which(f"mpirun.{name}"):
+            pytest.skip(f"collsim was not built for {name}")
+        self.idle = self.compile(f"idle_{name}.c", "-shared", "-fPIC")
+
+    def compile(self, source, *flags, compiler="mpicc", name=None):
+        output = self.folder / (name or Path(source).stem)
+        if not output.exists():
+            subprocess.run([f"{compiler}.{self.name}", ROOT / "tests/native" / source, *flags, "-o",
+                            output], check=True)
+        return output
+
+    def launch(self, ranks, *command, beside=(), status=0, **settings):
+        """A setting in lower case is one of COLLSIM_."""
+        settings = {key if key.isupper() else f"COLLSIM_{key.upper()}": value
+                    for key, value in {"report": 1, **settings}.items()}
+        settings["LD_PRELOAD"] = ":".join(map(str, [self.library, self.idle, *beside]))
+        result = subprocess.run(
+            [f"mpirun.{self.name}", *LAUNCHERS[self.name], "-np", str(ranks), "env",
+             *(f"{key}={value}" for key, value in settings.items()), *map(str, command)],
+            env={**os.environ, "UCX_TLS": "self,sm"}, stdin=subprocess.DEVNULL, capture_output=True,
+            text=True, timeout=550)
+        assert status is None or result.returncode == status, result.stdout + result.stderr
+        return result
