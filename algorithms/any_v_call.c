@@ -94,9 +94,11 @@ static int run_staged(const CollChoice *choice, const CollArguments *given, int 
     char *bytes = NULL;
     int code = MPI_Alloc_mem(blocks->total * word, MPI_INFO_NULL, &bytes);
     call->recv = bytes;
-    if (code == MPI_SUCCESS && !call->sent)
-        code = coll_pack(received_block(given, rank), bytes + blocks->offsets[rank] * word,
-                         given->comm);
+    bool all_are_input = choice->algorithm->collective == COLL_ALLTOALLV;
+    for (int peer = 0; peer < ranks && code == MPI_SUCCESS && !call->sent; peer++)
+        if (all_are_input || peer == rank)
+            code = coll_pack(received_block(given, peer), bytes + blocks->offsets[peer] * word,
+                             given->comm);
     if (code == MPI_SUCCESS)
         code = coll_run(choice, call);
     if (code != MPI_SUCCESS)
@@ -133,6 +135,23 @@ static int run_on_words(const CollChoice *choice, const CollArguments *given, in
     return run_staged(choice, given, rank, ranks, word, &call);
 }
 
+/* In place, an alltoallv takes scratch in the layout of its type, which cannot run downwards. */
+static int run_in_place(const CollChoice *choice, const CollArguments *given, int rank, int ranks,
+                        int64_t *room, CollCall call)
+{
+    MPI_Aint lower_bound, extent = 0;
+    int64_t size = 0;
+    MPI_Type_get_extent(given->type, &lower_bound, &extent);
+    if (extent >= 0)
+        return coll_run(choice, &call);
+    coll_bytes_of(given->type, 1, &size);
+    GivenSide all = {true, 0, given->counts, given->displs, MPI_PACKED};
+    CollSide received = side_from(all, ranks, room, size, 1);
+    received.blocks.starts = NULL;
+    call.received = &received;
+    return run_staged(choice, given, rank, ranks, 1, &call);
+}
+
 int coll_run_v_arguments(const CollChoice *choice, const CollArguments *given, int rank, int ranks,
                          const CollNodeMap *node_map)
 {
@@ -154,9 +173,13 @@ int coll_run_v_arguments(const CollChoice *choice, const CollArguments *given, i
                      .node_map = node_map,
                      .sent = roles.sends ? &sent : NULL,
                      .received = roles.receives ? &received : NULL};
-    int code = choice->algorithm->collective == COLL_ALLGATHERV
-                   ? run_on_words(choice, given, rank, ranks, room, call)
-                   : coll_run(choice, &call);
+    int code;
+    if (choice->algorithm->collective == COLL_ALLGATHERV)
+        code = run_on_words(choice, given, rank, ranks, room, call);
+    else if (choice->algorithm->collective == COLL_ALLTOALLV && !roles.sends)
+        code = run_in_place(choice, given, rank, ranks, room, call);
+    else
+        code = coll_run(choice, &call);
     free(room);
     return code;
 }
