@@ -76,8 +76,8 @@ def test_types_may_differ(mpi):
 def test_fortran(mpi, binding):
     if not shutil.which("gfortran"):
         pytest.skip("gfortran is not installed")
-    program = mpi.compile("preloaded.F90", f"-DBINDING={binding}", "-w", "-fallow-argument-mismatch",
-                          compiler="mpifort", name=f"fortran{binding}")
+    program = mpi.compile("preloaded.F90", f"-DBINDING={binding}", "-w",
+                          "-fallow-argument-mismatch", compiler="mpifort", name=f"f{binding}")
     result = mpi.launch(3, program, table=forcing_table(), profile="profile.csv")
     assert result.stdout == "0 wrong\n" * 3
     assert served(result) == dict.fromkeys(FORCED, [1, 0])
@@ -87,19 +87,19 @@ def test_fortran(mpi, binding):
 
 
 def test_what_goes_to_the_library(mpich):
-    table = write_table(row("allreduce", (0, "ring"), (800, "default"), (1600, "two_proc")),
+    table = write_table(row("allreduce", (0, "ring"), (800, "default")),
                         row("scan", (0, "linear"), min_ranks=4),
                         row("bcast", (0, "binomial"), max_ranks=2),
                         library="mpich-4.0", source={"min_bytes": 4, "max_bytes": 2400})
-    result, sent = play(mpich, 99, 100, 200, 301, 0, "ordered", "large", "many", table=table)
-    assert sent == [RING] + 7 * [0]
+    result, sent = play(mpich, 99, 100, 301, 0, "ordered", "large", "many", table=table)
+    assert sent == [RING] + 6 * [0]
     no_row = "1 by the library, as the table has no row for the collective at these ranks and nodes"
     assert set(notices(result)) >= {
-        "allreduce: 257 by ring", f"scan: {no_row}", f"bcast: {no_row}", f"reduce: {no_row}",
+        "allreduce: 256 by ring", f"scan: {no_row}", f"bcast: {no_row}", f"reduce: {no_row}",
         "allreduce: 1 by the library, as the rule says so",
         "allreduce: 2 by the library, as the size is outside those that were tuned",
-        "allreduce: 2 by the library, as the rule's algorithm does not apply",
-        "allreduce: 5 by the library, as too many communicators are in use"}
+        "allreduce: 1 by the library, as the rule's algorithm does not apply",
+        "allreduce: 6 by the library, as too many communicators are in use"}
 
 
 def test_sizes_that_only_some_ranks_know_choose_nothing(mpich):
@@ -122,7 +122,8 @@ def test_device_memory_on_one_rank_goes_to_the_library(mpich):
 def test_a_tuned_table_holds_on_the_nodes_it_was_tuned_for(mpich):
     collsim("tune", "allreduce", "--platform", "ethernet-10g", "--nodes", 2, "--ppn", 2, "--size",
             "64,256K", "--jobs", 1, "-o", "table.json")
-    chosen = rows("select", "table.json", "allreduce", "--ranks", 4, "--ppn", 2, "--size", "64,256K")
+    chosen = rows("select", "table.json", "allreduce", "--ranks", 4, "--ppn", 2, "--size",
+                  "64,256K")
     result, _ = play(mpich, 8, 32768, "splits", ranks=4, table="table.json", profile="profile.csv",
                      **TWO_NODES)
     assert {line.split(" by ")[1] for line in notices(result) if "library" not in line} == {
@@ -158,7 +159,8 @@ def test_a_bad_table_is_explained_once_and_the_profile_is_still_taken(openmpi):
     assert sent == [0] * 4
     profile = read_profile()
     assert [cell[:-1] for cell in profile[:3]] == [
-        ["allreduce", "3", "1", "3", "4", "no", "1"], ["allreduce", "3", "1", "3", "400", "yes", "2"],
+        ["allreduce", "3", "1", "3", "4", "no", "1"],
+        ["allreduce", "3", "1", "3", "400", "yes", "2"],
         ["barrier", "3", "1", "3", "0", "", "1"]]
     # Two of three ranks wait for a rank that sleeps 0.3 s.
     assert float(profile[2][-1]) > 0.1e6

@@ -25,6 +25,12 @@ int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int to, 
                          comm, status);
 }
 
+int MPI_Send(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
+{
+    n_sent++;
+    return PMPI_Send(buffer, count, type, to, tag, comm);
+}
+
 int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
               MPI_Request *request)
 {
