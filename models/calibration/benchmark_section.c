@@ -39,17 +39,21 @@ typedef struct {
 
 static const CollectiveTest COLLECTIVE_TESTS[] = {
     {"allgather", "allgather", FALSE},
+    {"allgatherv", "allgatherv", FALSE},
     {"allreduce", "allreduce", TRUE},
     {"all-?to-?all( personalized exchange)?", "alltoall", FALSE},
+    {"all-?to-?allv( personalized exchange)?", "alltoallv", FALSE},
     {"barrier", "barrier", FALSE},
     {"bcast|broadcast", "bcast", FALSE},
     {"exscan", "exscan", TRUE},
     {"gather", "gather", FALSE},
+    {"gatherv", "gatherv", FALSE},
     {"reduce", "reduce", TRUE},
     {"reduce.scatter", "reduce_scatter", TRUE},
     {"reduce.scatter.block", "reduce_scatter_block", TRUE},
     {"scan", "scan", TRUE},
     {"scatter", "scatter", FALSE},
+    {"scatterv", "scatterv", FALSE},
 };
 
 typedef struct {

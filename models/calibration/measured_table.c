@@ -281,6 +281,11 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
 {
     const Delimited *table = layout->table;
     gboolean sized = layout->size.index >= 0;
+    if (!g_str_equal(word_in(table, row, "blocks", "equal"), "equal")) {
+        measurements_warn_once(measurements, "%s: rows whose blocks are not equal are left out",
+                               table->path);
+        return TRUE;
+    }
     int count = -1, method = METHOD_NONE;
     MeasuredCall call = {
         .path = g_intern_string(table->path),

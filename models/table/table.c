@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "models/table/agreement.h"
+
 static void rule_free(gpointer data)
 {
     TableRule *rule = data;
@@ -74,6 +76,7 @@ static double size_ratio(int a, int b)
 static int nearest_element_bytes(const Table *table, const char *collective, int wanted)
 {
     int nearest = 0;
+    wanted = table_rows_see_type(collective) ? wanted : 1;
     for (guint i = 0; i < table->rows->len; i++) {
         const TableRow *row = table->rows->pdata[i];
         if (strcmp(row->collective, collective) != 0)

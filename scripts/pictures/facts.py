@@ -8,7 +8,7 @@ from . import words
 
 # In the order of a caption. Any other fact is named only where it tells two panels apart.
 HEADLINE = ("collective", "subject", "algorithm", "job", "ranks", "size", "platform", "library",
-            "type", "root", "in_place", "ppn", "origin", "engine")
+            "type", "blocks", "root", "in_place", "ppn", "origin", "engine")
 USUAL = {"type": "double", "root": "0", "ppn": "1"}
 ENGINES = {"smpi": "SMPI", "flow": "flow", "loggp": "LogGP", "native": "measured",
            "closed-form": "closed forms"}
@@ -43,7 +43,8 @@ class Facts:
             return words.shortened(f"{key.removeprefix('collsim/')} {value}{unit}", 40)
         phrases = {"platform": re.sub(r"^.*/|\.(xml|json)$", "", value), "root": f"root {value}",
                    "in_place": "in place", "ppn": f"{value} per node", "file": value,
-                   "engine": ENGINES.get(value, value)}
+                   "engine": ENGINES.get(value, value),
+                   "blocks": f"blocks from {value}" if "." in value else f"{value} blocks"}
         return words.shortened(phrases.get(key, value if key in HEADLINE else f"{key}={value}"), 90)
 
 

@@ -89,6 +89,7 @@ class Record:
                                                          "placement") if self.has(key)}
         named["platform"] = self.text("platform", self.text("model", ""))
         named |= {key: str(self.whole(key)) for key in ("root", "ppn") if self.has(key)}
+        named["blocks"] = self.text("blocks", "")
         if str(self.values.get("in_place")).lower() == "true":
             named["in_place"] = "yes"
         return Facts(tuple({**settings, **named}.items())).plus()

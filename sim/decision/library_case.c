@@ -1,5 +1,7 @@
 #include "sim/decision/library_case.h"
 
+#include "sim/case/blocks.h"
+
 static LibraryNodes nodes_of_hostfile(const Setup *setup, const Case *call)
 {
     g_autoptr(CollNodeMap) map = setup_place(setup, call->ranks, call->mapping);
@@ -17,6 +19,11 @@ LibraryCall library_case_call(const Setup *setup, const Case *call)
     LibraryCall seen = {coll_collectives[call->collective].name, call->ranks, call->count,
                         case_types[call->type].size,
                         .commutative = call->op != CASE_OP_NONCOMMUTATIVE};
+    seen.in_place = call->in_place && call->collective == COLL_ALLTOALLV;
+    if (blocks_decisive_bytes(call) != case_bytes(call)) {
+        seen.count = blocks_decisive_bytes(call);
+        seen.element_bytes = 1;
+    }
     if (setup && setup->hosts && (guint)call->ranks <= g_strv_length(setup->hosts))
         seen.nodes = nodes_of_hostfile(setup, call);
     else if (call->mapping.ppn > 0)

@@ -92,12 +92,12 @@ static void test_what_runs_applies(void)
     }
 }
 
-static void test_open_mpi_has_58_algorithms(void)
+static void test_open_mpi_has_66_algorithms(void)
 {
     const struct {
         const char *library;
         guint algorithms;
-    } versions[] = {{"openmpi-4.1", 57}, {"openmpi-5.0", 58}, {"openmpi-6.0", 61}};
+    } versions[] = {{"openmpi-4.1", 64}, {"openmpi-5.0", 66}, {"openmpi-6.0", 69}};
     for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
         guint total = 0;
         for (int collective = 0; collective < COLL_N_COLLECTIVES; collective++) {
@@ -216,7 +216,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/library/names-are-in-the-catalogue", test_names_are_in_the_catalogue);
     g_test_add_func("/library/what-runs-applies", test_what_runs_applies);
-    g_test_add_func("/library/open-mpi-has-58-algorithms", test_open_mpi_has_58_algorithms);
+    g_test_add_func("/library/open-mpi-has-66-algorithms", test_open_mpi_has_66_algorithms);
     g_test_add_func("/library/resolve", test_resolve);
     g_test_add_func("/library/inner-calls-follow-the-table", test_inner_calls_follow_the_table);
     g_test_add_func("/library/rules-reach-the-steps", test_rules_reach_the_steps_of_a_composition);

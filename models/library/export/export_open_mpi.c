@@ -162,7 +162,7 @@ static gboolean han_serves(const Library *library, const char *collective)
                                          "gather",    "reduce",    "scatter", NULL};
     return library->version >= 50 &&
            (g_strv_contains(served, collective) ||
-            (library->version >= 60 && g_str_equal(collective, "alltoall")));
+            (library->version >= 60 && g_str_has_prefix(collective, "alltoall")));
 }
 
 /* Across nodes han outranks tuned, and a test on one node would not show it. A list of components

@@ -34,7 +34,7 @@ typedef enum {
 /* As it follows "with" or "for": "a non-commutative operation". */
 const char *library_condition_text(LibraryCondition condition);
 
-/* Calls are taken to have separate buffers, equal blocks and, if commutative, a built-in
+/* Calls are taken to have equal blocks and, if commutative, a built-in
  * operation. `value` is the algorithm's segment size in bytes, or its radix. */
 gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *call, gint64 value);
 
@@ -66,8 +66,16 @@ typedef struct {
 typedef struct {
     const char *collective;
     /* Its count: the outer one, that times all ranks or a node's, or a segment of it. The tail is a
-     * last segment that is shorter than the others. */
-    enum { PART_WHOLE, PART_ALL_BLOCKS, PART_NODE_BLOCKS, PART_SEGMENT, PART_TAIL } part;
+     * last segment that is shorter than the others. Or it is one element of a type for all blocks.
+     */
+    enum {
+        PART_WHOLE,
+        PART_ALL_BLOCKS,
+        PART_ALL_AS_ONE,
+        PART_NODE_BLOCKS,
+        PART_SEGMENT,
+        PART_TAIL
+    } part;
     LibraryLevel level;
     const char *key; /* the composite's parameter, if it is not named after the collective */
     /* The library uses shared buffers, which no rule reaches. Its flat default stands for them. */
@@ -117,6 +125,8 @@ typedef struct {
     const char *const *without_size;
     const LibraryAlgorithm *compositions; /* NULL without an upper layer, like their defaults */
     const LibraryDefault *composition_defaults;
+    /* What runs for the collectives that no file can choose for, as collsim text; or NULL. */
+    const LibraryDefault *fixed;
 } LibraryFacts;
 
 extern const LibraryFacts open_mpi_facts, mpich_facts, ucc_facts;

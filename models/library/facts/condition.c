@@ -45,8 +45,11 @@ gboolean library_condition_holds(LibraryCondition condition, const LibraryCall *
     gint64 power = (gint64)1 << (g_bit_storage(call->ranks) - 1);
     switch (condition) {
     case WHEN_ALWAYS:
-    case WHEN_NOT_IN_PLACE:
         return TRUE;
+    case WHEN_IN_PLACE:
+        return call->in_place;
+    case WHEN_NOT_IN_PLACE:
+        return !call->in_place;
     case WHEN_COMMUTATIVE:
         return call->commutative;
     case WHEN_NONCOMMUTATIVE:

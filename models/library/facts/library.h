@@ -47,6 +47,7 @@ typedef struct {
     gboolean commutative;
     LibraryNodes nodes;
     LibraryLevel level;
+    gboolean in_place; /* told of an alltoallv only */
 } LibraryCall;
 
 /* The algorithms that the tuning file can ask for and collsim can simulate, with their parameters

@@ -32,6 +32,10 @@ static const LibraryAlgorithm algorithms[] = {
     {RENAMED("allgather", "recexch_halving", "recexch:distance=halving"), .since = 42,
      NEEDS_UNIFORM_TYPES, .params = {&radix, &single_phase}},
 
+    {RENAMED("allgatherv", "brucks", "bruck")},
+    {NAMED("allgatherv", "recursive_doubling"), .redirects = {GUARD(WHEN_NOT_POWER_OF_TWO)}},
+    {RENAMED("allgatherv", "ring", "pipelined_ring"), .akin = "ring", NEEDS_UNIFORM_TYPES},
+
     {NAMED("allreduce", "recursive_doubling")},
     {NAMED("allreduce", "reduce_scatter_allgather"), .akin = "rabenseifner", HALVING},
     {NAMED("allreduce", "smp"), TWO_LEVEL_REDUCTION,
@@ -52,6 +56,10 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("alltoall", "scattered"), .akin = "linear", NOT_IN_PLACE},
     /* It reads the receive buffer alone, which makes it no choice for other calls. */
     {RENAMED("alltoall", "pairwise_sendrecv_replace", "sendrecv_replace"),
+     .redirects = {GUARD(WHEN_NOT_IN_PLACE)}},
+
+    {NAMED("alltoallv", "scattered"), .akin = "basic_linear", NOT_IN_PLACE},
+    {RENAMED("alltoallv", "pairwise_sendrecv_replace", "sendrecv_replace"),
      .redirects = {GUARD(WHEN_NOT_IN_PLACE)}},
 
     {RENAMED("barrier", "dissemination", "bruck"), .until = 40},
@@ -103,12 +111,16 @@ static const LibraryAlgorithm algorithms[] = {
 static const LibraryDefault defaults[] = {
     {"allgather", WHEN_NOT_POWER_OF_TWO, .all_blocks = TRUE, .bands = {{1, "brucks 80K=ring"}}},
     {"allgather", .all_blocks = TRUE, .bands = {{1, "recursive_doubling 512K=ring"}}},
+    {"allgatherv", WHEN_NOT_POWER_OF_TWO, .all_blocks = TRUE, .bands = {{1, "brucks 80K=ring"}}},
+    {"allgatherv", .all_blocks = TRUE, .bands = {{1, "recursive_doubling 512K=ring"}}},
     {"allreduce", WHEN_USER_OPERATION, .bands = {{1, "recursive_doubling"}}},
     {"allreduce", WHEN_COUNT_BELOW_POWER, .bands = {{1, "recursive_doubling"}}},
     {"allreduce", .bands = {{1, "recursive_doubling 9=reduce_scatter_allgather"}}},
     {"alltoall", .bands = {
         {1, "scattered 32769=pairwise"},
         {9, "brucks 257=scattered 32769=pairwise"}}},
+    {"alltoallv", WHEN_IN_PLACE, .bands = {{1, "pairwise_sendrecv_replace"}}},
+    {"alltoallv", .bands = {{1, "scattered"}}},
     {"barrier", WHEN_ONE_RANK_A_NODE, .since = 41, .bands = {{1, "k_dissemination"}}},
     {"barrier", WHEN_ONE_RANK_A_NODE, .bands = {{1, "dissemination"}}},
     {"barrier", .bands = {{1, "smp"}}},
@@ -135,6 +147,14 @@ static const LibraryDefault defaults[] = {
     {"scan", WHEN_INTERLEAVED_NODES, .bands = {{1, "recursive_doubling"}}},
     {"scan", .bands = {{1, "smp"}}},
     {"scatter", .bands = {{1, "binomial"}}},
+    {0},
+};
+
+/* Each has one blocking algorithm. */
+static const LibraryDefault fixed[] = {
+    {"gatherv", .since = 43, .bands = {{1, "linear_nb"}}},
+    {"gatherv", .bands = {{1, "linear_nb"}, {32, "linear_sync"}}},
+    {"scatterv", .bands = {{1, "linear_nb"}}},
     {0},
 };
 
@@ -177,11 +197,14 @@ static const LibraryDefault composition_defaults[] = {
 };
 /* clang-format on */
 
-static const char *const keyed_on_all_blocks[] = {"allgather", "reduce_scatter",
+static const char *const keyed_on_all_blocks[] = {"allgather", "allgatherv", "reduce_scatter",
                                                   "reduce_scatter_block", NULL};
 
-/* A size test is fatal for barrier and the scans, and counts elements for gather and scatter. */
-static const char *const without_size[] = {"barrier", "exscan", "gather", "scan", "scatter", NULL};
+/* A size test is fatal for barrier and the scans, and counts elements for gather and scatter. For
+ * alltoallv it tests what each rank sends, on which they need not agree. */
+static const char *const without_size[] = {"alltoallv", "barrier", "exscan", "gather",
+                                           "scan",      "scatter", NULL};
 
 const LibraryFacts mpich_facts = {algorithms,   defaults,     keyed_on_all_blocks,
-                                  without_size, compositions, composition_defaults};
+                                  without_size, compositions, composition_defaults,
+                                  fixed};

@@ -15,6 +15,7 @@ static const LibraryParam job_radix = {"radix",     OPEN_MPI_RADIX_VARIABLE, "4"
 /* collsim uses Open MPI's names. */
 #define NAMED(of, number, text) .collective = (of), .id = (number), .name = (text), .equals = (text)
 #define TWO_RANKS_ONLY .redirects = {{WHEN_OVER_TWO_RANKS, LIBRARY_CALL_FAILS}}
+#define OWN_WAY_IN_PLACE .redirects = {{WHEN_IN_PLACE, LIBRARY_ACTS_AS "basic_inplace"}}
 
 static const LibraryAlgorithm algorithms[] = {
     /* From 256 ranks the default of its broadcast may be split_binary_tree. */
@@ -28,6 +29,14 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("allgather", 6, "two_proc"), TWO_RANKS_ONLY},
     {NAMED("allgather", 7, "sparbit"), .since = 50, NEEDS_UNIFORM_TYPES},
     {NAMED("allgather", 8, "direct-messaging"), .since = 60},
+
+    {"allgatherv", "default", "gatherv_bcast", .id = 1,
+     .inner = {{.collective = "gatherv"}, {"bcast", .part = PART_ALL_AS_ONE}}},
+    {NAMED("allgatherv", 2, "bruck")},
+    {NAMED("allgatherv", 3, "ring"), .akin = "pipelined_ring"},
+    {NAMED("allgatherv", 4, "neighbor"), .redirects = {{WHEN_ODD_RANKS, "ring"}}},
+    {NAMED("allgatherv", 5, "two_proc"), TWO_RANKS_ONLY},
+    {NAMED("allgatherv", 6, "sparbit"), .since = 50, NEEDS_UNIFORM_TYPES},
 
     {NAMED("allreduce", 1, "basic_linear")},
     {NAMED("allreduce", 2, "nonoverlapping"),
@@ -51,6 +60,9 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("alltoall", 3, "modified_bruck"), .since = 50},
     {NAMED("alltoall", 4, "linear_sync")},
     {NAMED("alltoall", 5, "two_proc"), TWO_RANKS_ONLY},
+
+    {NAMED("alltoallv", 1, "basic_linear"), .akin = "scattered", OWN_WAY_IN_PLACE},
+    {NAMED("alltoallv", 2, "pairwise"), OWN_WAY_IN_PLACE},
 
     {NAMED("barrier", 1, "linear")},
     {NAMED("barrier", 2, "double_ring")},
@@ -115,11 +127,23 @@ static const char *const keyed_on_all_blocks[] = {"allgather", "alltoall", "redu
                                                   "reduce_scatter_block", NULL};
 
 /* Scans are keyed on the type alone. Gather and scatter are keyed on send arguments that MPI lets
- * some ranks leave at zero, so with two rules the ranks of one call could choose differently. */
-static const char *const without_size[] = {"barrier", "exscan", "gather", "scan", "scatter", NULL};
+ * some ranks leave at zero, so with two rules the ranks of one call could choose differently. So
+ * they could in an allgatherv, whose key is the receive counts times the size of the send type. An
+ * alltoallv has none. */
+static const char *const without_size[] = {"allgatherv", "alltoallv", "barrier", "exscan",
+                                           "gather",     "scan",      "scatter", NULL};
+
+/* coll/tuned leaves these to coll/basic. */
+static const LibraryDefault fixed[] = {
+    {"gatherv", .since = 60, .bands = {{1, "linear_nb"}}},
+    {"gatherv", .bands = {{1, "basic_linear"}}},
+    {"scatterv", .bands = {{1, "basic_linear"}}},
+    {0},
+};
 
 const LibraryFacts open_mpi_facts = {algorithms,   open_mpi_defaults, keyed_on_all_blocks,
-                                     without_size, han_compositions,  han_defaults};
+                                     without_size, han_compositions,  han_defaults,
+                                     fixed};
 
 const char *const open_mpi_collectives[OPEN_MPI_N_COLLECTIVES + 1] = {"allgather",
                                                                       "allgatherv",

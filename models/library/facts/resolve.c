@@ -4,6 +4,7 @@
 #include "models/library/facts/algorithm.h"
 #include "models/library/facts/spec.h"
 #include "models/support/units.h"
+#include "models/table/agreement.h"
 
 static char *resolve_flat(const LibraryJob *job, const LibraryCall *call, const char *algorithm);
 
@@ -82,6 +83,11 @@ static LibraryCall inner_call(const LibraryCall *call, const LibraryAlgorithm *o
     LibraryCall step = *call;
     step.collective = inner->collective;
     step.count = inner_count(call, outer, inner);
+    if (inner->part == PART_ALL_AS_ONE) {
+        step.element_bytes =
+            (int)CLAMP(call->count * call->element_bytes * call->ranks, 1, G_MAXINT);
+        step.count = 1;
+    }
     if (inner->level != COMM_WHOLE) {
         step.level = inner->level;
         step.ranks = inner->level == COMM_NODE ? call->nodes.ppn : call->nodes.nodes;
@@ -223,6 +229,9 @@ char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char
     /* UCC hands users' operations back to the MPI library above it. */
     if (job->library->family == LIBRARY_UCC && !call->commutative)
         return NULL;
+    char *fixed = default_name(job->library, library_facts(job->library)->fixed, call);
+    if (fixed)
+        return fixed;
     LibraryCall placed = with_nodes(job, call);
     Request request = request_for(job, &placed, algorithm);
     const LibraryAlgorithm *composition = composition_that_runs(request, &placed);
@@ -235,13 +244,23 @@ char *library_resolve(const LibraryJob *job, const LibraryCall *call, const char
     return resolve_step(job, &step, composition->inner);
 }
 
+static char *v_left_out(const Library *library, const LibraryCall *call)
+{
+    if (library->family != LIBRARY_OPEN_MPI || library->version < 60 || library->flat ||
+        table_rules_see_size(call->collective) || call->nodes.nodes == 1 || call->nodes.ppn == 1)
+        return NULL;
+    return g_strdup_printf("on several nodes, %s may give this %s to han, which is not simulated; "
+                           "this is what runs without han",
+                           library->title, call->collective);
+}
+
 char *library_left_out(const LibraryJob *job, const LibraryCall *call, const char *algorithm)
 {
     LibraryCall placed = with_nodes(job, call);
     const LibraryAlgorithm *composition =
         composition_that_runs(request_for(job, &placed, algorithm), &placed);
     if (!composition)
-        return NULL;
+        return v_left_out(job->library, &placed);
     gboolean shared = FALSE;
     for (const LibraryInnerCall *inner = composition->inner; inner->collective; inner++)
         shared |= inner->shared_buffers;

@@ -72,8 +72,8 @@ static const LibraryDefault defaults[] = {
 static const char *const keyed_on_all_blocks[] = {"allgather", "alltoall", "reduce_scatter", NULL};
 static const char *const without_size[] = {"barrier", "gather", NULL};
 
-const LibraryFacts ucc_facts = {algorithms,   defaults, keyed_on_all_blocks,
-                                without_size, NULL,     NULL};
+const LibraryFacts ucc_facts = {algorithms, defaults, keyed_on_all_blocks, without_size, NULL,
+                                NULL,       NULL};
 
 /* The smallest radix that leaves the fewest ranks outside full groups. With several ranks a node it
  * stays within a socket, which is taken to be the node. */

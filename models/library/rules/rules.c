@@ -131,8 +131,8 @@ Rules *rules_parse(const Library *library, const char *text, gsize length)
 
 static gint64 size_key(const LibraryCall *call)
 {
-    const char *const of_one_block[] = {"allreduce", "bcast", "reduce", NULL};
-    if (g_str_equal(call->collective, "barrier"))
+    const char *const of_one_block[] = {"allgatherv", "allreduce", "bcast", "reduce", NULL};
+    if (g_str_equal(call->collective, "barrier") || g_str_equal(call->collective, "alltoallv"))
         return 0;
     if (g_str_has_suffix(call->collective, "scan"))
         return (gint64)call->ranks * call->element_bytes;

@@ -81,6 +81,10 @@ static void lint_size_key(Rules *rules, const RulesBlock *block)
                      "%s: with more than one rule in a block, ranks that pass an unused send count "
                      "of 0 choose another algorithm and the job aborts",
                      collective);
+    else if (g_str_equal(collective, "allgatherv"))
+        rules_report(rules, FINDING_CAUTION, block->line,
+                     "allgatherv: the size that rules see is the receive counts times the send "
+                     "type's size, so with mixed datatypes ranks can choose different rules");
     else if (!library_rules_see_size(rules->library, collective))
         rules_report(rules, FINDING_MISREAD, block->line,
                      "%s: the size that rules see does not depend on the count", collective);
@@ -88,12 +92,7 @@ static void lint_size_key(Rules *rules, const RulesBlock *block)
 
 void rules_lint_block(Rules *rules, const RulesBlock *block)
 {
-    const char *const not_simulated[] = {"allgatherv", "alltoallv", NULL};
-    if (g_str_equal(block->collective, "allgatherv") && block->rules->len > 1)
-        rules_report(rules, FINDING_CAUTION, block->line,
-                     "allgatherv: the size that rules see is the receive counts times the send "
-                     "type's size, so with mixed datatypes ranks can choose different rules");
-    if (g_strv_contains(not_simulated, block->collective) || block->min_ranks > block->max_ranks)
+    if (block->min_ranks > block->max_ranks)
         return;
     if (!library_next_algorithm(rules->library, block->collective, NULL)) {
         rules_report(rules, FINDING_MISREAD, block->line, "rules for %s have no effect",

@@ -1,7 +1,13 @@
 #include "sim/cli/common/sweep_options.h"
 
+#include <string.h>
+
 #include "models/support/error.h"
+#include "models/support/files.h"
+#include "sim/case/block_file.h"
+#include "sim/case/blocks.h"
 #include "sim/cli/common/command.h"
+#include "sim/support/names.h"
 #include "sim/support/note.h"
 
 enum { ROUNDINGS_SHOWN = 6 };
@@ -20,6 +26,65 @@ void sweep_options_add(SweepOptions *options, GOptionContext *context)
          options->takes_types ? "LIST" : "TYPE"},
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
+}
+
+void sweep_options_add_blocks(SweepOptions *options, GOptionContext *context)
+{
+    const GOptionEntry entries[] = {
+        {"blocks", 0, 0, G_OPTION_ARG_FILENAME, &options->blocks,
+         "For v collectives and reduce_scatter: equal (the default), uneven, sparse, strided, "
+         "reversed, gaps, shuffled, or a file of sizes in bytes",
+         "KIND"},
+        G_OPTION_ENTRY_NULL};
+    command_add_options(context, entries);
+}
+
+static gboolean read_block_file(SweepOptions *options, gboolean ranks_given, GError **error)
+{
+    Case *call = &options->listed;
+    gint64 rounded = 0;
+    g_autofree char *text = files_read_text(options->blocks, error);
+    if (!text || !sweep_options_type(options, &call->type, error) ||
+        !block_file_parse(text, options->blocks, call, &rounded, error))
+        return FALSE;
+    if (options->size || options->count)
+        return fail_input(error, "%s gives the sizes, so leave out --size and --count",
+                          options->blocks);
+    if (rounded)
+        note_once("note: %" G_GINT64_FORMAT " of the sizes in %s are rounded up to whole elements "
+                  "of %s; --type char keeps them",
+                  rounded, options->blocks, case_types[call->type].name);
+    g_autofree char *count = g_strdup_printf("%" G_GINT64_FORMAT, call->count);
+    g_autofree char *ranks = g_strdup_printf("%d", call->ranks);
+    options->count = (char *)g_intern_string(count);
+    if (!options->ranks && !ranks_given)
+        options->ranks = (char *)g_intern_string(ranks);
+    return TRUE;
+}
+
+gboolean sweep_options_read_blocks(SweepOptions *options, CollCollective collective,
+                                   gboolean in_place, gboolean ranks_given, GError **error)
+{
+    const char *typed = options->blocks, *name = coll_collectives[collective].name;
+    options->listed = (Case){.collective = collective, .in_place = in_place};
+    if (!typed)
+        return TRUE;
+    int kind = names_find("kind of blocks", typed, case_blocks_names, NULL);
+    if (kind != CASE_BLOCKS_EQUAL && !coll_collectives[collective].has_counts)
+        return fail_input(error, "--blocks: those of %s are always equal", name);
+    if (kind < 0 && (strpbrk(typed, "./") || g_file_test(typed, G_FILE_TEST_EXISTS)))
+        return read_block_file(options, ranks_given, error);
+    if (kind >= blocks_n_kinds(collective))
+        return fail_input(error, "--blocks %s needs displacements, which %s lacks", typed, name);
+    options->listed.blocks = MAX(kind, 0);
+    return names_find("kind of blocks", typed, case_blocks_names, error) >= 0;
+}
+
+const char *sweep_options_blocks_name(const SweepOptions *options, const Case *call)
+{
+    if (call->blocks == CASE_BLOCKS_LISTED)
+        return options->blocks;
+    return call->blocks == CASE_BLOCKS_EQUAL ? NULL : case_blocks_names[call->blocks];
 }
 
 GArray *sweep_parse_list(const char *option, const char *text, ListSteps steps, gint64 min,
@@ -97,7 +162,16 @@ GArray *sweep_options_counts(const SweepOptions *options, CaseType type, gboolea
 GArray *sweep_options_cases_at(const SweepOptions *options, CollCollective collective,
                                const GArray *ranks, GError **error)
 {
-    Case call = {.collective = collective};
+    const Case *listed = &options->listed;
+    Case call = {
+        .collective = collective, .blocks = listed->blocks, .listed_counts = listed->listed_counts};
+    for (guint i = 0; listed->listed_counts && i < ranks->len; i++) {
+        if (g_array_index(ranks, gint64, i) != listed->ranks) {
+            fail_input(error, "%s has the sizes of %d ranks, not of %" G_GINT64_FORMAT,
+                       options->blocks, listed->ranks, g_array_index(ranks, gint64, i));
+            return NULL;
+        }
+    }
     if (!sweep_options_type(options, &call.type, error))
         return NULL;
     /* A barrier has no size, whatever was asked. */

@@ -9,9 +9,22 @@ enum { SWEEP_MAX_CASES = 200000 };
 typedef struct {
     char *ranks, *size, *count, *type;
     gboolean takes_types; /* set before sweep_options_add() if --type is a list */
+    char *blocks;
+    Case listed; /* what sweep_options_read_blocks() made of it: the blocks, of a file all sizes */
 } SweepOptions;
 
 void sweep_options_add(SweepOptions *options, GOptionContext *context);
+
+/* --blocks, for the commands that then call sweep_options_read_blocks(). */
+void sweep_options_add_blocks(SweepOptions *options, GOptionContext *context);
+
+/* Lets the cases below have those blocks. A file stands for --size and, unless `ranks_given` in
+ * another way, for --ranks. */
+gboolean sweep_options_read_blocks(SweepOptions *options, CollCollective collective,
+                                   gboolean in_place, gboolean ranks_given, GError **error);
+
+/* For a row of results: the kind of blocks or their file; NULL for equal ones. */
+const char *sweep_options_blocks_name(const SweepOptions *options, const Case *call);
 
 /* --ranks, as gint64. */
 GArray *sweep_options_ranks(const SweepOptions *options, ListSteps steps, GError **error);

@@ -1,4 +1,5 @@
 #include "sim/cli/options/tune_subjects.h"
+#include "models/table/agreement.h"
 
 #include <string.h>
 
@@ -150,7 +151,8 @@ static gboolean add_subjects(const TuneScope *scope, CollCollective collective, 
                              const TuneSubject *nodes, GArray *subjects, GError **error)
 {
     gboolean sized = coll_collectives[collective].has_data;
-    for (guint i = 0; i < (sized ? types->len : 1); i++) {
+    gboolean typed = sized && table_rows_see_type(coll_collectives[collective].name);
+    for (guint i = 0; i < (typed ? types->len : 1); i++) {
         TuneSubject subject = *nodes;
         subject.collective = collective;
         subject.type = g_array_index(types, CaseType, i);

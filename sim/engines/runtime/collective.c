@@ -13,14 +13,18 @@ static const struct {
 } rules[] = {
     {COLL_ALLGATHER, "bruck", 0},
     {COLL_ALLGATHER, "ring", 32 << 10},
+    {COLL_ALLGATHERV, "sparbit", 0},
+    {COLL_ALLGATHERV, "ring", 32 << 10},
     {COLL_ALLREDUCE, "recursive_doubling", 0},
     {COLL_ALLREDUCE, "rabenseifner", 32 << 10},
     {COLL_ALLTOALL, "modified_bruck", 0},
     {COLL_ALLTOALL, "pairwise", 512},
+    {COLL_ALLTOALLV, "basic_inplace", 0},
     {COLL_BARRIER, "bruck", 0},
     {COLL_BCAST, "binomial", 0},
     {COLL_EXSCAN, "recursive_doubling", 0},
     {COLL_GATHER, "binomial", 0},
+    {COLL_GATHERV, "linear_nb", 0},
     {COLL_REDUCE, "in-order_binary", 0},
     {COLL_REDUCE, "binomial", 0},
     {COLL_REDUCE_SCATTER, "non-overlapping:reduce=in-order_binary", 0},
@@ -29,6 +33,7 @@ static const struct {
     {COLL_REDUCE_SCATTER_BLOCK, "recursive_halving", 0},
     {COLL_SCAN, "recursive_doubling", 0},
     {COLL_SCATTER, "binomial", 0},
+    {COLL_SCATTERV, "linear_nb", 0},
 };
 
 /* The tag of a call's messages holds its place among the communicator's calls, and its kind. */
@@ -181,8 +186,8 @@ static Side block_of(const Side *side, int block)
                   .type = count > 0 ? type : MPI_BYTE};
 }
 
-/* In step s, each rank deals with the one whose rank adds up with its own to s. Both blocks of a
- * pair then move at once, which also works in place. */
+/* An alltoallw. In step s, each rank deals with the one whose rank adds up with its own to s. Both
+ * blocks of a pair then move at once, which also works in place. */
 static void exchange_in_pairs(const RunningCollective *running)
 {
     const CollectiveCall *arguments = &running->arguments;
@@ -202,31 +207,40 @@ static void exchange_in_pairs(const RunningCollective *running)
     }
 }
 
-/* Every block goes straight to where it is due. */
-static void exchange_directly(const RunningCollective *running)
+/* `room` holds 2 ranks + 1 numbers. NULL for a side that MPI ignores. */
+static const CollSide *list_blocks(const Side *side, int blocks, int64_t *room, CollSide *listed)
+{
+    *listed = (CollSide){side->type, .count = side->count};
+    if (blocks == 0 || !side->places.width)
+        return blocks > 0 ? listed : NULL;
+    int64_t *starts = room + blocks + 1;
+    room[0] = 0;
+    for (int block = 0; block < blocks; block++) {
+        room[block + 1] = room[block] + count_of(side, block);
+        starts[block] = number_at(side->places, block);
+    }
+    listed->blocks = coll_blocks_at(room, blocks);
+    listed->blocks.starts = starts;
+    return listed;
+}
+
+/* Only an allgatherv's rules go by a size, the mean block, as only its ranks all know one. */
+static void run_placed_blocks(const RunningCollective *running)
 {
     const CollectiveCall *arguments = &running->arguments;
-    const CollCollectiveInfo *info = running->info;
-    int size = running->comm.group->size, rank = running->comm.rank, n_requests = 0;
-    gboolean in_place =
-        arguments->send.buffer == MPI_IN_PLACE || arguments->receive.buffer == MPI_IN_PLACE;
-    g_autofree MPI_Request *requests = g_new(MPI_Request, 2 * (gsize)size);
-    for (int step = in_place; step < size; step++) {
-        int from = (rank - step + size) % size, to = (rank + step) % size;
-        if (running->receive_blocks > 0 && (!info->only_root_sends || from == arguments->root)) {
-            Side in = block_of(&arguments->receive, from);
-            MPI_Irecv_c(in.buffer, in.count, in.type, from, 0, running->comm.handle,
-                        &requests[n_requests++]);
-        }
-        if (info->only_root_receives ? to == arguments->root
-                                     : !info->only_root_sends || rank == arguments->root) {
-            Side out = running->send_blocks > 0 ? block_of(&arguments->send, to)
-                                                : block_of(&arguments->receive, rank);
-            MPI_Isend_c(out.buffer, out.count, out.type, to, 0, running->comm.handle,
-                        &requests[n_requests++]);
-        }
-    }
-    MPI_Waitall(n_requests, requests, MPI_STATUSES_IGNORE);
+    int sends = running->send_blocks, receives = running->receive_blocks;
+    g_autofree int64_t *send_room = g_new(int64_t, 2 * (gsize)sends + 1);
+    g_autofree int64_t *receive_room = g_new(int64_t, 2 * (gsize)receives + 1);
+    CollSide sent, received;
+    CollCall call = {.send = arguments->send.buffer,
+                     .recv = arguments->receive.buffer,
+                     .type = MPI_BYTE,
+                     .sent = list_blocks(&arguments->send, sends, send_room, &sent),
+                     .received =
+                         list_blocks(&arguments->receive, receives, receive_room, &received)};
+    if (arguments->collective == COLL_ALLGATHERV)
+        call.count = received.blocks.total * received.type->size / running->comm.group->size;
+    run_in_catalogue(running, call);
 }
 
 static void run(void *data)
@@ -234,10 +248,10 @@ static void run(void *data)
     RunningCollective *running = data;
     const CollectiveCall *arguments = &running->arguments;
     const Side *receive = &arguments->receive;
-    if (arguments->is_irregular && arguments->collective == COLL_ALLTOALL)
+    if (arguments->has_types)
         exchange_in_pairs(running);
-    else if (arguments->is_irregular)
-        exchange_directly(running);
+    else if (running->info->has_displs)
+        run_placed_blocks(running);
     else if (running->info->reduces)
         run_reduction(running);
     else if (running->info->has_send_type)
@@ -303,14 +317,15 @@ static void require_arguments(const RunningCollective *running)
         require_op(name, arguments->op);
     gint64 sent = require_side(arguments->call, send, running->send_blocks, size);
     gint64 received = require_side(arguments->call, receive, running->receive_blocks, size);
-    if (running->send_blocks == 0 || running->receive_blocks == 0 || arguments->is_irregular)
+    if (running->send_blocks == 0 || running->receive_blocks == 0 || arguments->has_types)
         return;
-    if (send->buffer == receive->buffer && send->type == receive->type && sent > 0)
+    if (send->buffer == receive->buffer && send->type == receive->type && sent > 0 &&
+        !running->info->has_displs)
         runtime_stop(RUN_BAD_ARGUMENT,
                      "called %s with one buffer to send and to receive, which needs MPI_IN_PLACE",
                      name);
-    sent /= running->send_blocks;
-    received /= running->receive_blocks;
+    sent = count_of(send, running->comm.rank) * send->type->size;
+    received = count_of(receive, running->comm.rank) * receive->type->size;
     if (running->info->has_send_type && sent != received)
         runtime_stop(sent > received ? RUN_TRUNCATION : RUN_BAD_ARGUMENT,
                      "called %s to send blocks of %" G_GINT64_FORMAT
@@ -330,7 +345,7 @@ static RunningCollective *begin(CollectiveCall call, Communicator *parent)
     running->comm.context++;
     running->comm.collective_site = call.call.site;
     running->comm.collective_tag = (int)(parent->collectives++ % MOST_CALLS) * KINDS_OF_CALL +
-                                   2 * (int)call.collective + call.is_irregular;
+                                   2 * (int)call.collective + call.has_types;
     return running;
 }
 

@@ -16,9 +16,9 @@ typedef struct {
 
 typedef struct {
     MpiCall call;
-    CollCollective collective; /* for a v or w form, the one with equal blocks */
-    gboolean is_irregular;     /* a v or w form */
-    Side send, receive;        /* a bcast has only the second */
+    CollCollective collective;
+    gboolean has_types; /* an alltoallv that is MPI_Alltoallw */
+    Side send, receive; /* a bcast has only the second */
     MPI_Op op;
     int root;
 } CollectiveCall;

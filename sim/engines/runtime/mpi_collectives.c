@@ -48,26 +48,26 @@
     COLLECTIVE(Alltoall##form, Ialltoall##form, ALLTOALL,                                          \
                (EQUAL(const void, send, Count), EQUAL(void, receive, Count), ), AS_EQUAL(send),    \
                AS_EQUAL(receive))                                                                  \
-    COLLECTIVE(Gatherv##form, Igatherv##form, GATHER,                                              \
+    COLLECTIVE(Gatherv##form, Igatherv##form, GATHERV,                                             \
                (EQUAL(const void, send, Count), PLACED(void, receive, Count, Place),               \
                 MPI_Datatype receive_type, int root, ),                                            \
-               .is_irregular = TRUE, AS_EQUAL(send), AS_PLACED(receive, type), .root = root)       \
-    COLLECTIVE(Scatterv##form, Iscatterv##form, SCATTER,                                           \
+               AS_EQUAL(send), AS_PLACED(receive, type), .root = root)                             \
+    COLLECTIVE(Scatterv##form, Iscatterv##form, SCATTERV,                                          \
                (PLACED(const void, send, Count, Place), MPI_Datatype send_type,                    \
                 EQUAL(void, receive, Count), int root, ),                                          \
-               .is_irregular = TRUE, AS_PLACED(send, type), AS_EQUAL(receive), .root = root)       \
-    COLLECTIVE(Allgatherv##form, Iallgatherv##form, ALLGATHER,                                     \
+               AS_PLACED(send, type), AS_EQUAL(receive), .root = root)                             \
+    COLLECTIVE(Allgatherv##form, Iallgatherv##form, ALLGATHERV,                                    \
                (EQUAL(const void, send, Count), PLACED(void, receive, Count, Place),               \
                 MPI_Datatype receive_type, ),                                                      \
-               .is_irregular = TRUE, AS_EQUAL(send), AS_PLACED(receive, type))                     \
-    COLLECTIVE(Alltoallv##form, Ialltoallv##form, ALLTOALL,                                        \
+               AS_EQUAL(send), AS_PLACED(receive, type))                                           \
+    COLLECTIVE(Alltoallv##form, Ialltoallv##form, ALLTOALLV,                                       \
                (PLACED(const void, send, Count, Place), MPI_Datatype send_type,                    \
                 PLACED(void, receive, Count, Place), MPI_Datatype receive_type, ),                 \
-               .is_irregular = TRUE, AS_PLACED(send, type), AS_PLACED(receive, type))              \
-    COLLECTIVE(Alltoallw##form, Ialltoallw##form, ALLTOALL,                                        \
+               AS_PLACED(send, type), AS_PLACED(receive, type))                                    \
+    COLLECTIVE(Alltoallw##form, Ialltoallw##form, ALLTOALLV,                                       \
                (PLACED(const void, send, Count, Place), const MPI_Datatype send_types[],           \
                 PLACED(void, receive, Count, Place), const MPI_Datatype receive_types[], ),        \
-               .is_irregular = TRUE, AS_PLACED(send, types), AS_PLACED(receive, types))            \
+               .has_types = TRUE, AS_PLACED(send, types), AS_PLACED(receive, types))               \
     COLLECTIVE(Reduce##form, Ireduce##form, REDUCE, (REDUCTION(Count), int root, ),                \
                AS_REDUCTION(.count = count), .root = root)                                         \
     COLLECTIVE(Allreduce##form, Iallreduce##form, ALLREDUCE, (REDUCTION(Count), ),                 \

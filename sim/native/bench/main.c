@@ -104,6 +104,9 @@ static JsonObject *describe(const BenchJob *job, const BenchItem *measurement, c
     json_object_set_string_member(row, "type", case_types[call->type].name);
     json_object_set_int_member(row, "root", call->root);
     describe_outcome(row, outcome);
+    if (call->blocks != CASE_BLOCKS_EQUAL)
+        json_object_set_string_member(row, "blocks",
+                                      sweep_options_blocks_name(&job->options->sweep, call));
     if (call->in_place)
         json_object_set_boolean_member(row, "in_place", TRUE);
     if (measurement->probe == PROBE_NONE)

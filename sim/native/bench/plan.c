@@ -36,7 +36,7 @@ static gboolean check_subjects(const BenchOptions *options, GError **error)
         return *options->subjects ||
                fail_input(error, "an argument is missing; see `%s --help`", g_get_prgname());
     return !(*options->subjects || options->algorithms || sweep->ranks || sweep->size ||
-             sweep->count) ||
+             sweep->count || sweep->blocks) ||
            fail_input(error, "--plan names the collectives, algorithms, ranks and sizes itself");
 }
 
@@ -68,6 +68,7 @@ gboolean bench_options_parse(BenchOptions *options, char **argv, GError **error)
                  "--size 8..1M > times.csv\n");
     command_add_options(context, entries);
     sweep_options_add(&options->sweep, context);
+    sweep_options_add_blocks(&options->sweep, context);
     output_add_entries(context, FORMAT_CSV);
     options->subjects = g_strdupv(argv);
     return command_parse(context, &options->subjects, 0, -1, error) &&
@@ -136,6 +137,8 @@ static gboolean plan_collective(GArray *plan, const BenchOptions *options,
 {
     g_autofree char *all_ranks = g_strdup_printf("%d", job_ranks);
     SweepOptions sweep = options->sweep;
+    if (!sweep_options_read_blocks(&sweep, collective, options->in_place, FALSE, error))
+        return FALSE;
     sweep.ranks = sweep.ranks ? sweep.ranks : all_ranks;
     g_autoptr(GPtrArray) names = parse_algorithms(collective, options->algorithms, error);
     g_autoptr(GArray) points = names ? sweep_options_cases(&sweep, collective, error) : NULL;
