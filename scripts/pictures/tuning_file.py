@@ -57,9 +57,9 @@ def use(table: Table, collsim: str) -> Use:
         links += [" and " * bool(links),
                   tag("a", each, href=data_address("text/plain", text.encode()), download=each)]
     notes = [tag("li", note.replace(str(folder), "$PWD")) for note in exported["notes"]]
-    details = [tag("ul", *notes) if notes else "",
-               *(folded(each, tag("pre", text), is_open=text.count("\n") <= 60)
-                 for each, text in texts.items())]
+    details: list[Content] = [tag("ul", *notes) if notes else ""]
+    details += [folded(each, tag("pre", text), is_open=text.count("\n") <= 60)
+                for each, text in texts.items()]
     if not table.library:
         return Use(_preload(table), [
             tag("p", f"{table.name} was tuned without --library, so it is given as C: ", *links,

@@ -35,7 +35,7 @@ static gint64 bin_of(gint64 count, gboolean exact)
 {
     if (exact || count < 4)
         return count;
-    int bits = (int)g_bit_storage((gulong)count);
+    gint64 bits = g_bit_storage((gulong)count);
     gboolean is_power = (count & (count - 1)) == 0;
     return 4 * bits + (is_power ? 0 : 1 + (count >> (bits - 2) & 1));
 }

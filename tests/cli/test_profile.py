@@ -72,10 +72,12 @@ def test_one_rule_serves_all_sizes_where_the_library_sees_none():
 
 def test_the_totals_and_the_measured_time():
     simulated = 100 * time("bcast", DEFAULT, 7, "256K")
-    arguments = ("audit", *profile(f"bcast,7,7,1,262144,,100,{4 * simulated}"), *LIBRARY, *MODEL)
+    arguments = ("audit", *profile(f"bcast,7,7,1,262144,,100,{4 * simulated}",
+                                   "prefix_total,7,7,1,8,yes,3,1"), *LIBRARY, *MODEL)
     saved = rows(*arguments)[0]["preload_saves_percent"]
     text = " ".join(collsim(*arguments).stdout.split())
     assert saved > 1 and f"The preload library would save {saved:.1f}%" in text
+    assert "as they have no time: 3 prefix_total" in text
     assert "4.00 times the simulated" in text and f"and {saved / 4:.1f}%." in text
 
 

@@ -100,7 +100,7 @@ static void test_merging_keeps_the_calls_and_the_data(void)
         g_array_append_val(cells, cell);
     }
     profile_cells_merge(cells);
-    g_assert_cmpuint(cells->len, <=, 3 * 13);
+    g_assert_cmpuint(cells->len, <, 40);
     double calls = 0, elements = 0;
     for (guint i = 0; i < cells->len; i++) {
         const ProfileCell *cell = &g_array_index(cells, ProfileCell, i);

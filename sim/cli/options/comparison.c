@@ -178,7 +178,7 @@ static gboolean plan_profile(Comparison *comparison, char *collective, GError **
         cause = cause ? cause : g_steal_pointer(&why);
     }
     note_release(comparison->cells->len > 0);
-    return comparison->cells->len > 0 || fail_input(error, "%s", cause->message);
+    return !cause || comparison->cells->len > 0 || fail_input(error, "%s", cause->message);
 }
 
 gboolean comparison_run(Comparison *comparison, GStrv arguments, GError **error)

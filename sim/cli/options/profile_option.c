@@ -128,7 +128,7 @@ static gboolean make_cell(const Narrowing *narrowing, const ProfileRow *row, Pro
 static gboolean is_wanted(const Narrowing *narrowing, const Case *call)
 {
     return narrowing->wanted[call->collective] && within(narrowing->ranks, call->ranks) &&
-           within(narrowing->nodes, (call->ranks - 1) / call->mapping.ppn + 1) &&
+           within(narrowing->nodes, case_shape(call).nodes) &&
            (!coll_collectives[call->collective].has_data || within(narrowing->counts, call->count));
 }
 

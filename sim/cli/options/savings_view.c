@@ -18,14 +18,16 @@ typedef struct {
     double calls, total_us[N_WAYS];
     /* The measured time, and what would remain of it if each call's shrank as its simulated one. */
     double scaled_us[N_WAYS];
-    guint untimed, estimated;
+    guint estimated;
+    double untimed_calls[COLL_N_COLLECTIVES];
 } Totals;
 
 static void add_up(Totals *totals, const Saving *saving)
 {
-    totals->untimed += saving->note != NULL;
-    if (saving->note)
+    if (saving->note) {
+        totals->untimed_calls[saving->cell.call.collective] += saving->cell.calls;
         return;
+    }
     totals->estimated += saving->estimated;
     totals->calls += saving->cell.calls;
     double today = saving->time_us[WAY_TODAY];
@@ -152,6 +154,19 @@ static void append_measured(GString *text, const Totals *totals)
     g_string_append_c(text, '\n');
 }
 
+static void append_untimed(GString *text, const Totals *totals)
+{
+    gsize start = text->len;
+    for (int i = 0; i < COLL_N_COLLECTIVES; i++)
+        if (totals->untimed_calls[i] > 0)
+            g_string_append_printf(text, "%s %.0f %s",
+                                   text->len > start ? ","
+                                                     : "Not in these sums, as they have no time:",
+                                   totals->untimed_calls[i], coll_collectives[i].name);
+    if (text->len > start)
+        g_string_append(text, ".\n");
+}
+
 static char *describe_totals(const Totals *totals)
 {
     const char *const names[N_WAYS] = {
@@ -171,6 +186,7 @@ static char *describe_totals(const Totals *totals)
                                fabs(percent(today_us - left_us, today_us)), saved,
                                left_us > 0 ? today_us / left_us : 1);
     }
+    append_untimed(text, totals);
     append_measured(text, totals);
     return g_strchomp(g_string_free(text, FALSE));
 }
@@ -220,9 +236,6 @@ gboolean savings_view_print(const GArray *savings, const Audit *audit, const Tab
                                       row_of(&totals, &g_array_index(sorted, Saving, i), common));
     if (audit->job.library->family == LIBRARY_OPEN_MPI)
         note_shared_rules(savings);
-    if (totals.untimed)
-        note("note: %u of %u cells have no time, and are not in the totals", totals.untimed,
-             savings->len);
     if (totals.estimated)
         note("note: %u of %u cells were too dear to simulate in full, and rest on closed forms",
              totals.estimated, savings->len);
