@@ -97,6 +97,12 @@ char *table_rule_unmeasured(const Table *table, const TableRow *row, guint index
 /* A sentence on the rules that reach beyond the measurements; NULL if there are none. */
 char *table_unmeasured_note(const Table *table);
 
+/* Whether its simulated times were corrected by measured ones. */
+gboolean table_is_corrected(const Table *table);
+
+/* Whether its evidence is a time of the real machine. */
+gboolean table_rule_is_measured(const TableRule *rule);
+
 /* What a table was tuned for; in table_scope.c. */
 
 /* The ppn of its rows, as rising ints. Empty if it does not say. */

@@ -8,7 +8,8 @@
 #define FORMAT "collsim-table"
 enum { FORMAT_VERSION = 2 };
 
-static JsonObject *evidence_to_json(const TableRule *rule, const char *unmeasured)
+static JsonObject *evidence_to_json(const Table *table, const TableRule *rule,
+                                    const char *unmeasured)
 {
     JsonObject *object = json_object_new();
     json_object_set_int_member(object, "ranks", rule->ranks);
@@ -21,6 +22,8 @@ static JsonObject *evidence_to_json(const TableRule *rule, const char *unmeasure
     }
     json_object_set_string_member(object, "engine", rule->engine);
     json_object_set_boolean_member(object, "confirmed", rule->confirmed);
+    if (table_is_corrected(table))
+        json_object_set_boolean_member(object, "measured", table_rule_is_measured(rule));
     if (unmeasured) {
         json_object_set_boolean_member(object, "extrapolated", TRUE);
         json_object_set_string_member(object, "unmeasured", unmeasured);
@@ -49,7 +52,8 @@ static JsonObject *row_to_json(const Table *table, const TableRow *row)
         set_ratio(entry, "worst_slowdown", rule->worst_slowdown);
         g_autofree char *unmeasured = table_rule_unmeasured(table, row, i);
         if (rule->engine)
-            json_object_set_object_member(entry, "evidence", evidence_to_json(rule, unmeasured));
+            json_object_set_object_member(entry, "evidence",
+                                          evidence_to_json(table, rule, unmeasured));
         json_array_add_object_element(rules, entry);
     }
     JsonObject *object = json_object_new();

@@ -113,6 +113,16 @@ char *table_rule_unmeasured(const Table *table, const TableRow *row, guint index
     return text->len ? g_strdup(text->str) : NULL;
 }
 
+gboolean table_is_corrected(const Table *table)
+{
+    return json_object_has_member(table->source, "correction");
+}
+
+gboolean table_rule_is_measured(const TableRule *rule)
+{
+    return g_strcmp0(rule->engine, "measured") == 0;
+}
+
 char *table_unmeasured_note(const Table *table)
 {
     guint beyond = 0, rules = 0;

@@ -72,6 +72,8 @@ static char *describe_origin(JsonObject *source)
     if (!machine)
         return g_strdup(json_object_has_member(source, "measured") ? "measured" : NULL);
     g_autofree char *name = g_path_get_basename(machine);
+    if (json_object_has_member(source, "correction"))
+        return g_strdup_printf("simulated on %s and corrected by measurements", name);
     double percent = 0;
     json_need_number(source, "uncertainty_percent", 0, G_MAXDOUBLE, &percent, NULL);
     return percent > 0 ? g_strdup_printf("simulated on %s with costs %g%% uncertain", name, percent)

@@ -25,8 +25,8 @@ static JsonObject *describe(const Table *table, const Case *call, const Lookup *
     }
     /* The evidence is about the rule's main algorithm only. */
     TableRule bare = {.min_bytes = found->rule->min_bytes};
-    table_view_describe(found->row, found->named == found->rule->algorithm ? found->rule : &bare,
-                        object);
+    table_view_describe(table, found->row,
+                        found->named == found->rule->algorithm ? found->rule : &bare, object);
     json_object_set_boolean_member(object, "extrapolated", found->extrapolated);
     if (found->row->ppn > 0)
         json_object_set_int_member(object, "tuned_ppn", found->row->ppn);

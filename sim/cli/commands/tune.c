@@ -15,7 +15,7 @@
 #include "sim/cli/options/measured_options.h"
 #include "sim/cli/options/profile_option.h"
 #include "sim/cli/options/table_view.h"
-#include "sim/cli/options/tune_subjects.h"
+#include "sim/cli/options/tune_corrections.h"
 #include "sim/cli/options/tune_summary.h"
 #include "sim/support/names.h"
 #include "sim/support/note.h"
@@ -45,6 +45,7 @@ static void tuning_clear(Tuning *tuning)
     g_clear_pointer(&tuning->cells, g_array_unref);
     g_strfreev(tuning->scope.algorithms);
     g_strfreev(tuning->scope.loaded);
+    g_clear_pointer(&tuning->options.corrections, corrections_free);
     g_clear_pointer(&tuning->options.engines.deciding, pool_free);
     g_clear_pointer(&tuning->options.engines.reference, pool_free);
 }
@@ -87,7 +88,7 @@ static void add_options(Tuning *tuning, GOptionContext *context)
         {"max-segments", 0, 0, G_OPTION_ARG_FILENAME, &tuning->max_segments,
          "Cut a vector into at most this many segments (256)", "N"},
         {"measured", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &tuning->measured,
-         "Times from collsim-bench, in place of a platform; may repeat", "CSV"},
+         "Real times, which correct a platform's or stand in its place; may repeat", "CSV"},
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
     measured_options_add_select(&tuning->scope.selections, context);
@@ -173,13 +174,17 @@ static void gather_measured(Tuning *tuning, GStrv arguments)
     tuning->measured = g_strv_builder_end(paths);
 }
 
+static gboolean has_machine(const MachineOptions *machine)
+{
+    return (machine->platform && !is_csv(machine->platform)) || machine->model;
+}
+
 static GArray *plan_from_measurements(Tuning *tuning, Table *table, GError **error)
 {
     const MachineOptions *machine = &tuning->machine;
-    if ((machine->platform && !is_csv(machine->platform)) || machine->model || machine->engine ||
-        machine->hostfile || tuning->load.files || tuning->budget) {
-        fail_input(error, "nothing is simulated when tuning from measurements; drop --platform, "
-                          "--model, --engine, --hostfile, --load and --budget");
+    if (machine->engine || machine->hostfile || tuning->load.files || tuning->budget) {
+        fail_input(error, "nothing is simulated when tuning from measurements alone; give a "
+                          "--platform, or drop --engine, --hostfile, --load and --budget");
         return NULL;
     }
     if (tuning->profile || tuning->preload) {
@@ -281,6 +286,25 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
         json_object_set_int_member(source, "budget", tuning->options.budget);
     if (tuning->scope.loaded)
         json_object_set_array_member(source, "loaded", json_array_from_strv(tuning->scope.loaded));
+    if (tuning->options.corrections) {
+        JsonObject *correction = json_object_new();
+        json_object_set_array_member(correction, "files", json_array_from_strv(tuning->measured));
+        json_object_set_array_member(correction, "times",
+                                     corrections_describe(tuning->options.corrections));
+        json_object_set_object_member(source, "correction", correction);
+    }
+}
+
+static gboolean correct_by_measurements(Tuning *tuning, GArray *subjects, GError **error)
+{
+    TuneOptions *options = &tuning->options;
+    if (!*tuning->measured)
+        return TRUE;
+    options->corrections =
+        tune_corrections_read(&tuning->scope, tuning->measured, subjects, options, error);
+    if (options->corrections)
+        tune_sample_measured(options, subjects);
+    return options->corrections != NULL;
 }
 
 /* The machine must be ready for the fullest nodes. */
@@ -315,7 +339,8 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
     MachineOptions *machine = &tuning->machine;
     Engine engine = ENGINE_FLOW;
     g_auto(JobSizes) sizes = {0};
-    if ((tuning->scope.selections && !fail_input(error, "--select needs --measured")) ||
+    if ((tuning->scope.selections && !*tuning->measured &&
+         !fail_input(error, "--select needs --measured")) ||
         !machine_options_timed_engine(machine, &engine, error) ||
         !read_job_sizes(tuning, &sizes, error))
         return NULL;
@@ -324,7 +349,8 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
         setup ? machine_options_pool(machine, setup, error) : NULL;
     g_autoptr(GArray) subjects = pool ? find_subjects(tuning, &sizes, error) : NULL;
     if (!subjects || !settle_uncertainty(tuning, pool, error) ||
-        !closed_forms_start(&tuning->closed_forms, machine, setup, error))
+        !closed_forms_start(&tuning->closed_forms, machine, setup, error) ||
+        !correct_by_measurements(tuning, subjects, error))
         return NULL;
     tuning->options.engines.machine = &tuning->closed_forms.machine;
     start_reference(tuning, pool);
@@ -375,8 +401,9 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     gather_measured(&tuning, *argv);
     tuning.scope.collectives = *argv;
     g_autoptr(Table) table = table_new();
-    g_autoptr(GArray) subjects = *tuning.measured ? plan_from_measurements(&tuning, table, error)
-                                                  : plan_simulations(&tuning, table, error);
+    g_autoptr(GArray) subjects = *tuning.measured && !has_machine(&tuning.machine)
+                                     ? plan_from_measurements(&tuning, table, error)
+                                     : plan_simulations(&tuning, table, error);
     return subjects && tune_run(&tuning.options, subjects, table, error) &&
            finish(&tuning, subjects, table, error);
 }

@@ -17,8 +17,10 @@ static void note_gain(const Table *table, JsonObject *gains, const char *key, co
     note("%s of %s%s, %s: %s %.2fx as a geometric mean, at most %.2fx (%s at %d ranks, %s)",
          json_object_get_string_member(gains, "collective"),
          json_object_get_string_member(gains, "type"), nodes,
-         table->measured ? "measured" : "simulated", lead,
-         json_object_get_double_member(gain, "geometric_mean"),
+         table->measured             ? "measured"
+         : table_is_corrected(table) ? "corrected"
+                                     : "simulated",
+         lead, json_object_get_double_member(gain, "geometric_mean"),
          json_object_get_double_member(gain, "largest"),
          json_object_get_string_member(gain, "algorithm"),
          (int)json_object_get_int_member(gain, "ranks"), size);
@@ -75,15 +77,19 @@ static void note_partial_nodes(const Table *table)
 
 static void note_rules(const Table *table, gboolean with_scope)
 {
-    guint rules = 0, unconfirmed = 0;
+    guint rules = 0, unconfirmed = 0, measured = 0;
     for (guint i = 0; i < table->rows->len; i++) {
         const TableRow *row = table->rows->pdata[i];
-        for (guint j = 0; j < row->rules->len; j++, rules++)
+        for (guint j = 0; j < row->rules->len; j++, rules++) {
             unconfirmed += !((const TableRule *)row->rules->pdata[j])->confirmed;
+            measured += table_rule_is_measured(row->rules->pdata[j]);
+        }
     }
     g_autofree char *scope = table_describe_scope(table);
     if (with_scope)
         note("%u rule%s for %s", rules, rules == 1 ? "" : "s", scope);
+    if (table_is_corrected(table))
+        note("note: %u of %u rules were measured at one of their points or more", measured, rules);
     if (unconfirmed > 0)
         note(
             "note: %u of %u rules are unconfirmed: they rest on closed forms, or on times at other "

@@ -40,7 +40,8 @@ static void describe_briefly(const TableRow *row, const TableRule *rule, JsonObj
         set_text(object, "margin", g_strdup_printf("%+.1f%%", table_rule_margin(rule)));
 }
 
-void table_view_describe(const TableRow *row, const TableRule *rule, JsonObject *object)
+void table_view_describe(const Table *table, const TableRow *row, const TableRule *rule,
+                         JsonObject *object)
 {
     json_object_set_int_member(object, "min_ranks", row->min_ranks);
     json_object_set_int_member(object, "max_ranks", row->max_ranks);
@@ -54,6 +55,8 @@ void table_view_describe(const TableRow *row, const TableRule *rule, JsonObject 
         json_object_set_string_member(object, "engine", rule->engine);
         json_object_set_boolean_member(object, "confirmed", rule->confirmed);
     }
+    if (table_is_corrected(table))
+        json_object_set_boolean_member(object, "measured", table_rule_is_measured(rule));
     if (rule->runner_up) {
         json_object_set_string_member(object, "runner_up", rule->runner_up);
         json_object_set_double_member(object, "runner_up_us", rule->runner_up_us);
@@ -114,7 +117,7 @@ static JsonObject *describe_rule(const Table *table, const TableRow *row, guint 
     if (!brief || has_several_types(table))
         json_object_set_int_member(object, "element_bytes", row->element_bytes);
     json_object_set_string_member(object, "algorithm", rule->algorithm);
-    table_view_describe(row, rule, object);
+    table_view_describe(table, row, rule, object);
     add_spread(table, row, rule, object);
     if (row->ppn > 0)
         json_object_set_int_member(object, "ppn", row->ppn);

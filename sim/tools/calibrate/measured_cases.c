@@ -58,31 +58,35 @@ static void place(MeasuredCase *entry, GError **doubt)
         fail_input(doubt, "there is no column ppn, so one rank a node is assumed");
 }
 
-/* The library's own barrier, or the one that most libraries use. */
-static BenchmarkLoop find_loop(const MeasuredCase *entry, const Library *library)
+static double count_messages(const Case *call, TimingMethod method)
 {
-    if (entry->measured->method == METHOD_NONE || !entry->call.algorithm)
-        return (BenchmarkLoop){0};
-    LibraryJob job = {.library = library, .ppn = entry->measured->ranks_per_node};
-    Case barrier = {COLL_BARRIER, .ranks = entry->call.ranks, .mapping = entry->call.mapping};
-    const char *own = library ? library_case_resolve(&job, &barrier, TABLE_LIBRARY_DEFAULT) : NULL;
-    return (BenchmarkLoop){entry->measured->method, own ? own : g_intern_static_string("bruck"),
-                           measured_case_messages(entry) <= FEW_MESSAGES ? REPEATS : 1};
-}
-
-double measured_case_messages(const MeasuredCase *entry)
-{
-    const Case *call = &entry->call;
     g_autoptr(CollChoice) choice =
         call->algorithm ? case_parse_algorithm(call->collective, call->algorithm, NULL) : NULL;
     CollShape shape = case_shape(call);
     if (!choice || coll_choice_unmet(choice, &shape))
         return 0;
     double messages = formula_messages(choice, &shape);
-    if (entry->measured->method == METHOD_NONE)
+    if (method == METHOD_NONE)
         return messages;
     return (1 + coll_collectives[call->collective].rooted) * messages +
            call->ranks * log2(call->ranks);
+}
+
+/* The library's own barrier, or the one that most libraries use. */
+BenchmarkLoop measured_case_loop(const Case *call, TimingMethod method, const Library *library)
+{
+    if (method == METHOD_NONE || !call->algorithm)
+        return (BenchmarkLoop){0};
+    LibraryJob job = {.library = library};
+    Case barrier = {COLL_BARRIER, .ranks = call->ranks, .mapping = call->mapping};
+    const char *own = library ? library_case_resolve(&job, &barrier, TABLE_LIBRARY_DEFAULT) : NULL;
+    return (BenchmarkLoop){method, own ? own : g_intern_static_string("bruck"),
+                           count_messages(call, method) <= FEW_MESSAGES ? REPEATS : 1};
+}
+
+double measured_case_messages(const MeasuredCase *entry)
+{
+    return count_messages(&entry->call, entry->measured->method);
 }
 
 GArray *measured_cases_new(Measurements *measurements, const Library *library, GError **error)
@@ -107,7 +111,7 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
         if (unknown && g_hash_table_add(warned, (gpointer)g_intern_string(unknown->message)))
             measurements_warn(measurements, "%s:%d: left out, with all rows like it: %s",
                               measured->path, measured->line, unknown->message);
-        entry.call.loop = find_loop(&entry, library);
+        entry.call.loop = measured_case_loop(&entry.call, measured->method, library);
         g_array_append_val(cases, entry);
     }
     return g_steal_pointer(&cases);

@@ -18,6 +18,9 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
 /* The Case of each MeasuredCase that has an algorithm. */
 GArray *measured_cases_calls(const GArray *cases);
 
+/* How the benchmark of `method` would time the call, with the barrier of `library` or NULL. */
+BenchmarkLoop measured_case_loop(const Case *call, TimingMethod method, const Library *library);
+
 /* About how many a simulation of one repeat sends; 0 if the case cannot be simulated. */
 double measured_case_messages(const MeasuredCase *entry);
 

@@ -12,7 +12,11 @@ double bounds_least(const TimingGrid *grid, const Point *point, int candidate)
     const TuneTrial *trial = point->cells[candidate].trial;
     if (trial->settled)
         return trial->time_us;
-    gboolean has_formula = trial->messages > FEW_MESSAGES;
+    /* Where ranks finish far apart, their mean time lies far below the closed form. */
+    const CollCollectiveInfo *info = &coll_collectives[trial->call.collective];
+    gboolean is_mean =
+        trial->call.loop.method == METHOD_OSU && (info->rooted || info->prefix != COLL_NO_PREFIX);
+    gboolean has_formula = trial->messages > FEW_MESSAGES && !is_mean;
     return MAX(trial->least_us, has_formula ? trial->formula_us * grid->trust[candidate] : 0);
 }
 
@@ -51,7 +55,8 @@ void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
     const TuneTrial *trial = point->cells[candidate].trial;
     double known = trial->settled ? trial->time_us : trial->least_us;
     /* A user's function may switch algorithms, or decline some sizes. */
-    if (trial->call.loaded || !isfinite(known) || (trial->settled && !trial->confirmed))
+    if (trial->call.loaded || !isfinite(known) || (trial->settled && !trial->confirmed) ||
+        (trial->measured && trial->simulated_us == 0))
         return;
     if (trial->settled)
         learn_trust(grid, candidate, trial);
@@ -62,6 +67,7 @@ void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
         double share = other->call.count >= point->count
                            ? 1
                            : (double)other->call.count / (double)point->count / handshake_allowance;
+        share *= trial_correction(other) / trial_correction(trial);
         other->least_us = MAX(other->least_us, known * share);
     }
 }

@@ -78,9 +78,11 @@ static gboolean repeat_on(Evaluator *reference, const Duel *duel, JsonArray *res
     if (!trial_has_time(again[0]) || !trial_has_time(again[1]))
         return TRUE;
     /* A rule that gave up a near tie for a shorter table may trail by as much again. */
-    double lead = time_ratio(duel->trials[1]->time_us, duel->trials[0]->time_us);
+    double lead = time_ratio(duel->trials[1]->simulated_us, duel->trials[0]->simulated_us);
     double lead_there = time_ratio(again[1]->time_us, again[0]->time_us);
     JsonObject *result = describe(duel);
+    json_object_set_double_member(result, "time_us", duel->trials[0]->simulated_us);
+    json_object_set_double_member(result, "rival_us", duel->trials[1]->simulated_us);
     json_object_set_double_member(result, "smpi_us", again[0]->time_us);
     json_object_set_double_member(result, "smpi_rival_us", again[1]->time_us);
     json_object_set_boolean_member(

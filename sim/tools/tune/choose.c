@@ -47,6 +47,41 @@ static double most_loss(const Search *search)
     return space_sees_size(&search->space) ? search->tolerance + search->uncertainty : INFINITY;
 }
 
+/* The permitted candidate that was fastest on the real machine, or -1. */
+static int fastest_measured(const TimingGrid *grid, const Point *point)
+{
+    int fastest = -1;
+    for (int i = 0; i < (int)grid->search->candidates->len; i++) {
+        const TuneTrial *trial = point->cells[i].trial;
+        if (trial && trial->measured && grid_permits(grid, point, i, 0) &&
+            (fastest < 0 || trial->time_us < point->cells[fastest].trial->time_us))
+            fastest = i;
+    }
+    return fastest;
+}
+
+/* No shorter table is worth a rule that lost on the real machine to one that may stand there. */
+static void strike_measured_losers(const TimingGrid *grid, int at, const GArray *finalists,
+                                   double *loss)
+{
+    const Search *search = grid->search;
+    const Cell *cells = grid_point(grid, at)->cells;
+    const int *candidates = (const int *)finalists->data;
+    double least = INFINITY;
+    for (guint i = 0; i < finalists->len; i++) {
+        const TuneTrial *trial = cells[candidates[i]].trial;
+        if (isfinite(loss[i]) && trial && trial->measured)
+            least = MIN(least, trial->time_us);
+    }
+    for (guint i = 0; i < finalists->len; i++) {
+        const TuneTrial *trial = cells[candidates[i]].trial;
+        gboolean must_remain = search_is_default(search, candidates[i]) && search->fires_in_nodes;
+        if (trial && trial->measured && trial->time_us > least * (1 + search->tolerance) &&
+            !must_remain)
+            loss[i] = INFINITY;
+    }
+}
+
 static void fill_losses(const TimingGrid *grid, int at, const GArray *finalists, double *loss)
 {
     const Search *search = grid->search;
@@ -62,6 +97,8 @@ static void fill_losses(const TimingGrid *grid, int at, const GArray *finalists,
         if (is_hole || trial_has_time(grid_point(grid, at)->cells[candidates[i]].trial))
             least = MIN(least, loss[i]);
     }
+    if (grid_is_sampled(grid) && space_sees_size(&search->space))
+        strike_measured_losers(grid, at, finalists, loss);
     for (guint i = 0; i < finalists->len; i++) {
         if (!isfinite(loss[i]))
             continue;
@@ -86,9 +123,13 @@ static GArray *find_finalists(const GPtrArray *grids)
     g_autofree gboolean *has_won = g_new0(gboolean, search->candidates->len);
     for (guint g = 0; g < grids->len; g++) {
         const TimingGrid *grid = grids->pdata[g];
-        for (int at = 0; at < (int)grid->points->len; at++)
-            if (grid_point(grid, at)->winner >= 0)
-                has_won[grid_point(grid, at)->winner] = TRUE;
+        for (int at = 0; at < (int)grid->points->len; at++) {
+            const Point *point = grid_point(grid, at);
+            const int winners[] = {point->winner, fastest_measured(grid, point)};
+            for (guint i = 0; i < G_N_ELEMENTS(winners); i++)
+                if (winners[i] >= 0)
+                    has_won[winners[i]] = TRUE;
+        }
     }
     GArray *finalists = g_array_new(FALSE, FALSE, sizeof(int));
     for (int i = 0; i < (int)search->candidates->len; i++)

@@ -25,7 +25,9 @@ struct Evaluator {
     const CollMachine *machine;
     Limits left;
     Work *work;
-    GHashTable *trials;
+    Corrections *corrections; /* or NULL */
+    int ppn;
+    GHashTable *trials, *default_trials;
     GHashTable *have_failed;    /* the algorithms that were warned of */
     GHashTable *message_shares; /* by algorithm: its last count of messages over the estimate */
     GArray *requests, *runs;    /* TimeRequest and QueuedRun, side by side */
@@ -52,6 +54,9 @@ Evaluator *evaluator_new(Pool *pool, const CollMachine *machine, Limits limits, 
                              machine,
                              limits,
                              work,
+                             NULL,
+                             0,
+                             g_hash_table_new_full(hash_call, same_call, NULL, g_free),
                              g_hash_table_new_full(hash_call, same_call, NULL, g_free),
                              g_hash_table_new(NULL, NULL),
                              g_hash_table_new_full(NULL, NULL, NULL, g_free),
@@ -63,6 +68,7 @@ Evaluator *evaluator_new(Pool *pool, const CollMachine *machine, Limits limits, 
 void evaluator_free(Evaluator *evaluator)
 {
     g_hash_table_unref(evaluator->trials);
+    g_hash_table_unref(evaluator->default_trials);
     g_hash_table_unref(evaluator->have_failed);
     g_hash_table_unref(evaluator->message_shares);
     g_array_unref(evaluator->requests);
@@ -70,11 +76,17 @@ void evaluator_free(Evaluator *evaluator)
     g_free(evaluator);
 }
 
-static TuneTrial *add_trial(Evaluator *evaluator, const Case *call)
+void evaluator_correct(Evaluator *evaluator, Corrections *corrections, int ppn)
+{
+    evaluator->corrections = corrections;
+    evaluator->ppn = ppn;
+}
+
+static TuneTrial *add_trial(GHashTable *trials, const Case *call)
 {
     TuneTrial *trial = g_new(TuneTrial, 1);
     *trial = (TuneTrial){.call = *call, .messages = 2.0 * call->ranks * call->ranks};
-    g_hash_table_replace(evaluator->trials, &trial->call, trial);
+    g_hash_table_replace(trials, &trial->call, trial);
     return trial;
 }
 
@@ -87,7 +99,7 @@ static void settle(TuneTrial *trial, double time_us, const char *engine)
 
 void evaluator_record(Evaluator *evaluator, const Case *call, double time_us, const char *engine)
 {
-    settle(add_trial(evaluator, call), time_us, engine);
+    settle(add_trial(evaluator->trials, call), time_us, engine);
 }
 
 void evaluator_estimate(Evaluator *evaluator, TuneTrial *trial, double time_us)
@@ -97,18 +109,37 @@ void evaluator_estimate(Evaluator *evaluator, TuneTrial *trial, double time_us)
     evaluator->work->estimated++;
 }
 
-TuneTrial *evaluator_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice)
+static TuneTrial *find_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice,
+                             gboolean by_default)
 {
-    TuneTrial *trial = g_hash_table_lookup(evaluator->trials, call);
+    GHashTable *trials = by_default ? evaluator->default_trials : evaluator->trials;
+    TuneTrial *trial = g_hash_table_lookup(trials, call);
     if (trial || !evaluator->pool)
         return trial;
-    trial = add_trial(evaluator, call);
+    trial = add_trial(trials, call);
+    if (evaluator->corrections) {
+        int ppn = pool_setup(evaluator->pool)->hosts ? evaluator->ppn : call->mapping.ppn;
+        corrections_apply(evaluator->corrections, by_default, ppn, trial);
+    }
     if (choice) {
         CollShape shape = case_shape(call);
-        trial->formula_us = formula_time(choice, &shape, evaluator->machine);
+        trial->formula_us =
+            formula_time(choice, &shape, evaluator->machine) * trial_correction(trial);
         trial->messages = formula_messages(choice, &shape);
     }
     return trial;
+}
+
+TuneTrial *evaluator_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice)
+{
+    return find_trial(evaluator, call, choice, FALSE);
+}
+
+TuneTrial *evaluator_default_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice)
+{
+    return find_trial(evaluator, call, choice,
+                      evaluator->corrections &&
+                          corrections_have_default(evaluator->corrections, call->collective));
 }
 
 /* Interned: the algorithm without its parameters. */
@@ -152,10 +183,12 @@ static void add_run(Evaluator *evaluator, TuneTrial *trial, int machine, TimeReq
 
 void evaluator_queue(Evaluator *evaluator, TuneTrial *trial, double deadline_us)
 {
-    /* One late sample says nothing of the median. */
+    /* One late sample says nothing of the median, nor a late loop of what its benchmark reports. */
+    if (pool_samples(evaluator->pool) > 1 || trial->call.loop.method != METHOD_NONE)
+        deadline_us = 0;
     if (!trial->settled && !trial->queued)
         add_run(evaluator, trial, UNPERTURBED,
-                (TimeRequest){.deadline_us = pool_samples(evaluator->pool) > 1 ? 0 : deadline_us});
+                (TimeRequest){.deadline_us = deadline_us / trial_correction(trial)});
 }
 
 void evaluator_queue_perturbed(Evaluator *evaluator, TuneTrial *trial,
@@ -209,6 +242,12 @@ static void record_failure(Evaluator *evaluator, TuneTrial *trial, const TimeRep
     }
 }
 
+static Spread spread_scaled(Spread spread, double factor)
+{
+    return (Spread){spread.samples, spread.min_us * factor, spread.q1_us * factor,
+                    spread.q3_us * factor, spread.max_us * factor};
+}
+
 static void take_timing(Evaluator *evaluator, const QueuedRun *run, const TimeRequest *request,
                         const TimeReply *timing)
 {
@@ -216,27 +255,32 @@ static void take_timing(Evaluator *evaluator, const QueuedRun *run, const TimeRe
     TuneTrial *trial = run->trial;
     TimingStatus status = timing->head.died ? TIMING_FAILED : timing->status;
     double messages = (double)timing->counters.messages;
+    double correction = trial_correction(trial);
     trial->queued = FALSE;
     evaluator->work->runs[engine]++;
     evaluator->work->messages[engine] += timing->counters.messages;
     evaluator->left.budget += run->reserved - messages;
     if (status == TIMING_LATE) {
-        trial->least_us = MAX(trial->least_us, request->deadline_us);
+        trial->least_us = MAX(trial->least_us, request->deadline_us * correction);
+    } else if (status != TIMING_OK && trial->measured) {
+        trial->perturbed = TRUE; /* it has run on the real machine, which outweighs this one */
+        trial->perturbed_us[run->machine] = trial->time_us;
     } else if (status != TIMING_OK) {
         settle(trial, INFINITY, engine_names[engine]);
         if (status == TIMING_FAILED && !trial->failure)
             record_failure(evaluator, trial, timing);
     } else if (run->machine != UNPERTURBED) {
         trial->perturbed = TRUE;
-        trial->perturbed_us[run->machine] = timing->time_us;
+        trial->perturbed_us[run->machine] = timing->time_us * correction;
     } else {
         double share = messages / MAX(trial->messages, 1);
         if (messages > 0)
             g_hash_table_insert(evaluator->message_shares, family_of(trial),
                                 g_memdup2(&share, sizeof share));
         trial->messages = messages;
-        trial->spread = timing->spread;
-        settle(trial, timing->time_us, engine_names[engine]);
+        trial->spread = spread_scaled(timing->spread, correction);
+        trial->simulated_us = timing->time_us;
+        settle(trial, timing->time_us * correction, engine_names[engine]);
         if (timing->note)
             note_once("note: %s", timing->note);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/sweep/pool.h"
-#include "sim/tools/tune/trial.h"
+#include "sim/tools/tune/corrections.h"
 
 /* Simulations and their messages, by engine, and those that failed. */
 typedef struct {
@@ -30,12 +30,20 @@ Evaluator *evaluator_new(Pool *pool, const CollMachine *machine, Limits limits, 
 void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
+/* Makes all later trials follow the measurements. `ppn` is the one that a hostfile may fix. */
+void evaluator_correct(Evaluator *evaluator, Corrections *corrections, int ppn);
+
 /* Enters a time that was taken elsewhere. */
 void evaluator_record(Evaluator *evaluator, const Case *call, double time_us, const char *engine);
 
 /* The evaluator's one trial of `call`. Without a pool, NULL unless it was recorded. `choice` is
  * the parsed algorithm of the call, or NULL for a loaded function. */
 TuneTrial *evaluator_trial(Evaluator *evaluator, const Case *call, const CollChoice *choice);
+
+/* The same for a call that the library's default makes. It is another trial only if the default was
+ * measured, as the real one may not run what collsim expects. */
+TuneTrial *evaluator_default_trial(Evaluator *evaluator, const Case *call,
+                                   const CollChoice *choice);
 
 /* Settles a trial that may not be simulated. */
 void evaluator_estimate(Evaluator *evaluator, TuneTrial *trial, double time_us);

@@ -41,9 +41,11 @@ static TuneTrial *trial_under(const TimingGrid *grid, const LibraryJob *job, int
         choice = other =
             call.algorithm ? case_parse_algorithm(call.collective, call.algorithm, NULL) : NULL;
     CollShape shape = case_shape(&call);
-    return choice && !coll_choice_unmet(choice, &shape)
-               ? evaluator_trial(search->evaluator, &call, choice)
-               : NULL;
+    if (!choice || coll_choice_unmet(choice, &shape))
+        return NULL;
+    return asked->kind == CANDIDATE_DEFAULT
+               ? evaluator_default_trial(search->evaluator, &call, choice)
+               : evaluator_trial(search->evaluator, &call, choice);
 }
 
 TuneTrial *grid_trial(const TimingGrid *grid, int candidate, int ranks, gint64 count)

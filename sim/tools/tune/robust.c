@@ -26,13 +26,24 @@ static double skew_at(const TimingGrid *grid, const Point *point)
     return trial_has_time(fastest) ? grid->search->uncertainty * fastest->time_us : 0;
 }
 
+/* Measurements draw the ratio on a perturbed machine towards the expected one. */
+static double in_view_of_measurements(double ratio, const TuneTrial *trial, const TuneTrial *rival)
+{
+    if (trial->residual.settled == 0 && rival->residual.settled == 0)
+        return ratio;
+    double doubt = hypot(1 - trial->residual.settled, 1 - rival->residual.settled) / G_SQRT2;
+    double expected = time_ratio(rival->time_us, trial->time_us);
+    return expected * pow(ratio / expected, doubt);
+}
+
 /* A time changes by no larger a share than the costs that it is made of. */
 static double least_speedup(const TimingGrid *grid, const Point *point, const TuneTrial *trial,
                             const TuneTrial *rival)
 {
     double uncertainty = grid->search->uncertainty;
-    return time_ratio(rival->time_us * (1 - uncertainty),
-                      trial->time_us * (1 + uncertainty) + skew_at(grid, point));
+    double least = time_ratio(rival->time_us * (1 - uncertainty),
+                              trial->time_us * (1 + uncertainty) + skew_at(grid, point));
+    return in_view_of_measurements(least, trial, rival);
 }
 
 /* A dear comparison is not repeated if no perturbation can change its winner. */
@@ -41,7 +52,7 @@ static gboolean is_worth_perturbing(const TimingGrid *grid, const Point *point,
 {
     const Evaluator *evaluator = grid->search->evaluator;
     const TuneTrial *dearer = trial->messages > rival->messages ? trial : rival;
-    return trial->confirmed && rival->confirmed &&
+    return trial->confirmed && rival->confirmed && !(trial->measured && rival->measured) &&
            evaluator_affords(evaluator, dearer, 2 * N_PERTURBED, TRUE) &&
            (dearer->messages <= CHEAP_RUN_MESSAGES || least_speedup(grid, point, trial, rival) < 1);
 }
@@ -60,6 +71,7 @@ Speedup robust_speedup(const TimingGrid *grid, const Point *point, const TuneTri
     }
     for (int m = 0; m < N_PERTURBED; m++) {
         double ratio = time_ratio(rival->perturbed_us[m], trial->perturbed_us[m]);
+        ratio = in_view_of_measurements(ratio, trial, rival);
         speedup.expected *= ratio;
         speedup.worst = MIN(speedup.worst, ratio);
     }
@@ -74,7 +86,12 @@ void robust_enter(const TimingGrid *grid, const Point *point, TuneTrial *trial, 
         !trial_has_time(rival) || !is_worth_perturbing(grid, point, trial, rival))
         return;
     Perturbation machines[N_PERTURBED];
-    robust_machines(search->uncertainty, skew_at(grid, point), search->seed, machines);
+    /* In the simulation's own time, so that other measurements find these runs in the cache. */
+    const TuneTrial *fastest = point->winner < 0 ? NULL : point->cells[point->winner].trial;
+    double skew_us = fastest && fastest->simulated_us > 0
+                         ? search->uncertainty * fastest->simulated_us
+                         : skew_at(grid, point);
+    robust_machines(search->uncertainty, skew_us, search->seed, machines);
     evaluator_queue_perturbed(search->evaluator, trial, machines);
     evaluator_queue_perturbed(search->evaluator, rival, machines);
 }

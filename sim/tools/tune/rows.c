@@ -20,9 +20,9 @@ int rows_evidence(const Stretch *stretch, const TimingGrid **grid)
                 grid_point(stretch->grids[g], at)->cells[stretch->candidate].trial;
             if (!trial_has_time(trial) || !speaks_for_row(stretch, stretch->grids[g]))
                 continue;
-            int distance = ABS(2 * g + 1 - stretch->n_grids) +
-                           ABS(2 * at - stretch->first - stretch->last) +
-                           (trial->confirmed ? G_MAXINT / 2 : 0);
+            int distance =
+                ABS(2 * g + 1 - stretch->n_grids) + ABS(2 * at - stretch->first - stretch->last) +
+                (trial->measured ? 0 : G_MAXINT / 4) + (trial->confirmed ? G_MAXINT / 4 : 0);
             if (distance < least) {
                 least = distance;
                 found = at;
@@ -31,6 +31,20 @@ int rows_evidence(const Stretch *stretch, const TimingGrid **grid)
         }
     }
     return found;
+}
+
+static gboolean rests_on_estimate(const Stretch *stretch)
+{
+    for (int g = 0; g < stretch->n_grids; g++) {
+        for (int at = stretch->first; at <= stretch->last; at++) {
+            const TuneTrial *trial =
+                grid_point(stretch->grids[g], at)->cells[stretch->candidate].trial;
+            if (trial_has_time(trial) && !trial->confirmed &&
+                speaks_for_row(stretch, stretch->grids[g]))
+                return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 static void record_evidence(TableRule *rule, const Stretch *stretch)
@@ -44,8 +58,8 @@ static void record_evidence(TableRule *rule, const Stretch *stretch)
     rule->ranks = trial->call.ranks;
     rule->bytes = case_bytes(&trial->call);
     rule->time_us = trial->time_us;
-    rule->engine = g_strdup(trial->engine);
-    rule->confirmed = trial->confirmed && grid_is_sampled(grid);
+    rule->engine = g_strdup(trial->measured && grid_is_sampled(grid) ? "measured" : trial->engine);
+    rule->confirmed = !rests_on_estimate(stretch) && grid_is_sampled(grid);
     int second = race_runner_up(grid, at, stretch->candidate, FALSE);
     if (second >= 0) {
         rule->runner_up = g_strdup(search_candidate(grid->search, second)->text);
@@ -169,6 +183,16 @@ gboolean rows_add(Table *table, const GArray *stretches, GError **error)
     return TRUE;
 }
 
+static void add_correction(JsonObject *timing, const TuneTrial *trial)
+{
+    if (trial->simulated_us > 0)
+        json_object_set_double_member(timing, "simulated_us", trial->simulated_us);
+    if (trial->measured)
+        json_object_set_double_member(timing, "measured_us", trial->time_us);
+    json_object_set_double_member(timing, "uncertainty_percent",
+                                  round(1e3 * expm1(trial->residual.deviation)) / 10);
+}
+
 void rows_add_timings(Table *table, const TimingGrid *grid)
 {
     const Search *search = grid->search;
@@ -191,6 +215,8 @@ void rows_add_timings(Table *table, const TimingGrid *grid)
                                            (trial->call.ranks - 1) / search->space.ppn + 1);
                 json_object_set_int_member(timing, "ppn", search->space.ppn);
             }
+            if (trial->residual.deviation > 0)
+                add_correction(timing, trial);
             result_add_spread(timing, "", &trial->spread);
             json_array_add_object_element(table->timings, timing);
         }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "models/calibration/residual_model.h"
 #include "sim/worker/jobs.h"
 
 enum { N_PERTURBED = 4 };
@@ -24,6 +25,11 @@ typedef struct {
     const char *engine;
     const char *failure; /* interned: why the engine gave no time; or NULL */
 
+    /* Measurements scale all its times by the exponential of the mean. All zero without any. */
+    Residual residual;
+    gboolean measured;   /* `time_us` is that of the real machine */
+    double simulated_us; /* before that scaling; 0 if it was not simulated */
+
     gboolean perturbed; /* it has run on the perturbed machines */
     double perturbed_us[N_PERTURBED];
 } TuneTrial;
@@ -31,6 +37,11 @@ typedef struct {
 static inline gboolean trial_has_time(const TuneTrial *trial)
 {
     return trial && trial->settled && isfinite(trial->time_us);
+}
+
+static inline double trial_correction(const TuneTrial *trial)
+{
+    return exp(trial->residual.mean);
 }
 
 /* A call may take no time at all, as on a single rank. */

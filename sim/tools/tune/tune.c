@@ -84,6 +84,55 @@ static GArray *spans_of(const TuneOptions *options, const TuneSubject *subject)
     return spans_plan(subject->ranks, unit_of(subject), density);
 }
 
+static gboolean within_ends(const GArray *listed, gint64 value)
+{
+    return g_array_index(listed, gint64, 0) <= value &&
+           value <= g_array_index(listed, gint64, listed->len - 1);
+}
+
+/* A listed rank count splits its span, so only one that is not sampled anyway is added. */
+static gboolean list_ranks(const TuneOptions *options, TuneSubject *subject, int ranks)
+{
+    g_autoptr(GArray) spans = spans_of(options, subject);
+    for (guint i = 0; i < spans->len; i++)
+        if (g_array_index(spans, RankSpan, i).sample == ranks)
+            return FALSE;
+    g_autoptr(GArray) shared = subject->ranks;
+    subject->ranks = g_array_copy(shared);
+    list_insert(subject->ranks, ranks);
+    return TRUE;
+}
+
+static void sample_measured(const TuneOptions *options, TuneSubject *subject)
+{
+    g_autoptr(GArray) calls = corrections_calls(options->corrections, subject->collective);
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(gint64));
+    for (guint i = 0; i < calls->len; i++) {
+        const Case *measured = &g_array_index(calls, Case, i);
+        Case call = {.collective = subject->collective,
+                     .ranks = measured->ranks,
+                     .count = case_bytes(measured) / case_types[subject->type].size,
+                     .type = subject->type,
+                     .mapping.ppn = subject->ppn};
+        if (corrections_same_call(measured, &call) && call.ranks % unit_of(subject) == 0 &&
+            within_ends(subject->ranks, call.ranks) && within_ends(subject->counts, call.count)) {
+            list_insert(ranks, call.ranks);
+            list_insert(subject->counts, call.count);
+        }
+    }
+    for (gboolean added = TRUE; added;) {
+        added = FALSE;
+        for (guint i = 0; i < ranks->len; i++)
+            added |= list_ranks(options, subject, (int)g_array_index(ranks, gint64, i));
+    }
+}
+
+void tune_sample_measured(const TuneOptions *options, GArray *subjects)
+{
+    for (guint i = 0; i < subjects->len; i++)
+        sample_measured(options, &g_array_index(subjects, TuneSubject, i));
+}
+
 /* Roughly in proportion to the CPU time of a grid: the messages of a call, and a run's overhead. */
 static double work_of(const TuneSubject *subject, int ranks)
 {
@@ -210,6 +259,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
     const TuneOptions *options = tuner->options;
     g_autoptr(Evaluator) evaluator = evaluator_new(
         options->engines.deciding, options->engines.machine, next_limits(tuner), &tuner->work);
+    evaluator_correct(evaluator, options->corrections, subject->ppn);
     tuner->subjects_left--;
     for (guint i = 0; subject->measured && i < subject->measured->len; i++) {
         const Measurement *measured = &g_array_index(subject->measured, Measurement, i);

@@ -43,7 +43,11 @@ typedef struct {
     guint32 seed;       /* of the perturbed machines */
     gboolean default_parameters;
     int max_segments;
+    Corrections *corrections; /* of the engines' times; or NULL */
 } TuneOptions;
+
+/* Makes the subjects sample each call within their range that the corrections have measured. */
+void tune_sample_measured(const TuneOptions *options, GArray *subjects);
 
 /* Adds rows and timings to `table`, and to its source the ranges, the work, the gains, the checks
  * and the failures. */

@@ -1,0 +1,153 @@
+#include "models/calibration/residual_model.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+#include <string.h>
+
+/* The doublings over which a correlation falls to 1/e, and what is left of it between one node and
+ * several. docs/validation.md says where these and the shares below come from. */
+static const double size_reach = 13, ranks_reach = 6, across_nodes = 0.9;
+
+/* Of the variance: what all algorithms share, what the variants of one share, and the rest. */
+static const double common_share = 0.25, family_share = 0.6, variant_share = 0.15;
+
+/* What a default's residual has in common with that of the algorithm that it is said to run. */
+static const double default_likeness = 0.7;
+
+/* A prediction rests on so many measurements nearest to it, which keeps the work linear. */
+enum { NEIGHBOURS = 192 };
+
+/* The expected deviation counts as so many measurements against what the neighbours show. */
+static const double prior_weight = 8;
+
+typedef struct {
+    ResidualSite site;
+    double residual;
+    double nearness; /* to the centre */
+    guint order;
+} Observation;
+
+struct ResidualModel {
+    double prior_deviation;
+    GArray *observations; /* the neighbours of `centre` first */
+    ResidualSite centre;
+    gsl_matrix *factor;   /* Cholesky's, of the neighbours' correlations; NULL without a centre */
+    gsl_vector *whitened; /* their residuals over that factor */
+    double deviation;     /* of a residual near the centre */
+};
+
+ResidualSite residual_site(const char *algorithm, gboolean by_default, int ranks, int ppn,
+                           gint64 bytes)
+{
+    g_autofree char *family = g_strndup(algorithm, strcspn(algorithm, ":"));
+    return (ResidualSite){.algorithm = g_intern_string(algorithm),
+                          .family = g_intern_string(family),
+                          .by_default = by_default,
+                          .log_bytes = log2((double)MAX(bytes, 1)),
+                          .log_nodes = log2((double)ranks / CLAMP(ppn, 1, ranks)),
+                          .log_ppn = log2(CLAMP(ppn, 1, ranks)),
+                          .one_node = ranks <= ppn};
+}
+
+/* Exponential rather than smooth, as protocols and caches make residuals jump. */
+double residual_nearness(const ResidualSite *one, const ResidualSite *other)
+{
+    double distance = fabs(one->log_bytes - other->log_bytes) / size_reach +
+                      fabs(one->log_nodes - other->log_nodes) / ranks_reach +
+                      fabs(one->log_ppn - other->log_ppn) / ranks_reach;
+    return exp(-distance) * (one->one_node == other->one_node ? 1 : across_nodes);
+}
+
+double residual_correlation(const ResidualSite *one, const ResidualSite *other)
+{
+    double own = family_share * (one->family == other->family) +
+                 variant_share * (one->algorithm == other->algorithm);
+    if (one->by_default != other->by_default)
+        own *= default_likeness;
+    return (common_share + own) * residual_nearness(one, other);
+}
+
+double residual_deviation(double uncertainty)
+{
+    return log1p(uncertainty > 0 ? uncertainty : 0.25);
+}
+
+ResidualModel *residual_model_new(double deviation)
+{
+    ResidualModel *model = g_new0(ResidualModel, 1);
+    model->prior_deviation = deviation;
+    model->observations = g_array_new(FALSE, FALSE, sizeof(Observation));
+    return model;
+}
+
+static void forget_centre(ResidualModel *model)
+{
+    g_clear_pointer(&model->factor, gsl_matrix_free);
+    g_clear_pointer(&model->whitened, gsl_vector_free);
+}
+
+void residual_model_free(ResidualModel *model)
+{
+    forget_centre(model);
+    g_array_unref(model->observations);
+    g_free(model);
+}
+
+void residual_model_add(ResidualModel *model, const ResidualSite *site, double residual)
+{
+    Observation observation = {*site, residual, .order = model->observations->len};
+    g_array_append_val(model->observations, observation);
+    forget_centre(model);
+}
+
+static int nearest_first(gconstpointer one, gconstpointer other)
+{
+    const Observation *a = one, *b = other;
+    if (a->nearness != b->nearness)
+        return a->nearness < b->nearness ? 1 : -1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* All algorithms at a point share their neighbours, so that their predictions compare. */
+static void centre_on(ResidualModel *model, const ResidualSite *site)
+{
+    Observation *all = (Observation *)model->observations->data;
+    for (guint i = 0; i < model->observations->len; i++)
+        all[i].nearness = residual_nearness(&all[i].site, site);
+    g_array_sort(model->observations, nearest_first);
+    guint n = MIN(model->observations->len, NEIGHBOURS);
+    forget_centre(model);
+    model->centre = *site;
+    model->factor = gsl_matrix_calloc(n, n);
+    model->whitened = gsl_vector_alloc(n);
+    for (guint i = 0; i < n; i++) {
+        gsl_vector_set(model->whitened, i, all[i].residual);
+        for (guint j = 0; j <= i; j++)
+            gsl_matrix_set(model->factor, i, j,
+                           residual_correlation(&all[i].site, &all[j].site) +
+                               RESIDUAL_NOISE * (i == j));
+    }
+    gsl_linalg_cholesky_decomp1(model->factor);
+    gsl_blas_dtrsv(CblasLower, CblasNoTrans, CblasNonUnit, model->factor, model->whitened);
+    double squares = pow(gsl_blas_dnrm2(model->whitened), 2);
+    model->deviation =
+        sqrt((prior_weight * pow(model->prior_deviation, 2) + squares) / (prior_weight + n));
+}
+
+Residual residual_model_predict(ResidualModel *model, const ResidualSite *site)
+{
+    if (model->observations->len == 0)
+        return (Residual){.deviation = model->prior_deviation};
+    if (!model->factor || residual_nearness(&model->centre, site) < 1)
+        centre_on(model, site);
+    double values[NEIGHBOURS], mean = 0;
+    gsl_vector_view link = gsl_vector_view_array(values, model->whitened->size);
+    for (guint i = 0; i < link.vector.size; i++)
+        values[i] =
+            residual_correlation(&g_array_index(model->observations, Observation, i).site, site);
+    gsl_blas_dtrsv(CblasLower, CblasNoTrans, CblasNonUnit, model->factor, &link.vector);
+    gsl_blas_ddot(&link.vector, model->whitened, &mean);
+    double left = sqrt(MAX(1 - pow(gsl_blas_dnrm2(&link.vector), 2), 0));
+    return (Residual){mean, model->deviation * left, 1 - left};
+}
