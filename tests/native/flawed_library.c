@@ -11,13 +11,6 @@ static int has(const char *flaw)
     return wanted && strcmp(wanted, flaw) == 0;
 }
 
-/* Open MPI yields while it waits, which on a busy machine costs a whole time slice. */
-int sched_yield(void);
-int sched_yield(void)
-{
-    return usleep(20);
-}
-
 int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     MPI_Aint lower, extent;

@@ -29,8 +29,9 @@ static guint64 combine(int op, guint64 a, guint64 b)
 static guint64 input(const CheckData *data, int rank, int block, gint64 index, guint64 limit)
 {
     guint64 ranks = data->call->ranks;
-    guint64 mixed = (((index * ranks + rank) * ranks + block) * ROUNDS_ALONE + data->round + 1) *
-                    0x9e3779b97f4a7c15U;
+    guint64 mixed =
+        (((index * ranks + rank) * ranks + block) * ROUNDS_OF_SUSPECT + data->round + 1) *
+        0x9e3779b97f4a7c15U;
     mixed = (mixed ^ mixed >> 29) | (guint64)1 << 32;
     return limit ? mixed % limit : mixed;
 }

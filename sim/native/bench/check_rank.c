@@ -8,7 +8,7 @@
 #include "sim/native/bench/check_data.h"
 #include "sim/native/check/launch.h"
 
-enum { TAG_PASSED = ROUNDS_ALONE, LINE_BYTES = 512 };
+enum { TAG_PASSED = ROUNDS_OF_SUSPECT, LINE_BYTES = 512 };
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM};
 
@@ -123,7 +123,7 @@ static void meet(int rank, int ranks, const char *line)
         MPI_Send(NULL, 0, MPI_BYTE, peer, TAG_PASSED, MPI_COMM_WORLD);
 }
 
-static void make_calls(GStrv calls, int world_rank, int ranks, int timeout)
+static void make_calls(GStrv calls, int world_rank, int ranks, int timeout, int rounds)
 {
     MPI_Comm comms[2] = {MPI_COMM_WORLD, MPI_COMM_NULL};
     for (char **text = calls; *text; text++) {
@@ -135,7 +135,7 @@ static void make_calls(GStrv calls, int world_rank, int ranks, int timeout)
         alarm(timeout);
         if (comms[reversed] == MPI_COMM_NULL)
             check_code(MPI_Comm_split(MPI_COMM_WORLD, 0, rank, &comms[reversed]), rank);
-        for (int round = 0; round < (calls[1] ? ROUNDS_IN_SWEEP : ROUNDS_ALONE); round++) {
+        for (int round = 0; round < rounds; round++) {
             alarm(timeout);
             if (coll_collectives[call.collective].has_data)
                 try_data(&call, comms[reversed], rank, round);
@@ -149,13 +149,14 @@ static void make_calls(GStrv calls, int world_rank, int ranks, int timeout)
 
 int check_rank_main(int argc, char **argv)
 {
-    if (argc != 5) {
+    if (argc != 6) {
         fputs("collsim-bench: only `collsim-bench check` runs " LAUNCH_COMMAND "\n", stderr);
         return 2;
     }
     int wanted = (int)g_ascii_strtoll(argv[2], NULL, 10), rank, ranks;
     int timeout = (int)g_ascii_strtoll(argv[3], NULL, 10);
-    g_auto(GStrv) calls = g_strsplit(argv[4], ",", -1);
+    int rounds = (int)g_ascii_strtoll(argv[4], NULL, 10);
+    g_auto(GStrv) calls = g_strsplit(argv[5], ",", -1);
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
@@ -164,7 +165,7 @@ int check_rank_main(int argc, char **argv)
     meet(rank, ranks, LAUNCH_MARK "ready\n");
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     catch_signals(rank, timeout);
-    make_calls(calls, rank, ranks, timeout);
+    make_calls(calls, rank, ranks, timeout, rounds);
     MPI_Finalize();
     return 0;
 }

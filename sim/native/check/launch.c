@@ -90,19 +90,21 @@ static void end_with_parent(G_GNUC_UNUSED gpointer data)
 }
 
 static GStrv command_line(const Launcher *launcher, char *const *environment, const LiveCall *calls,
-                          guint n_calls)
+                          guint n_calls, int rounds)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < n_calls; i++)
         live_call_encode(&calls[i], i ? g_string_append_c(list, ',') : list);
     g_autofree char *ranks = g_strdup_printf("%d", calls->ranks);
     g_autofree char *timeout = g_strdup_printf("%d", launcher->timeout);
+    g_autofree char *repeats = g_strdup_printf("%d", rounds);
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)launcher->command);
     g_strv_builder_add_many(words, "-n", ranks, "env", NULL);
     g_strv_builder_addv(words, (const char **)environment);
-    g_strv_builder_add_many(words, program, LAUNCH_COMMAND, ranks, timeout, list->str, NULL);
+    g_strv_builder_add_many(words, program, LAUNCH_COMMAND, ranks, timeout, repeats, list->str,
+                            NULL);
     return g_strv_builder_end(words);
 }
 
@@ -126,9 +128,9 @@ static gboolean conclude(Listener *listener, const Launcher *launcher, int ranks
 }
 
 gboolean launch_calls(Launcher *launcher, char *const *environment, const LiveCall *calls,
-                      guint n_calls, Ending *ending, GError **error)
+                      guint n_calls, int rounds, Ending *ending, GError **error)
 {
-    g_auto(GStrv) argv = command_line(launcher, environment, calls, n_calls);
+    g_auto(GStrv) argv = command_line(launcher, environment, calls, n_calls, rounds);
     /* Open MPI otherwise waits for seconds before it ends a failed job. */
     g_auto(GStrv) variables =
         g_environ_setenv(g_get_environ(), "OMPI_MCA_odls_base_sigkill_timeout", "0", FALSE);

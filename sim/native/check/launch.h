@@ -3,8 +3,8 @@
 
 #include "sim/native/check/call.h"
 
-/* The ranks run `collsim-bench check-rank RANKS SECONDS CALL,CALL...`. They write lines that start
- * with the mark and one of these words. All but "ready" and "passed" end the job. */
+/* The ranks run `collsim-bench check-rank RANKS SECONDS ROUNDS CALL,CALL...`. They write lines that
+ * start with the mark and one of these words. All but "ready" and "passed" end the job. */
 #define LAUNCH_COMMAND "check-rank"
 #define LAUNCH_MARK "@collsim "
 
@@ -25,7 +25,7 @@ typedef struct {
     const char *detail; /* interned */
 } Ending;
 
-/* `calls` have the same ranks, which get the NAME=VALUE words of `environment`. Fails if the ranks
- * do not start. */
+/* `calls` have the same ranks, which get the NAME=VALUE words of `environment`. Each is made
+ * `rounds` times. Fails if the ranks do not start. */
 gboolean launch_calls(Launcher *launcher, char *const *environment, const LiveCall *calls,
-                      guint n_calls, Ending *ending, GError **error);
+                      guint n_calls, int rounds, Ending *ending, GError **error);

@@ -9,7 +9,7 @@ enum { GUARD_BYTES = 2048 };
 
 /* How often a call is made in a row, with new data each time and no waiting in between. Damage to
  * the library's heap may need several calls to show. */
-enum { ROUNDS_IN_SWEEP = 2, ROUNDS_ALONE = 12 };
+enum { ROUNDS_IN_SWEEP = 2, ROUNDS_OF_SUSPECT = 12 };
 
 /* How long the late rank of a barrier listens for one that has left already. */
 #define LATE_SECONDS 0.02

@@ -23,7 +23,7 @@ static void write_opening(GString *text, const LiveCall *call, const char *headi
                            "#include <mpi.h>\n#include <stdint.h>\n#include <stdio.h>\n"
                            "#include <stdlib.h>\n#include <string.h>\n\n"
                            "enum { RANKS = %d, ROUNDS = %d, GUARD = %d };\n",
-                           call->ranks, ROUNDS_ALONE, GUARD_BYTES);
+                           call->ranks, ROUNDS_OF_SUSPECT, GUARD_BYTES);
 }
 
 static void write_values(GString *text, const LiveCall *call)

@@ -1,6 +1,7 @@
 #include "sim/native/check/search.h"
 
 #include "models/support/lists.h"
+#include "sim/native/check/part.h"
 
 typedef struct {
     Search *search;
@@ -14,24 +15,26 @@ typedef struct {
     Ending ending;
 } Failure;
 
-static Ending run_with(Hunt *hunt, char *const *environment, const LiveCall *calls, guint n_calls)
+static Ending run_with(Hunt *hunt, char *const *environment, const LiveCall *calls, guint n_calls,
+                       int rounds)
 {
     Ending ending;
     if (n_calls == 0 || hunt->error ||
-        !launch_calls(&hunt->search->launcher, environment, calls, n_calls, &ending, &hunt->error))
+        !launch_calls(&hunt->search->launcher, environment, calls, n_calls, rounds, &ending,
+                      &hunt->error))
         return (Ending){FAULT_NONE, n_calls, NULL};
     return ending;
 }
 
 static Ending run(Hunt *hunt, const LiveCall *calls, guint n_calls)
 {
-    return run_with(hunt, hunt->subject->environment, calls, n_calls);
+    return run_with(hunt, hunt->subject->environment, calls, n_calls, ROUNDS_OF_SUSPECT);
 }
 
 static gboolean fails_by_default(Hunt *hunt, const LiveCall *call)
 {
     return !*hunt->subject->environment ||
-           run_with(hunt, (char *[]){NULL}, call, 1).fault != FAULT_NONE;
+           run_with(hunt, (char *[]){NULL}, call, 1, ROUNDS_OF_SUSPECT).fault != FAULT_NONE;
 }
 
 /* Finds a call that fails alone, among some that have just failed together. A call that damages
@@ -188,7 +191,7 @@ static void sweep_ranks(Hunt *hunt, int ranks)
     for (drop_covered(hunt, left); left->len > 0 && !hunt->error; drop_covered(hunt, left)) {
         const LiveCall *calls = (const LiveCall *)left->data;
         guint n_calls = MIN(left->len, LAUNCH_MOST_CALLS);
-        Ending ending = run(hunt, calls, n_calls);
+        Ending ending = run_with(hunt, subject->environment, calls, n_calls, ROUNDS_IN_SWEEP);
         guint done = MIN(ending.passed + 1, n_calls);
         gboolean failed = ending.fault != FAULT_NONE;
         Failure failure;
