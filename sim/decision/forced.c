@@ -59,6 +59,9 @@ const char *forced_name(const Forced *forced)
         return g_intern_static_string(TABLE_LIBRARY_DEFAULT);
     const char *given =
         forced->library->family == LIBRARY_OPEN_MPI ? strchr(forced->spec, ':') : NULL;
+    /* Open MPI calls one of its allgatherv algorithms "default". */
+    if (g_str_equal(forced->algorithm->name, TABLE_LIBRARY_DEFAULT))
+        return forced->spec;
     g_autofree char *name = g_strconcat(forced->algorithm->name, given, NULL);
     return g_intern_string(name);
 }
@@ -111,8 +114,9 @@ GStrv forced_environment(const Forced *forced)
     GPtrArray *variables = g_ptr_array_new();
     g_auto(GStrv) settings = forced_settings(forced);
     g_ptr_array_add(variables, g_strdup(FORCED_OPEN_MPI_SWITCH "=1"));
-    /* Above han, and above whatever a site prefers. */
+    /* Above han, and whatever component or rules a site prefers. */
     g_ptr_array_add(variables, g_strdup("OMPI_MCA_coll_tuned_priority=100"));
+    g_ptr_array_add(variables, g_strdup("OMPI_MCA_coll_tuned_dynamic_rules_filename="));
     for (char **setting = settings; *setting; setting++)
         g_ptr_array_add(variables, g_strconcat("OMPI_MCA_", *setting, NULL));
     return finish(variables);

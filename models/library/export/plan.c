@@ -1,6 +1,7 @@
 /* From a table to what one library can follow, with a note for everything that is lost. */
 #include "models/library/export/substitute.h"
 #include "models/library/facts/algorithm.h"
+#include "models/library/facts/faults.h"
 #include "models/support/json.h"
 #include "models/support/units.h"
 
@@ -49,6 +50,7 @@ static void note_loss(const Planner *planner, const char *collective, const Loss
         [OBSTACLE_FAILS] = "would abort at some of the row's rank counts in",
         [OBSTACLE_REORDERS] = "would give wrong results for a non-commutative operation with",
         [OBSTACLE_MIXED_TYPES] = "would hang or fail for mixed datatypes with",
+        [OBSTACLE_FAULT] = "would fail on some legal calls, which `list --library` names, with",
         [OBSTACLE_SHARED_VALUE] = "takes one radix for all rules, which is not that of"};
     static const char *const remedies[N_OBSTACLES] = {
         [OBSTACLE_REORDERS] = "; --assume-commutative would keep it",
@@ -145,9 +147,16 @@ static void plan_rule(Planner *planner, const RowExport *from, guint index, Tabl
 static void note_assumptions(const Planner *planner, const TableRow *row)
 {
     Hazards hazards = 0;
-    for (guint i = 0; i < row->rules->len; i++)
-        hazards |= library_hazards(planner->options->library, row->collective,
-                                   row_rule(row, i)->algorithm, row->max_ranks);
+    for (guint i = 0; i < row->rules->len; i++) {
+        const Library *library = planner->options->library;
+        const char *algorithm = row_rule(row, i)->algorithm;
+        hazards |= library_hazards(library, row->collective, algorithm, row->max_ranks);
+        const LibraryFault *fault = library_fault(library, row->collective, algorithm);
+        if (fault)
+            export_note(planner->export,
+                        "%s: CRASHES OR WRONG RESULTS for %s: %s has this fault wherever it runs %s",
+                        row->collective, fault->calls, library->title, fault->algorithm);
+    }
     if (hazards & HAZARD_NONCOMMUTATIVE)
         export_note(planner->export,
                     "%s: WRONG RESULTS, without an error, for any non-commutative operation: the "

@@ -14,6 +14,8 @@
 Obstacle substitute_obstacle(const RowExport *from, const char *algorithm)
 {
     const TableRow *row = from->row;
+    if (library_hazards(from->library, row->collective, algorithm, row->max_ranks) & HAZARD_FAULT)
+        return OBSTACLE_FAULT;
     if (is_default(algorithm) ||
         (from->composes && export_composition(from->library, row->collective, algorithm)))
         return OBSTACLE_NONE;

@@ -10,6 +10,7 @@ typedef enum {
     OBSTACLE_FAILS,
     OBSTACLE_REORDERS,
     OBSTACLE_MIXED_TYPES,
+    OBSTACLE_FAULT,
     OBSTACLE_SHARED_VALUE, /* its radix differs from the one that all rules share */
     N_OBSTACLES
 } Obstacle;

@@ -1,4 +1,5 @@
 #include "models/library/facts/algorithm.h"
+#include "models/library/facts/faults.h"
 
 const char *const library_names[] = {"openmpi-4.1", "openmpi-5.0", "openmpi-6.0", "mpich-4.0",
                                      "mpich-4.1",   "mpich-4.2",   "mpich-4.3",   "mpich-5.0",
@@ -122,6 +123,9 @@ Hazards hazards_assumed(gboolean commutative, gboolean uniform_types)
 Hazards library_hazards(const Library *library, const char *collective, const char *algorithm,
                         int ranks)
 {
+    const LibraryFault *fault = library_fault(library, collective, algorithm);
+    if (fault && !fault->under_assumption)
+        return HAZARD_FAULT;
     const LibraryAlgorithm *found = library_algorithm_for(library, collective, algorithm);
     if (!found)
         return 0;

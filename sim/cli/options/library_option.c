@@ -1,6 +1,7 @@
 #include "sim/cli/options/library_option.h"
 
 #include "models/library/facts/algorithm.h"
+#include "models/library/facts/faults.h"
 #include "models/support/error.h"
 #include "sim/cli/common/output.h"
 #include "sim/support/names.h"
@@ -35,6 +36,10 @@ static void describe_redirects(const Library *library, const LibraryAlgorithm *a
     g_autoptr(GString) redirects = g_string_new(NULL);
     if (algorithm->reorders)
         g_string_append(restrictions, "wrong for a non-commutative operation");
+    const LibraryFault *fault =
+        algorithm->equals ? library_fault(library, algorithm->collective, algorithm->equals) : NULL;
+    if (fault)
+        add_phrase(restrictions, "; ", g_strconcat("fails for ", fault->calls, NULL));
     if (algorithm->uniform_from > 2)
         add_phrase(
             restrictions, "; ",
