@@ -46,9 +46,8 @@ MPICH_4 = {
     "exscan": same("recursive_doubling"),
     "gather": same("binomial"),
     "reduce": {"stepwise:first_copy=1": "binomial", **same("reduce_scatter_gather")},
-    "reduce_scatter": same("recursive_doubling", "recursive_halving", "pairwise", "noncommutative"),
-    "reduce_scatter_block": {**same("recursive_doubling", "recursive_halving", "pairwise"),
-                             "butterfly": "noncommutative"},
+    "reduce_scatter": same("recursive_doubling", "recursive_halving", "pairwise"),
+    "reduce_scatter_block": same("recursive_doubling", "recursive_halving", "pairwise"),
     "scan": same("recursive_doubling"),
     "scatter": same("binomial"),
 }

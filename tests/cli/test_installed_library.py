@@ -13,7 +13,9 @@ from pathlib import Path
 import pytest
 
 from export_tables import Export, row, write_table
-from harness import COLLSIM, ROOT, collsim, rows, wait_until
+from harness import COLLSIM, ROOT, collsim, rows
+from node_tables import at, write
+from preloading import forcing_table
 
 LAUNCHERS = {
     "openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 "
@@ -149,6 +151,64 @@ def test_a_tuning_answers_only_for_what_it_adds(mpich):
     assert shared["by_default"]
 
 
+def every_algorithm(library, ranks):
+    """Rows that take the library's algorithms in turn, from size to size and rank to rank."""
+    names = {}
+    for each in rows("list", "--library", library):
+        if each["algorithm"]:
+            names.setdefault(each["collective"], []).append(each["algorithm"])
+    sizes = [0, *(8 << step for step in range(1, 20))]
+    return [row(collective, turn, turn, {size: own[(step + turn) % len(own)]
+                                         for step, size in enumerate(sizes)})
+            for collective, own in names.items() for turn in ranks]
+
+
+def sweep(small):
+    return ["--ranks", "2..5", "--max-size", "256K"] if WHOLE_SWEEP else small.split()
+
+
+@pytest.mark.parametrize("name", RELEASES)
+def test_an_export_adds_no_finding(request, name):
+    mpi = request.getfixturevalue(name)
+    table = write_table(every_algorithm(mpi.library, range(2, 6)))
+    flags = shlex.join(Export(table, mpi.library, path=Path("rules").resolve()).flags)
+    result = mpi.check(*sweep("allreduce bcast reduce_scatter --ranks 2 --max-size 1K "
+                              "--op sum,commutative"), "--tuning", flags)
+    assert "The tuning adds no finding" in result.stderr
+
+
+def test_an_export_that_assumes_too_much_adds_one(openmpi):
+    table = write_table([row("allreduce", 2, 2, {0: "ring"})])
+    exported = Export(table, openmpi.library, "--assume-commutative")
+    assert "whose data does not begin at its start" in exported.notes
+    [found] = openmpi.findings("allreduce --ranks 2 --count 2 --type long --tuning",
+                               shlex.join(exported.flags))
+    assert (found["op"], found["by_default"]) == ("noncommutative", False)
+
+
+def test_an_export_for_mpichs_device_adds_no_finding(mpich):
+    """MPICH's reduce through rank 0 crashes in place at another root, by default above 2K."""
+    rules = {"reduce": {0: "smp_via_first", 64: "smp", 512: "reduce_scatter_gather"},
+             "allreduce": {0: "smp", 512: "recursive_doubling"}, "barrier": {0: "smp"},
+             "bcast": {0: "smp", 64: "smp:root_node=first", 512: "tree"}, "scan": {0: "smp"}}
+    table = write(mpich.library, [at(2, name, (2, 2), own) for name, own in rules.items()])
+    exported = Export(table, mpich.library, path=Path("rules").resolve())
+    assert "would fail on some legal calls" in exported.notes
+    scope = [*rules, "--max-size", "64K"] if WHOLE_SWEEP else (
+        "reduce --count 1..4,9,65 --type long --op sum".split())
+    mpich.check(*scope, "--ranks", 4, "--tuning", shlex.join(exported.flags),
+                MPIR_CVAR_NUM_CLIQUES="2", MPIR_CVAR_CLIQUES_BY_BLOCK="1")
+
+
+@pytest.mark.parametrize("name", RELEASES)
+def test_the_preload_gives_no_finding(request, name):
+    mpi = request.getfixturevalue(name)
+    preload = Path(COLLSIM).with_name(f"libcollsim-preload-{name}.so")
+    tuning = shlex.join([f"LD_PRELOAD={preload}:{mpi.idle}", f"COLLSIM_TABLE={forcing_table()}"])
+    assert mpi.findings("", *sweep("allreduce alltoallv reduce_scatter_block --ranks 2 "
+                                   "--count 0,3,600"), "--tuning", tuning, status=0) == []
+
+
 @pytest.mark.parametrize("arguments, words", [
     ("alreduce", "did you mean 'allreduce'"),
     ("allreduce --algorithm recursive_dubling", "did you mean 'recursive_doubling'"),
@@ -196,7 +256,7 @@ def test_a_plan_forces_mpich_and_lets_go(mpich):
 def test_a_plan_takes_its_ppn_from_the_nodes(mpich):
     """The nodes are {0 2} and {1 3}."""
     result = mpich.plan(4, "Bytes;Ranks;PPN;Algorithm;Collective;Why\r\n8;2;2;default;bcast;a\r\n"
-                        "8;2;1;Default;bcast;b\r\n8;4;2;binomial;bcast;c\r\n8;4;;binomial;bcast;\r\n",
+                        "8;2;1;Default;bcast;b\r\n8;4;2;chain;bcast;c\r\n8;4;;chain;bcast;\r\n",
                         "--format", "json", MPIR_CVAR_NUM_CLIQUES="2")
     assert [(each["ppn"], each["placement"]) for each in json.loads(result.stdout)] == [
         (2, "block"), (1, "block"), (2, "block"), (2, "cyclic")]

@@ -67,8 +67,7 @@ def staircase(library, spans):
 # Rows with these are kept to one rank count, a power of two.
 NEED_POWER_OF_TWO = {
     "o": [("allgather", "recursive_doubling"), ("allgather", "neighbor")],
-    "m": [("allgather", "recursive_doubling"), ("reduce_scatter", "noncommutative"),
-          ("reduce_scatter_block", "butterfly")],
+    "m": [("allgather", "recursive_doubling")],
     "u": [("allgather", "neighbor"), ("allreduce", "two_way_ring")]}
 
 

@@ -153,9 +153,10 @@ static void note_assumptions(const Planner *planner, const TableRow *row)
         hazards |= library_hazards(library, row->collective, algorithm, row->max_ranks);
         const LibraryFault *fault = library_fault(library, row->collective, algorithm);
         if (fault)
-            export_note(planner->export,
-                        "%s: CRASHES OR WRONG RESULTS for %s: %s has this fault wherever it runs %s",
-                        row->collective, fault->calls, library->title, fault->algorithm);
+            export_note(
+                planner->export,
+                "%s: CRASHES OR WRONG RESULTS for %s: %s has this fault wherever it runs %s",
+                row->collective, fault->calls, library->title, fault->algorithm);
     }
     if (hazards & HAZARD_NONCOMMUTATIVE)
         export_note(planner->export,

@@ -17,8 +17,10 @@ const LibraryFault *library_fault(const Library *library, const char *collective
                                   const char *algorithm)
 {
     for (const LibraryFault *fault = faults; fault < faults + G_N_ELEMENTS(faults); fault++)
-        if (fault->family == library->family && (!fault->until || library->version <= fault->until) &&
-            g_str_equal(fault->collective, collective) && spec_same_name(fault->algorithm, algorithm))
+        if (fault->family == library->family &&
+            (!fault->until || library->version <= fault->until) &&
+            g_str_equal(fault->collective, collective) &&
+            spec_same_name(fault->algorithm, algorithm))
             return fault;
     return NULL;
 }

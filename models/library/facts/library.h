@@ -78,7 +78,8 @@ gboolean library_rules_see_size(const Library *library, const char *collective);
 typedef enum {
     HAZARD_NONCOMMUTATIVE = 1 << 0,
     HAZARD_MIXED_TYPES = 1 << 1, /* the same data is described with different datatypes */
-    HAZARD_ALL = HAZARD_NONCOMMUTATIVE | HAZARD_MIXED_TYPES
+    HAZARD_ALL = HAZARD_NONCOMMUTATIVE | HAZARD_MIXED_TYPES, /* that a user can rule out */
+    HAZARD_FAULT = 1 << 2                                    /* see faults.h */
 } Hazards;
 
 /* The hazards that the user has ruled out, by --assume-commutative and --assume-uniform-types. */

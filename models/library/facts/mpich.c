@@ -88,7 +88,9 @@ static const LibraryAlgorithm algorithms[] = {
 
     {NAMED("reduce_scatter", "recursive_doubling")},
     {NAMED("reduce_scatter", "recursive_halving"), COMMUTATIVE},
-    {NAMED("reduce_scatter", "pairwise"), COMMUTATIVE},
+    /* In place, it copies an uneven block onto itself, which aborts. */
+    {NAMED("reduce_scatter", "pairwise"),
+     .redirects = {GUARD(WHEN_NONCOMMUTATIVE), GUARD(WHEN_UNEQUAL_BLOCKS)}},
     {NAMED("reduce_scatter", "noncommutative"),
      .redirects = {GUARD(WHEN_NOT_POWER_OF_TWO), GUARD(WHEN_UNEQUAL_BLOCKS)}},
 

@@ -39,7 +39,8 @@ static const char *remark(const Subject *subject, const LiveFinding *finding)
         return NULL;
     if (finding->by_default)
         return "The call also fails with the default settings.";
-    Hazards met = HAZARD_FAULT | (call->traits[TRAIT_OP] == OP_NONCOMMUTATIVE ? HAZARD_NONCOMMUTATIVE : 0) |
+    Hazards met = HAZARD_FAULT |
+                  (call->traits[TRAIT_OP] == OP_NONCOMMUTATIVE ? HAZARD_NONCOMMUTATIVE : 0) |
                   (call->traits[TRAIT_MIX] ? HAZARD_MIXED_TYPES : 0);
     const Forced *forced = &subject->forced;
     if (forced->algorithm && met & library_hazards(forced->library, forced->algorithm->collective,
