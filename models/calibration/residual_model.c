@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-/* The doublings over which a correlation falls to 1/e, and what is left of it between one node and
- * several. docs/validation.md says where these and the shares below come from. */
-static const double size_reach = 13, ranks_reach = 6, across_nodes = 0.9;
+/* The doublings over which a correlation falls to 1/e. docs/validation.md says where these and the
+ * shares below come from. */
+static const double size_reach = 13, ranks_reach = 6;
 
 /* Of the variance: what all algorithms share, what the variants of one share, and the rest. */
 static const double common_share = 0.25, family_share = 0.6, variant_share = 0.15;
@@ -41,13 +41,14 @@ ResidualSite residual_site(const char *algorithm, gboolean by_default, int ranks
                            gint64 bytes)
 {
     g_autofree char *family = g_strndup(algorithm, strcspn(algorithm, ":"));
+    ppn = CLAMP(ppn, 1, ranks);
     return (ResidualSite){.algorithm = g_intern_string(algorithm),
                           .family = g_intern_string(family),
                           .by_default = by_default,
                           .log_bytes = log2((double)MAX(bytes, 1)),
-                          .log_nodes = log2((double)ranks / CLAMP(ppn, 1, ranks)),
-                          .log_ppn = log2(CLAMP(ppn, 1, ranks)),
-                          .one_node = ranks <= ppn};
+                          .log_nodes = log2((double)ranks / ppn),
+                          .log_ppn = log2(ppn),
+                          .angle = atan2(ranks - ppn, ppn - 1)};
 }
 
 /* Exponential rather than smooth, as protocols and caches make residuals jump. */
@@ -56,16 +57,18 @@ double residual_nearness(const ResidualSite *one, const ResidualSite *other)
     double distance = fabs(one->log_bytes - other->log_bytes) / size_reach +
                       fabs(one->log_nodes - other->log_nodes) / ranks_reach +
                       fabs(one->log_ppn - other->log_ppn) / ranks_reach;
-    return exp(-distance) * (one->one_node == other->one_node ? 1 : across_nodes);
+    return exp(-distance);
 }
 
+/* A residual mixes one of the node with an independent one of the network, as a rank's peers lie on
+ * its own node or on others. So one node says nothing of the network, and two say little. */
 double residual_correlation(const ResidualSite *one, const ResidualSite *other)
 {
     double own = family_share * (one->family == other->family) +
                  variant_share * (one->algorithm == other->algorithm);
     if (one->by_default != other->by_default)
         own *= default_likeness;
-    return (common_share + own) * residual_nearness(one, other);
+    return (common_share + own) * cos(one->angle - other->angle) * residual_nearness(one, other);
 }
 
 double residual_deviation(double uncertainty)

@@ -10,7 +10,7 @@ typedef struct {
     const char *algorithm, *family; /* interned: what runs, with and without its parameters */
     gboolean by_default;            /* the library chose it, so it may really be another */
     double log_bytes, log_nodes, log_ppn;
-    gboolean one_node;
+    double angle; /* 0 if all ranks share a node, and a right angle if none do */
 } ResidualSite;
 
 ResidualSite residual_site(const char *algorithm, gboolean by_default, int ranks, int ppn,

@@ -1,18 +1,20 @@
 #include "sim/tools/confirm/plan.h"
 
-#include "models/library/facts/algorithm.h"
+#include <math.h>
+
 #include "models/support/json.h"
 #include "models/support/shell.h"
+#include "sim/decision/forced.h"
 
 const char *const confirm_plan_columns[] = {"collective", "algorithm",   "ranks",  "ppn", "bytes",
                                             "role",       "expected_us", "reason", NULL};
 
 static gboolean can_be_forced(const Library *library, const Case *call, const char *algorithm)
 {
-    const LibraryAlgorithm *own =
-        library_algorithm_for(library, coll_collectives[call->collective].name, algorithm);
-    return own && (library->family == LIBRARY_OPEN_MPI ||
-                   (library->family == LIBRARY_MPICH && !own->params[0]));
+    Forced forced;
+    return forced_parse(library, call->collective, algorithm, &forced, NULL) &&
+           forced.spec == algorithm &&
+           (library->family != LIBRARY_MPICH || !forced.algorithm->params[0]);
 }
 
 static char *name_of(const Pick *pick, const Library *library)
@@ -64,8 +66,9 @@ JsonArray *confirm_plan_rows(const GArray *picks, const Library *library)
         json_object_set_int_member(row, "ppn", ppn_of(call));
         json_object_set_int_member(row, "bytes", case_bytes(call));
         json_object_set_string_member(row, "role", role_of(pick));
-        json_object_set_double_member(row, "expected_us",
-                                      pick->point->contenders[pick->contender].time_us);
+        json_object_set_double_member(
+            row, "expected_us",
+            round(pick->point->contenders[pick->contender].time_us * 1e3) / 1e3);
         json_object_set_string_member(row, "reason", reason);
         json_array_add_object_element(rows, row);
     }
