@@ -25,8 +25,8 @@ def _loss_card(pairs: Sequence[Pair]) -> Html:
     facts = facts.plus(collective=named, ppn=words.listed(ppns))
     where = words.joined([caption(facts.plus(subject="", library="", engine="", origin="", ppn="",
                                              type="")), facts.phrase("ppn")])
-    how = {"": "", "native": "measured ", "measured": "measured "}.get(facts.get("engine"),
-                                                                       "simulated ")
+    how = {"": "", "native": "measured ", "measured": "measured "}.get(
+        facts.get("engine"), f"{facts.get('origin') or 'simulated'} ")
     return _card(words.factor(sections.mean_speedup(pairs)),
                  f"{how}mean gain of {better} over {facts.get('library') or 'the library'}; up to "
                  f"{words.factor(max(pair.speedup for pair in pairs))} ({where})")
@@ -46,9 +46,11 @@ def _by_collective_and_ppn(pairs: Sequence[Pair]) -> Content:
                   for name in dict.fromkeys(name for name, _ in cells))) if len(cells) > 1 else ""
 
 
-def _preload_card(name: str, against: Record) -> Html:
+def _preload_card(name: str, source: Record) -> Html:
+    against = source.record("against")
+    how = "corrected" if source.has("correction") else "simulated"
     return _card(words.factor(against.number("geometric_mean")),
-                 f"simulated mean gain of {name} with the preload over {against.text('library')}; "
+                 f"{how} mean gain of {name} with the preload over {against.text('library')}; "
                  f"up to {words.factor(against.number('largest'))}")
 
 
@@ -70,7 +72,7 @@ def _gain(results: Results, tables: Sequence[Record]) -> list[Content]:
     losses = grouped((pair for pair in results.pairs if pair.is_loss),
                      lambda pair: pair.facts.plus(collective="", ppn="", type="")).values()
     cards = [*map(_loss_card, losses),
-             *(_preload_card(each.place, each.record("source").record("against"))
+             *(_preload_card(each.place, each.record("source"))
                for each in tables if each.record("source").has("against")),
              *_profile_cards(results)]
     if not cards:

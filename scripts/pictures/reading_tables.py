@@ -122,9 +122,9 @@ def _add_times(rules: Sequence[Rule], runs: list[Run], into: Results) -> None:
 def _add_measured(facts: Facts, source: Record, timings: Sequence[Record], into: Results) -> None:
     """The measurements that corrected a table, on the curves that were simulated for them."""
     def runs(records: Sequence[Record], key: str) -> list[Run]:
-        return [Run(facts.plus(subject="measured and uncorrected"), each.text("algorithm"),
-                    each.whole("ranks"), each.whole("bytes"), each.number(key),
-                    is_measured=key == "measured_us") for each in records
+        return [Run(facts.plus(subject="simulated and measured", origin=""),
+                    each.text("algorithm"), each.whole("ranks"), each.whole("bytes"),
+                    each.number(key), is_measured=key == "measured_us") for each in records
                 if each.has(key) and each.text("collective") == facts.get("collective")
                 and facts.get("type") in ("", each.text("type"))
                 and facts.get("ppn") in ("", str(each.whole("ppn", default=0)))]
@@ -141,7 +141,8 @@ def _add_measured(facts: Facts, source: Record, timings: Sequence[Record], into:
 def read_table(table: Record, text: str, into: Results) -> None:
     source, library = table.record("source"), table.text("library", "")
     is_simulated = not source.has("measured") and (source.has("platform") or source.has("model"))
-    common = source.facts().plus(library=library, origin="simulated" * is_simulated)
+    origin = "corrected" if source.has("correction") else "simulated" * is_simulated
+    common = source.facts().plus(library=library, origin=origin)
     types: dict[tuple[str, int], str] = {}
     timings = grouped(table.records("timings"), lambda each: each.text("collective"))
     for collective, timed in timings.items():

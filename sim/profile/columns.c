@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "models/support/error.h"
-#include "sim/support/names.h"
 
 typedef struct {
     const char *names; /* each between blanks; NULL ends a list */
@@ -190,9 +189,10 @@ gboolean profile_table_number(const ProfileTable *profile, guint row, ProfileCol
 {
     const char *cell = profile_table_text(profile, row, column);
     gsize length = number_length(cell);
-    g_autofree char *unit = names_fold(cell + length);
-    double scale = *unit ? scale_of(KINDS[column].units, unit) : profile->scale[column];
-    g_autofree char *number = g_strndup(cell, *unit && scale == 0 ? strlen(cell) : length);
+    g_autofree char *unit = g_strstrip(g_ascii_strdown(cell + length, -1));
+    double own_scale = scale_of(KINDS[column].units, unit);
+    double scale = own_scale > 0 ? own_scale : profile->scale[column];
+    g_autofree char *number = g_strndup(cell, own_scale > 0 ? length : strlen(cell));
     if (!delimited_number_in(profile->table, row, profile->index[column], number, value, error))
         return FALSE;
     gboolean is_counted = KINDS[column].units == NO_UNITS || (column == COLUMN_CALLS && scale == 1);

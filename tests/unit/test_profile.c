@@ -77,6 +77,7 @@ static void test_bad_profiles(void)
         {HEAD "bcast\t4\t8 ms\t1\n", "not a number"},
         {HEAD "bcast\t4\t1.024\t1\n", "decimals or thousands"},
         {HEAD "bcast\t4\t8\t1.5\n", "not a whole number"},
+        {HEAD "bcast\t4-\t8\t1\n", "not a number"},
         {HEAD "bcast\t0\t8\t1\n", "at least 1"},
         {HEAD "bcast\t4\t8\t1\t9\n", "5 cells"},
         {HEAD "bcast\tall\tsmall\tmany\nbcast\t4\t8\t1\n", "has no numbers"},
