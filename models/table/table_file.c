@@ -3,6 +3,7 @@
 
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "models/table/agreement.h"
 #include "models/table/table.h"
 
 #define FORMAT "collsim-table"
@@ -142,6 +143,11 @@ static gboolean read_rule(JsonObject *object, const Table *table, TableRow *row,
     const TableRule *before = row->rules->len ? row->rules->pdata[row->rules->len - 1] : NULL;
     if (!before && min_bytes != 0)
         return fail_input(error, "the first rule of a row must have \"min_bytes\": 0");
+    if (before && !table_rules_see_size(row->collective))
+        return fail_input(error,
+                          "a row for %s has only one rule: its ranks do not know each other's "
+                          "sizes, and would choose different algorithms",
+                          row->collective);
     if (before && min_bytes <= before->min_bytes)
         return fail_input(error,
                           "\"min_bytes\" must be above the previous rule's %" G_GINT64_FORMAT,

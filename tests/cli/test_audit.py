@@ -56,7 +56,7 @@ def test_the_shortlist_keeps_the_winner(machine):
 
 
 @pytest.mark.parametrize("library, collectives",
-                         [("openmpi-6.0", 12), ("mpich-4.0", 12), ("ucc-1.8", 9)])
+                         [("openmpi-6.0", 14), ("mpich-4.0", 14), ("ucc-1.8", 9)])
 def test_every_collective_by_default(machine, library, collectives):
     cells = rows("audit", "--library", library, *machine, "--ranks", 5, "--size", 64)
     assert len({each["collective"] for each in cells}) == len(cells) == collectives

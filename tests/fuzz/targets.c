@@ -13,6 +13,8 @@
 #include "models/support/json.h"
 #include "models/support/units.h"
 #include "models/table/table.h"
+#include "sim/case/block_file.h"
+#include "sim/case/blocks.h"
 #include "sim/case/case.h"
 #include "sim/decision/plan_file.h"
 #include "sim/native/table/live_table.h"
@@ -176,17 +178,24 @@ static gboolean read_live_table(const char *text, GError **error)
     return TRUE;
 }
 
-const FuzzTarget fuzz_targets[] = {{"numbers", read_numbers},
-                                   {"algorithm", read_algorithm},
-                                   {"hostfile", read_hostfile},
-                                   {"rules", read_rules},
-                                   {"measurements", read_measurements},
-                                   {"table", read_table},
-                                   {"live-table", read_live_table},
-                                   {"model", read_model},
-                                   {"profile", read_profile},
-                                   {"plan", read_plan},
-                                   {NULL, NULL}};
+static gboolean read_blocks(const char *text, GError **error)
+{
+    Case call = {strlen(text) % 2 ? COLL_ALLTOALLV : COLL_GATHERV, .type = CASE_TYPE_INT};
+    gint64 rounded = 0;
+    if (!block_file_parse(text, "blocks", &call, &rounded, error))
+        return FALSE;
+    g_autoptr(GArray) rows = blocks_rows(&call, FALSE);
+    g_assert_cmpint(g_array_index(rows, BlockRow, 0).elements, <=, call.count * call.ranks);
+    return TRUE;
+}
+
+const FuzzTarget fuzz_targets[] = {
+    {"blocks", read_blocks},       {"numbers", read_numbers},
+    {"algorithm", read_algorithm}, {"hostfile", read_hostfile},
+    {"rules", read_rules},         {"measurements", read_measurements},
+    {"table", read_table},         {"live-table", read_live_table},
+    {"model", read_model},         {"profile", read_profile},
+    {"plan", read_plan},           {NULL, NULL}};
 
 gboolean fuzz_try(const FuzzTarget *target, const char *bytes, gsize length)
 {

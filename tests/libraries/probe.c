@@ -22,7 +22,8 @@ typedef struct {
     MPI_Datatype type;
     MPI_Op op;
     Byte *send, *recv;
-    int *counts;
+    int *counts, *displs;
+    int is_v; /* `collective` is then its name without the v, and the blocks are equal */
 } Call;
 
 static int me;
@@ -106,7 +107,13 @@ static void invoke(const Call *call)
     int send_count = in_place && has(call, 'z') ? 0 : count;
     int root_count = me && has(call, 'z') ? 0 : count;
     MPI_Datatype send_type = in_place && has(call, 'z') ? MPI_DATATYPE_NULL : type;
-    if (is(call, "barrier"))
+    if (call->is_v && is(call, "allgather"))
+        MPI_Allgatherv(send, send_count, send_type, call->recv, call->counts, call->displs, type,
+                       world);
+    else if (call->is_v)
+        MPI_Alltoallv(send, call->counts, call->displs, send_type, call->recv, call->counts,
+                      call->displs, type, world);
+    else if (is(call, "barrier"))
         MPI_Barrier(world);
     else if (is(call, "bcast"))
         MPI_Bcast(call->recv, count, type, 0, world);
@@ -202,8 +209,13 @@ static void serve(Call *call, MPI_Op composition, MPI_Op sum)
     call->op = has(call, 'n') ? composition : has(call, 'u') ? sum : MPI_SUM;
     int n_counts = call->ranks + call->pretended_ranks, wrong = 0;
     call->counts = malloc(n_counts * sizeof(int));
-    for (int i = 0; i < n_counts; i++)
+    call->displs = malloc(n_counts * sizeof(int));
+    for (int i = 0; i < n_counts; i++) {
         call->counts[i] = call->count;
+        call->displs[i] = (int)((long)i * call->count);
+    }
+    call->is_v = is(call, "allgatherv") || is(call, "alltoallv");
+    call->collective[strlen(call->collective) - call->is_v] = '\0';
     if (me == 0)
         printf("CALL");
     if (!call->pretended_ranks)
@@ -214,6 +226,7 @@ static void serve(Call *call, MPI_Op composition, MPI_Op sum)
         printf(" => %s\n", wrong ? "WRONG" : "ok");
     (void)fflush(stdout);
     free(call->counts);
+    free(call->displs);
 }
 
 int main(int argc, char **argv)

@@ -86,12 +86,14 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
          "LIST"},
         G_OPTION_ENTRY_NULL};
     sweep_options_add(&sweep, context);
+    sweep_options_add_blocks(&sweep, context);
     g_option_context_add_main_entries(context, entries, NULL);
     output_add_option(context);
     Case base = {0};
     g_auto(JobSizes) sizes = {0};
     if (!command_parse(context, argv, 2, 2, error) ||
         !case_parse_collective((*argv)[1], &base.collective, error) ||
+        !sweep_options_read_blocks(&sweep, base.collective, FALSE, nodes != NULL, error) ||
         !job_sizes_read(&sizes, &sweep, nodes, ppn, error))
         return FALSE;
     int op = op_name ? names_find("operation", op_name, case_op_names, error) : CASE_OP_SUM;
