@@ -82,11 +82,13 @@ static char *describe_origin(JsonObject *source)
 
 char *table_describe_scope(const Table *table)
 {
+    const char *blocks = json_need_string(table->source, "blocks", NULL);
     char *nodes = describe_range(table->source, "nodes", format_number);
     char *parts[] = {g_strdup(table->library),
                      nodes ? nodes : describe_range(table->source, "ranks", format_number),
                      table_describe_nodes(table),
                      describe_range(table->source, "bytes", units_format_size),
+                     blocks ? g_strconcat(blocks, " blocks", NULL) : NULL,
                      describe_origin(table->source)};
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {

@@ -80,6 +80,7 @@ static void add_options(AuditOptions *request, GOptionContext *context)
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
     sweep_options_add(&request->sweep, context);
+    sweep_options_add_kind(&request->sweep, context);
     request->machine.sweeps_ppn = TRUE;
     machine_options_add_timed(&request->machine, context);
     output_add_option(context);
@@ -221,8 +222,11 @@ static gboolean audit_at(AuditOptions *request, CollCollective collective, Mappi
     for (guint i = listed->len; i-- > 0;) {
         int ranks = (int)g_array_index(listed, gint64, i);
         int from_ranks = i ? (int)g_array_index(listed, gint64, i - 1) : ranks - 1;
-        Case row = {
-            .collective = collective, .ranks = ranks, .type = request->type, .mapping = mapping};
+        Case row = {.collective = collective,
+                    .ranks = ranks,
+                    .type = request->type,
+                    .blocks = sweep_options_kind_for(&request->sweep, collective),
+                    .mapping = mapping};
         g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(AuditCell));
         if (!audit_row(&request->audit, row, counts, cells, error) ||
             !audit_cliffs(&request->audit, MAX(from_ranks, 2), (AuditCell *)cells->data, cells->len,
@@ -409,6 +413,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     request.audit.assumed =
         hazards_assumed(request.assume_commutative, request.assume_uniform_types);
     if (!read_library(&request, error) ||
+        !sweep_options_read_kind(&request.sweep, !request.profile, error) ||
         !command_number("--top", request.top, 1, G_MAXINT, &request.shown, error) ||
         (!request.profile && !choose_collectives(&request, *argv, error)) ||
         (request.rules_paths && !read_rules(&request, error)))

@@ -94,6 +94,7 @@ static void add_options(Tuning *tuning, GOptionContext *context)
     measured_options_add_select(&tuning->scope.selections, context);
     tuning->scope.sweep.takes_types = TRUE;
     sweep_options_add(&tuning->scope.sweep, context);
+    sweep_options_add_kind(&tuning->scope.sweep, context);
     tuning->machine.sweeps_ppn = tuning->machine.searches = TRUE;
     machine_options_add_timed(&tuning->machine, context);
     load_options_add(&tuning->load, context);
@@ -277,6 +278,9 @@ static void record_machine(const Tuning *tuning, const Pool *pool, JsonObject *s
     json_object_set_object_member(source, "settings", pool_settings(pool, tuning->machine.mapping));
     json_object_set_string_member(source, "search",
                                   tuning->options.exhaustive ? "exhaustive" : "guided");
+    if (tuning->scope.sweep.listed.blocks != CASE_BLOCKS_EQUAL)
+        json_object_set_string_member(source, "blocks",
+                                      case_blocks_names[tuning->scope.sweep.listed.blocks]);
     json_object_set_int_member(source, "max_segments", tuning->options.max_segments);
     if (tuning->options.default_parameters)
         json_object_set_boolean_member(source, "default_parameters", TRUE);
@@ -399,6 +403,8 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
         !check_preload(&tuning, error))
         return FALSE;
     gather_measured(&tuning, *argv);
+    if (!sweep_options_read_kind(&tuning.scope.sweep, !tuning.profile && !*tuning.measured, error))
+        return FALSE;
     tuning.scope.collectives = *argv;
     g_autoptr(Table) table = table_new();
     g_autoptr(GArray) subjects = *tuning.measured && !has_machine(&tuning.machine)

@@ -80,6 +80,36 @@ gboolean sweep_options_read_blocks(SweepOptions *options, CollCollective collect
     return names_find("kind of blocks", typed, case_blocks_names, error) >= 0;
 }
 
+void sweep_options_add_kind(SweepOptions *options, GOptionContext *context)
+{
+    const GOptionEntry entries[] = {{"blocks", 0, 0, G_OPTION_ARG_FILENAME, &options->blocks,
+                                     "For the v collectives: equal (the default), uneven, sparse, "
+                                     "strided, reversed, gaps or shuffled",
+                                     "KIND"},
+                                    G_OPTION_ENTRY_NULL};
+    command_add_options(context, entries);
+}
+
+gboolean sweep_options_read_kind(SweepOptions *options, gboolean simulates, GError **error)
+{
+    if (options->blocks && !simulates)
+        return fail_input(error, "--blocks does not go with a profile or with measurements");
+    int kind = options->blocks
+                   ? names_find("kind of blocks", options->blocks, case_blocks_names, error)
+                   : CASE_BLOCKS_EQUAL;
+    options->listed.blocks = MAX(kind, 0);
+    return kind >= 0;
+}
+
+CaseBlocks sweep_options_kind_for(const SweepOptions *options, CollCollective collective)
+{
+    if (coll_collectives[collective].has_displs)
+        return options->listed.blocks;
+    if (options->listed.blocks != CASE_BLOCKS_EQUAL)
+        note_once("note: --blocks is for the v collectives; the others keep equal blocks");
+    return CASE_BLOCKS_EQUAL;
+}
+
 const char *sweep_options_blocks_name(const SweepOptions *options, const Case *call)
 {
     if (call->blocks == CASE_BLOCKS_LISTED)

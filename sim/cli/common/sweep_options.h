@@ -23,6 +23,12 @@ void sweep_options_add_blocks(SweepOptions *options, GOptionContext *context);
 gboolean sweep_options_read_blocks(SweepOptions *options, CollCollective collective,
                                    gboolean in_place, gboolean ranks_given, GError **error);
 
+/* For the commands that choose their own ranks and sizes, and so take no file: the kind of blocks
+ * of their v collectives. `simulates` is FALSE if the calls come from elsewhere. */
+void sweep_options_add_kind(SweepOptions *options, GOptionContext *context);
+gboolean sweep_options_read_kind(SweepOptions *options, gboolean simulates, GError **error);
+CaseBlocks sweep_options_kind_for(const SweepOptions *options, CollCollective collective);
+
 /* For a row of results: the kind of blocks or their file; NULL for equal ones. */
 const char *sweep_options_blocks_name(const SweepOptions *options, const Case *call);
 

@@ -155,6 +155,7 @@ static gboolean add_subjects(const TuneScope *scope, CollCollective collective, 
     for (guint i = 0; i < (typed ? types->len : 1); i++) {
         TuneSubject subject = *nodes;
         subject.collective = collective;
+        subject.blocks = sweep_options_kind_for(&scope->sweep, collective);
         subject.type = g_array_index(types, CaseType, i);
         subject.ranks = g_array_ref(nodes->ranks);
         subject.only = narrowed_to(scope, collective);

@@ -38,6 +38,8 @@ JsonArray *audit_rows(const GArray *cells, const Setup *setup, JsonObject *commo
         json_object_set_int_member(row, "ranks", cell->call.ranks);
         json_object_set_int_member(row, "count", cell->call.count);
         json_object_set_int_member(row, "bytes", case_bytes(&cell->call));
+        if (cell->call.blocks != CASE_BLOCKS_EQUAL)
+            json_object_set_string_member(row, "blocks", case_blocks_names[cell->call.blocks]);
         json_object_set_string_member(row, "algorithm", cell->call.algorithm);
         json_object_set_string_member(row, "status",
                                       timing_status_names[cell->failed ? TIMING_FAILED

@@ -1,4 +1,5 @@
 #include "sim/tools/tune/evaluator.h"
+#include "sim/case/blocks.h"
 
 #include <string.h>
 
@@ -220,7 +221,7 @@ JsonObject *evaluator_describe_call(const Case *call, const char *algorithm)
     json_object_set_string_member(object, "algorithm", algorithm);
     json_object_set_int_member(object, "ranks", call->ranks);
     json_object_set_int_member(object, "count", call->count);
-    json_object_set_int_member(object, "bytes", case_bytes(call));
+    json_object_set_int_member(object, "bytes", blocks_decisive_bytes(call));
     json_object_set_string_member(object, "type", case_types[call->type].name);
     return object;
 }

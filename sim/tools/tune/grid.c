@@ -10,6 +10,7 @@ static Case call_at(const TimingGrid *grid, int ranks, gint64 count)
                   .ranks = ranks,
                   .count = count,
                   .type = grid->search->type,
+                  .blocks = grid->search->blocks,
                   .mapping = grid->mapping};
 }
 

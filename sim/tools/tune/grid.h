@@ -9,6 +9,7 @@
 typedef struct {
     Space space;
     CaseType type;
+    CaseBlocks blocks;
     Mapping mapping;
     int unit;              /* samples are multiples of so many ranks */
     GPtrArray *candidates; /* with a library, its default comes first */

@@ -1,5 +1,6 @@
 #include "sim/tools/tune/rows.h"
 
+#include "sim/case/blocks.h"
 #include "sim/sweep/result_keys.h"
 #include "sim/tools/tune/bounds.h"
 #include "sim/tools/tune/race.h"
@@ -56,7 +57,7 @@ static void record_evidence(TableRule *rule, const Stretch *stretch)
     const Cell *cells = grid_point(grid, at)->cells;
     const TuneTrial *trial = cells[stretch->candidate].trial;
     rule->ranks = trial->call.ranks;
-    rule->bytes = case_bytes(&trial->call);
+    rule->bytes = blocks_decisive_bytes(&trial->call);
     rule->time_us = trial->time_us;
     rule->engine = g_strdup(trial->measured && grid_is_sampled(grid) ? "measured" : trial->engine);
     rule->confirmed = !rests_on_estimate(stretch) && grid_is_sampled(grid);
@@ -145,6 +146,18 @@ static TableRow *add_row(Table *table, const Stretch *stretch)
     return row;
 }
 
+/* The search goes by the largest block, and a table by what all ranks know. */
+static gint64 first_byte(const Stretch *stretch, const TableRow *row)
+{
+    const TimingGrid *middle = stretch->grids[stretch->n_grids / 2];
+    const Search *search = middle->search;
+    gint64 bytes = blocks_decisive_bytes(
+        &(Case){search->space.collective, .ranks = middle->span.sample, .count = stretch->min_count,
+                .type = search->type, .blocks = search->blocks});
+    const TableRule *before = row->rules->len ? row->rules->pdata[row->rules->len - 1] : NULL;
+    return before ? MAX(bytes, before->min_bytes + 1) : bytes;
+}
+
 gboolean rows_add(Table *table, const GArray *stretches, GError **error)
 {
     const Stretch *all = (const Stretch *)stretches->data;
@@ -173,8 +186,7 @@ gboolean rows_add(Table *table, const GArray *stretches, GError **error)
     for (const Stretch *stretch = all; stretch < all + stretches->len; stretch++) {
         const Candidate *candidate = search_candidate(search, stretch->candidate);
         row = stretch->first == 0 ? add_row(table, stretch) : row;
-        TableRule *rule = table_row_add_rule(row, stretch->min_count * search->space.element_bytes,
-                                             candidate->text);
+        TableRule *rule = table_row_add_rule(row, first_byte(stretch, row), candidate->text);
         if (!candidate->ordered)
             rule->ordered_algorithm = g_strdup(ordered_substitute(stretch));
         record_evidence(rule, stretch);

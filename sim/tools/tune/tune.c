@@ -283,6 +283,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
                   .ppn = subject->ppn,
                   .pinned = tuner->pinned},
         .type = subject->type,
+        .blocks = subject->blocks,
         .mapping = subject->mapping,
         .unit = unit_of(subject),
         .evaluator = evaluator,

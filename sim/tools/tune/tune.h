@@ -28,6 +28,7 @@ typedef struct {
     int ppn;              /* of the rows, which a hostfile may fix; 0 if it is unknown */
     gboolean whole_nodes; /* only multiples of the ppn are sampled */
     gboolean only_listed; /* no ranks or counts between the listed ones are sampled */
+    CaseBlocks blocks;
 } TuneSubject;
 
 /* An empty GArray that owns its Subjects. */
