@@ -1,9 +1,9 @@
 /* Between a CollChoice and its text. */
+#include "algorithms/choice.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "algorithms/catalog.h"
 
 /* The shortest setting, ":a=b", has four characters. */
 enum { MAX_SETTINGS = COLL_MESSAGE_SIZE / 4, MAX_NAMES = 128 };
@@ -147,14 +147,9 @@ static bool fill(CollChoice *choice, const Setting *settings, int n_settings, ch
     return !*message;
 }
 
-static CollChoice *build(CollCollective collective, const char *name, const Setting *settings,
-                         int n_settings, char *message)
+static CollChoice *choose(const CollAlgorithm *algorithm, const Setting *settings, int n_settings,
+                          char *message)
 {
-    const CollAlgorithm *algorithm = coll_algorithm_find(collective, name);
-    if (!algorithm) {
-        refuse_algorithm(collective, name, message);
-        return NULL;
-    }
     CollChoice *choice = malloc(sizeof(*choice));
     if (!choice) {
         coll_append(message, "out of memory");
@@ -167,6 +162,15 @@ static CollChoice *build(CollCollective collective, const char *name, const Sett
     return NULL;
 }
 
+static CollChoice *build(CollCollective collective, const char *name, const Setting *settings,
+                         int n_settings, char *message)
+{
+    const CollAlgorithm *algorithm = coll_algorithm_find(collective, name);
+    if (!algorithm)
+        refuse_algorithm(collective, name, message);
+    return algorithm ? choose(algorithm, settings, n_settings, message) : NULL;
+}
+
 /* Ends `text` at the first `separator` and returns what follows it, or NULL. */
 static char *cut(char *text, char separator)
 {
@@ -176,8 +180,9 @@ static char *cut(char *text, char separator)
     return found;
 }
 
-CollChoice *coll_choice_parse(CollCollective collective, const char *text,
-                              char message[COLL_MESSAGE_SIZE])
+/* Without an `algorithm`, the text names one. */
+static CollChoice *parse(CollCollective collective, const CollAlgorithm *algorithm,
+                         const char *text, char *message)
 {
     *message = '\0';
     if (strlen(text) >= COLL_MESSAGE_SIZE) {
@@ -200,7 +205,20 @@ CollChoice *coll_choice_parse(CollCollective collective, const char *text,
         }
         settings[n_settings++] = (Setting){coll_trim(key), coll_trim(value)};
     }
-    return build(collective, coll_trim(name), settings, n_settings, message);
+    return algorithm ? choose(algorithm, settings, n_settings, message)
+                     : build(collective, coll_trim(name), settings, n_settings, message);
+}
+
+CollChoice *coll_choice_parse(CollCollective collective, const char *text,
+                              char message[COLL_MESSAGE_SIZE])
+{
+    return parse(collective, NULL, text, message);
+}
+
+CollChoice *coll_choice_parse_settings(const CollAlgorithm *algorithm, const char *settings,
+                                       char message[COLL_MESSAGE_SIZE])
+{
+    return parse(algorithm->collective, algorithm, settings, message);
 }
 
 void coll_choice_free(CollChoice *choice)

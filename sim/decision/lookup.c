@@ -4,6 +4,7 @@
 
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "sim/case/declaration.h"
 #include "sim/decision/library_case.h"
 #include "sim/support/names.h"
 #include "sim/support/note.h"
@@ -11,9 +12,11 @@
 static gboolean is_loaded(const Table *table, const char *name)
 {
     JsonArray *loaded = json_need_array(table->source, "loaded", NULL);
+    g_autofree char *function = loaded_function_of(name);
     for (guint i = 0; loaded && i < json_array_get_length(loaded); i++) {
         JsonNode *node = json_array_get_element(loaded, i);
-        if (JSON_NODE_HOLDS_VALUE(node) && g_strcmp0(json_node_get_string(node), name) == 0)
+        const char *listed = JSON_NODE_HOLDS_VALUE(node) ? json_node_get_string(node) : NULL;
+        if (g_strcmp0(listed, name) == 0 || g_strcmp0(listed, function) == 0)
             return TRUE;
     }
     return FALSE;

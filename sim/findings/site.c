@@ -49,7 +49,8 @@ static char *shown_path(const char *path, gboolean module)
         const char *inside = g_strrstr(path, "algorithms/");
         return inside && !g_str_has_prefix(inside, "algorithms/call.") ? g_strdup(inside) : NULL;
     }
-    if (*path == '?' || g_str_has_suffix(path, "<stdin>"))
+    if (*path == '?' || g_str_has_suffix(path, "<stdin>") || strstr(path, "/include/c++/") ||
+        g_str_has_suffix(path, "/cxx_support.h"))
         return NULL;
     g_autofree char *here = g_get_current_dir();
     g_autofree char *whole = g_canonicalize_filename(path, here);

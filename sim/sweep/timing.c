@@ -4,7 +4,7 @@
 
 #include "models/platform/validity.h"
 #include "models/support/error.h"
-#include "sim/case/layout.h"
+#include "sim/case/declaration.h"
 #include "sim/case/workload.h"
 #include "sim/support/note.h"
 #include "sim/sweep/samples.h"
@@ -74,7 +74,7 @@ static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing,
         return FALSE;
     CollShape shape = case_shape(call);
     shape.nodes = setup_count_nodes(pool_setup(plan->pool), call->ranks, call->mapping);
-    const char *unmet = choice ? coll_choice_unmet(choice, &shape) : layout_unmet_by_mpi(call);
+    const char *unmet = choice ? coll_choice_unmet(choice, &shape) : loaded_unmet(call);
     if (unmet) {
         *timing =
             (TimeReply){.status = TIMING_NOT_APPLICABLE, .note = interned_concat("needs ", unmet)};

@@ -124,7 +124,8 @@ def test_sending_unwritten_memory_warns():
     ("for (int i = 0; i < n; i++) ((double *)r)[i] -= in[i]", 1),
     (f"if (n && in[0] < 0) return 1; {REDUCE}", 0),
     (f"if (n && memchr(r, 0, 1) == (void *)&n) return 1; {REDUCE}", 0),
-    (f"int dims[1] = {{0}}; MPI_Dims_create(1, 1, dims); {REDUCE}", 0),
+    (f"int size; MPI_Win w; MPI_Win_create(&size, 4, 4, MPI_INFO_NULL, MPI_COMM_SELF, &w); "
+     f"MPI_Win_free(&w); {REDUCE}", 0),
 ])
 def test_what_symbolic_cannot_judge_goes_to_smpi(code, on_smpi):
     command = ["check", "scan", "--load", write(SCAN % ("", code)), *DOUBLES]
@@ -176,8 +177,7 @@ def test_several_files_flags_and_globals():
     write("int calls;\nint pass(int value) { calls++; return value * FACTOR; }\n", "helper.c")
     write(SCAN % ("int pass(int);", "MPI_Reduce_local(in, r, pass(n), t, op)"))
     command = ["check", "scan", "--load", "mine.c", "--load", "helper.c", "--algorithm", "scan"]
-    warning = collsim(*command, *DOUBLES, "--cflags", "-DFACTOR=1 -Wall").stderr
-    assert "helper.c has writable globals" in warning and "calls" in warning
+    collsim(*command, *DOUBLES, "--cflags", "-DFACTOR=1 -Wall")
     collsim(*command, *DOUBLES, "--cflags", "-DFACTOR=0", status=1)
 
 
@@ -189,7 +189,7 @@ def test_bad_files_are_refused():
     assert "absent.c" in refusal("check", "scan", "--load", "absent.c")
     assert "collective" in refusal("check", "--load", "mine.c")
     assert "--engine smpi" in refusal("check", "scan", "--engine", "symbolic", "--load",
-                                      write(SCAN % ("", "MPI_Win_flush_all(0)")))
+                                      write(SCAN % ("", "MPI_Win_flush_local_all(0)")))
     declining = "#include <mpi.h>\nint f(MPI_Comm comm) { return MPI_ERR_OTHER; }\n"
     assert "declined every case" in refusal("check", "barrier", "--load", write(declining))
 

@@ -19,7 +19,7 @@ void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
         G_OPTION_ENTRY_NULL};
     sweep_options_add(&sweep->sweep, context);
     command_add_options(context, entries);
-    load_options_add(&sweep->load, context);
+    load_options_add_for_timing(&sweep->load, context);
     sweep->machine.sweeps_ppn = TRUE;
     machine_options_add_timed(&sweep->machine, context);
     output_add_option(context);

@@ -24,6 +24,17 @@ void meter_free(Meter *meter)
     g_free(meter);
 }
 
+void meter_restart(Meter *meter)
+{
+    *meter = (Meter){meter->ranks, meter->of_rank, .pairs = meter->pairs};
+    for (int rank = 0; rank < meter->ranks; rank++) {
+        meter->of_rank[rank].messages = 0;
+        meter_count_scratch(meter, rank, 0);
+    }
+    if (meter->pairs)
+        g_hash_table_remove_all(meter->pairs);
+}
+
 void meter_count_pair(Meter *meter, int source, int destination, gint64 bytes)
 {
     gint64 key = (gint64)source * meter->ranks + destination;

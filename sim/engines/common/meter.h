@@ -20,6 +20,9 @@ Meter *meter_new(int ranks, gboolean traffic);
 void meter_free(Meter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meter, meter_free)
 
+/* Forgets all but the scratch that the ranks hold. */
+void meter_restart(Meter *meter);
+
 void meter_count_pair(Meter *meter, int source, int destination, gint64 bytes);
 
 static inline void meter_count_message(Meter *meter, int source, int destination, gint64 bytes)

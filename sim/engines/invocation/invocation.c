@@ -1,32 +1,34 @@
 #include "sim/engines/invocation/invocation.h"
 
-#include <gmodule.h>
+#include <string.h>
 
 #include "models/support/error.h"
+#include "sim/case/declaration.h"
+#include "sim/engines/common/module.h"
 
-static LoadedFunction find_loaded(const Setup *setup, const Case *call, GError **error)
+static gboolean find_loaded(Invocation *invocation, const Setup *setup, GError **error)
 {
-    static GModule *module; /* a worker has one setup for life */
-    if (!module)
-        module = g_module_open(setup->module, G_MODULE_BIND_LOCAL);
-    g_autofree char *symbol =
-        g_strconcat(LOADED_FUNCTION_PREFIX, coll_collectives[call->collective].name, "_",
-                    call->algorithm, NULL);
-    LoadedFunction function = NULL;
-    if (!module || !g_module_symbol(module, symbol, (gpointer *)&function))
-        fail_input(error, "cannot load %s: %s", call->algorithm, g_module_error());
-    return function;
+    const Case *call = &invocation->call;
+    if (!module_prepare(setup->module, call->ranks, setup->engine != ENGINE_SMPI, error))
+        return FALSE;
+    g_autofree char *name = loaded_function_of(call->algorithm), *symbol = loaded_symbol(name);
+    invocation->function = module_symbol(symbol);
+    if (!invocation->function)
+        return fail_input(error, "the loaded files have no function %s", name);
+    g_autoptr(CollChoice) choice =
+        loaded_parse(&invocation->function->descriptor, call->algorithm, error);
+    if (choice)
+        memcpy(invocation->parameters, choice->values, sizeof choice->values);
+    return choice != NULL;
 }
 
 Invocation *invocation_new(const Setup *setup, const Case *call, GError **error)
 {
     g_autoptr(Invocation) invocation = g_new0(Invocation, 1);
     invocation->call = *call;
-    if (call->loaded)
-        invocation->function = find_loaded(setup, call, error);
-    else
+    if (!call->loaded)
         invocation->choice = case_parse_algorithm(call->collective, call->algorithm, error);
-    if (!invocation->function && !invocation->choice)
+    if (call->loaded ? !find_loaded(invocation, setup, error) : !invocation->choice)
         return NULL;
     invocation->node_map = setup_place(setup, call->ranks, call->mapping);
     invocation->layout = layout_of(&invocation->call);
@@ -55,20 +57,22 @@ static int run_loaded(const Invocation *invocation, int rank, const CollCall *ca
     bool sends = call->send != MPI_IN_PLACE, receives = call->recv != MPI_IN_PLACE;
     LayoutCounts sent = layout_counts(&invocation->layout, rank, BUFFER_SEND);
     LayoutCounts received = layout_counts(&invocation->layout, rank, BUFFER_RECV);
-    return invocation->function(&(CollArguments){.sendbuf = call->send,
-                                                 .recvbuf = call->recv,
-                                                 .total = call->total,
-                                                 .sendcount = sends ? sent.count : 0,
-                                                 .count = receives ? received.count : 0,
-                                                 .sendcounts = sent.counts,
-                                                 .senddispls = sent.displs,
-                                                 .counts = received.counts,
-                                                 .displs = received.displs,
-                                                 .sendtype = sends ? call->type : MPI_DATATYPE_NULL,
-                                                 .type = receives ? call->type : MPI_DATATYPE_NULL,
-                                                 .op = call->op,
-                                                 .root = call->root,
-                                                 .comm = call->comm});
+    const LoadedFunction *function = module_enter(rank, invocation->function);
+    return function->run(&(CollArguments){.sendbuf = call->send,
+                                          .recvbuf = call->recv,
+                                          .total = call->total,
+                                          .sendcount = sends ? sent.count : 0,
+                                          .count = receives ? received.count : 0,
+                                          .sendcounts = sent.counts,
+                                          .senddispls = sent.displs,
+                                          .counts = received.counts,
+                                          .displs = received.displs,
+                                          .sendtype = sends ? call->type : MPI_DATATYPE_NULL,
+                                          .type = receives ? call->type : MPI_DATATYPE_NULL,
+                                          .op = call->op,
+                                          .root = call->root,
+                                          .comm = call->comm},
+                         invocation->parameters);
 }
 
 /* NULL if the rank has no such buffer. */

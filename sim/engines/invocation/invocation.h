@@ -5,15 +5,29 @@
 #include "sim/case/layout.h"
 #include "sim/case/setup.h"
 
-/* A module built from --load exports this, under the prefix, the collective, _ and its name. */
-typedef int (*LoadedFunction)(const CollArguments *given);
-#define LOADED_FUNCTION_PREFIX "collsim_loaded_"
+/* What a module built from --load exports for each function. */
+typedef struct {
+    int (*run)(const CollArguments *given, const int64_t *parameters);
+    CollAlgorithm descriptor;
+} LoadedFunction;
+
+/* The name that it has there. */
+static inline char *loaded_symbol(const char *function)
+{
+    return g_strcanon(g_strconcat("collsim_loaded_", function, NULL),
+                      G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+}
+
+/* The module also exports an int that says where a first call may keep its set-up. */
+typedef enum { SET_UP_IS_TIMED, SET_UP_IN_GLOBALS, SET_UP_IN_ATTRIBUTES } SetUpKept;
+#define SET_UP_KEPT_SYMBOL "collsim_set_up_kept"
 
 /* What the ranks of one case share, made before the clock starts. */
 typedef struct {
     Case call;
     CollChoice *choice;
-    LoadedFunction function;
+    const LoadedFunction *function;      /* in place of the choice */
+    int64_t parameters[COLL_MAX_PARAMS]; /* of that function */
     CollNodeMap *node_map;
     Layout layout;
 } Invocation;

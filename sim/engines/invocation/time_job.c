@@ -2,12 +2,12 @@
 
 #include <math.h>
 
+#include "sim/engines/invocation/set_up.h"
 #include "sim/timeline/chrome_trace.h"
 #include "sim/timeline/critical_path.h"
 
-void timed_call_run_rank(int rank, const Payload *payload, void *call)
+static inline void call_once(int rank, const Payload *payload, const TimedCall *timed)
 {
-    const TimedCall *timed = call;
     void *buffers[N_BUFFERS];
     for (int role = 0; role < N_BUFFERS; role++)
         buffers[role] = payload_buffer(payload, role);
@@ -15,6 +15,21 @@ void timed_call_run_rank(int rank, const Payload *payload, void *call)
     timed->codes[rank] = timed->benchmark
                              ? benchmark_run(timed->benchmark, rank, buffers, type)
                              : invocation_run(timed->invocation, rank, buffers, type, MPI_SUM);
+}
+
+void timed_call_run_rank(int rank, const Payload *payload, void *call)
+{
+    const TimedCall *timed = call;
+    gboolean loaded = timed->invocation->call.loaded;
+    if (loaded)
+        set_up_note_entry();
+    for (int calls = loaded && set_up_comes_first() ? 2 : 1; calls > 0; calls--) {
+        call_once(rank, payload, timed);
+        if (calls > 1)
+            set_up_end();
+    }
+    if (loaded)
+        set_up_note_return(rank);
 }
 
 /* An error code comes before the deadlock that it caused. */

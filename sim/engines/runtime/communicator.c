@@ -102,8 +102,8 @@ Communicator *communicator_of(const char *call, MPI_Comm comm)
                      comm ? "an invalid communicator" : "MPI_COMM_NULL");
     if (own->owner != runtime.running)
         runtime_stop(RUN_UNSUPPORTED,
-                     "called %s with a communicator of rank %d, probably from a global variable, "
-                     "which the ranks of this engine share",
+                     "called %s with a communicator of rank %d, probably from a global of a shared "
+                     "library, which all ranks share",
                      call, own->owner);
     if (!own->handle)
         runtime_stop(RUN_BAD_ARGUMENT, "called %s with a communicator that it has freed", call);
@@ -134,6 +134,9 @@ static void grant(Meeting *meeting, const Wish *wishes, int count)
 static void conclude_meeting(Meeting *meeting)
 {
     int size = meeting->group->size;
+    for (int rank = 0; rank < size; rank++)
+        meeting->last_context =
+            MAX(meeting->last_context, rank_extras(group_at(meeting->group, rank))->last_context);
     if (meeting->last_context + 2 * CONTEXT_STEP > G_MAXUINT16)
         runtime_stop(RUN_TOO_LARGE, "passed the limit of %d communicators in a case",
                      G_MAXUINT16 / CONTEXT_STEP);
@@ -145,7 +148,7 @@ static void conclude_meeting(Meeting *meeting)
         grant(meeting, meeting->wishes + first, end - first);
     }
     runtime.outcome->made_communicators = TRUE;
-    if (runtime.observer.meet)
+    if (runtime.observer.meet && !runtime.task)
         runtime.observer.meet(meeting->group->members, size);
     for (int rank = 0; rank < size; rank++)
         runtime_notify(group_at(meeting->group, rank));
@@ -181,7 +184,6 @@ MPI_Comm communicator_split(const char *call, const Communicator *parent, MPI_Gr
     int rank = group == parent->group ? parent->rank : group_rank_of(group, runtime.running);
     Meeting **link = join(call, parent->context, group, tag), *meeting = *link;
     meeting->wishes[meeting->arrived++] = (Wish){color, key, rank};
-    meeting->last_context = MAX(meeting->last_context, own_extras()->last_context);
     if (meeting->arrived == group->size) {
         *link = meeting->next;
         conclude_meeting(meeting);

@@ -6,6 +6,7 @@
 #include "sim/engines/runtime/group.h"
 
 typedef struct Attribute Attribute;
+typedef struct Grid Grid;
 
 struct Communicator {
     struct CollsimComm head;
@@ -15,6 +16,8 @@ struct Communicator {
     int owner, rank, context;
     guint collectives; /* called on it so far */
     Attribute *attributes;
+    const Grid *grid;  /* of a Cartesian one */
+    const char *label; /* from MPI_Comm_set_name */
     /* Set in the copy that one collective call runs on, for all its messages. */
     const void *collective_site;
     int collective_tag;
@@ -30,6 +33,9 @@ Communicator *communicator_of(const char *call, MPI_Comm comm);
 
 /* Also one that was freed. */
 const Communicator *communicator_by_context(int context);
+
+/* The tag of the calls that a whole communicator makes. */
+enum { COLLECTIVE_TAG = -1 };
 
 /* Every member of `group` calls this with the same `tag`. Those of one `color` get a communicator,
  * in the order of `key`; MPI_UNDEFINED gets MPI_COMM_NULL. No message is sent. */

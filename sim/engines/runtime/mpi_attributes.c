@@ -15,7 +15,7 @@ struct Attribute {
 
 enum { FIRST_KEYVAL = MPI_WTIME_IS_GLOBAL + 1 };
 
-/* A function keeps its keyval in a global, which may outlive the run. So do these. */
+/* These outlive the run, as a shared library's global may keep one. */
 static GArray *keyvals;
 
 static Keyval keyval_of(const char *call, int keyval)

@@ -1,8 +1,6 @@
 /* MPI's calls that ask about, make and free communicators. */
 #include "sim/engines/runtime/communicator.h"
-
-/* The tag of the calls that a whole communicator makes. */
-enum { COLLECTIVE_TAG = -1 };
+#include "sim/engines/runtime/handles.h"
 
 int MPI_Comm_rank(MPI_Comm comm, int *rank)
 {
@@ -46,6 +44,39 @@ int MPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler handler G_GNUC_UNUSED)
     return MPI_SUCCESS;
 }
 
+int MPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *handler)
+{
+    communicator_of(__func__, comm);
+    RESULT(THIS_MPI_CALL, handler) = MPI_ERRORS_ARE_FATAL;
+    return MPI_SUCCESS;
+}
+
+int MPI_Comm_call_errhandler(MPI_Comm comm G_GNUC_UNUSED, int code)
+{
+    runtime_stop(RUN_CRASH, "called the error handler with code %d", code);
+}
+
+int MPI_Errhandler_free(MPI_Errhandler *handler)
+{
+    RESULT(THIS_MPI_CALL, handler) = MPI_ERRHANDLER_NULL;
+    return MPI_SUCCESS;
+}
+
+int MPI_Comm_set_name(MPI_Comm comm, const char *name)
+{
+    require_pointer(__func__, name, "name");
+    g_autofree char *fitting = g_strndup(name, MPI_MAX_OBJECT_NAME - 1);
+    communicator_of(__func__, comm)->label = runtime_keep(fitting, strlen(fitting) + 1);
+    return MPI_SUCCESS;
+}
+
+int MPI_Comm_get_name(MPI_Comm comm, char *name, int *length)
+{
+    const char *label = communicator_of(__func__, comm)->label;
+    gboolean is_predefined = comm == MPI_COMM_WORLD || comm == MPI_COMM_SELF;
+    return give_text(THIS_MPI_CALL, label ? label : is_predefined ? comm->name : "", name, length);
+}
+
 static int split(MpiCall call, MPI_Comm comm, int color, int key, MPI_Comm *made)
 {
     const Communicator *parent = communicator_of(call.name, comm);
@@ -55,10 +86,16 @@ static int split(MpiCall call, MPI_Comm comm, int color, int key, MPI_Comm *made
     return MPI_SUCCESS;
 }
 
+static void inherit(const Communicator *parent, Communicator *copy)
+{
+    copy->grid = parent->grid;
+    attributes_copy(parent, copy);
+}
+
 static int duplicate(MpiCall call, MPI_Comm comm, MPI_Comm *made)
 {
     split(call, comm, 0, 0, made);
-    attributes_copy(communicator_of(call.name, comm), communicator_of(call.name, *made));
+    inherit(communicator_of(call.name, comm), communicator_of(call.name, *made));
     return MPI_SUCCESS;
 }
 
@@ -70,6 +107,35 @@ int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *made)
 int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info G_GNUC_UNUSED, MPI_Comm *made)
 {
     return duplicate(THIS_MPI_CALL, comm, made);
+}
+
+typedef struct {
+    MpiCall call;
+    const Communicator *parent;
+    int tag;
+    MPI_Comm *made;
+} Duplication;
+
+static void duplicate_in_background(void *data)
+{
+    const Duplication *order = data;
+    const char *name = order->call.name;
+    MPI_Comm copy = communicator_split(name, order->parent, order->parent->group, order->tag, 0, 0);
+    inherit(order->parent, communicator_of(name, copy));
+    RESULT(order->call, order->made) = copy;
+}
+
+int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *made, MPI_Request *request)
+{
+    Communicator *parent = communicator_of(__func__, comm);
+    /* Several may be under way on one communicator. */
+    int tag = COLLECTIVE_TAG - 1 - (int)(parent->collectives++ % G_MAXINT16);
+    Duplication order = {THIS_MPI_CALL, parent, tag, made};
+    RESULT(order.call, made) = MPI_COMM_NULL;
+    own_extras()->open_collectives++;
+    Task *task = task_start(duplicate_in_background, runtime_keep(&order, sizeof order));
+    RESULT(order.call, request) = proxy_new((Proxy){.task = task});
+    return MPI_SUCCESS;
 }
 
 int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *made)

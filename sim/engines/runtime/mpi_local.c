@@ -29,6 +29,29 @@ int MPI_Query_thread(int *level)
     return MPI_SUCCESS;
 }
 
+int MPI_Is_thread_main(int *flag)
+{
+    RESULT(THIS_MPI_CALL, flag) = TRUE;
+    return MPI_SUCCESS;
+}
+
+int MPI_Get_version(int *version, int *subversion)
+{
+    RESULT(THIS_MPI_CALL, version) = MPI_VERSION;
+    RESULT(THIS_MPI_CALL, subversion) = MPI_SUBVERSION;
+    return MPI_SUCCESS;
+}
+
+int MPI_Get_library_version(char *text, int *length)
+{
+    return give_text(THIS_MPI_CALL, "collsim", text, length);
+}
+
+int MPI_Pcontrol(int level G_GNUC_UNUSED, ...)
+{
+    return MPI_SUCCESS;
+}
+
 int MPI_Get_processor_name(char *name, int *length)
 {
     char text[MPI_MAX_PROCESSOR_NAME];

@@ -3,10 +3,11 @@
 
 /* In the order of mpi.h. */
 const struct CollsimOp collsim_mpi_ops[] = {
-    {"MPI_SUM", TRUE, NULL},  {"MPI_PROD", TRUE, NULL},   {"MPI_MAX", TRUE, NULL},
-    {"MPI_MIN", TRUE, NULL},  {"MPI_LAND", TRUE, NULL},   {"MPI_LOR", TRUE, NULL},
-    {"MPI_LXOR", TRUE, NULL}, {"MPI_BAND", TRUE, NULL},   {"MPI_BOR", TRUE, NULL},
-    {"MPI_BXOR", TRUE, NULL}, {"MPI_MAXLOC", TRUE, NULL}, {"MPI_MINLOC", TRUE, NULL},
+    {"MPI_SUM", TRUE, NULL},      {"MPI_PROD", TRUE, NULL},   {"MPI_MAX", TRUE, NULL},
+    {"MPI_MIN", TRUE, NULL},      {"MPI_LAND", TRUE, NULL},   {"MPI_LOR", TRUE, NULL},
+    {"MPI_LXOR", TRUE, NULL},     {"MPI_BAND", TRUE, NULL},   {"MPI_BOR", TRUE, NULL},
+    {"MPI_BXOR", TRUE, NULL},     {"MPI_MAXLOC", TRUE, NULL}, {"MPI_MINLOC", TRUE, NULL},
+    {"MPI_REPLACE", FALSE, NULL}, {"MPI_NO_OP", FALSE, NULL},
 };
 
 int MPI_Op_create(MPI_User_function *function, int commutative, MPI_Op *op)

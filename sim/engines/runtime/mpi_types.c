@@ -176,6 +176,13 @@ int MPI_Type_get_contents(MPI_Datatype type, int most_integers, int most_address
     return MPI_SUCCESS;
 }
 
+int MPI_Type_extent(MPI_Datatype type, MPI_Aint *extent)
+{
+    require_type(__func__, type);
+    RESULT(THIS_MPI_CALL, extent) = type->extent;
+    return MPI_SUCCESS;
+}
+
 int MPI_Type_get_name(MPI_Datatype type, char *name, int *length)
 {
     require_type(__func__, type);

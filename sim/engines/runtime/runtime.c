@@ -2,6 +2,7 @@
 #include <execinfo.h>
 #include <setjmp.h>
 
+#include "sim/engines/common/module.h"
 #include "sim/engines/runtime/communicator.h"
 #include "sim/engines/runtime/progress.h"
 #include "sim/engines/runtime/rank_set.h"
@@ -35,7 +36,7 @@ MPI_Comm runtime_call_comm(void)
 
 const void *runtime_call_site(void)
 {
-    return runtime.call_site;
+    return module_user_site(runtime.running, runtime.call_site);
 }
 
 void runtime_resume(int rank)
@@ -100,6 +101,11 @@ void runtime_stop(RunEnd end, const char *format, ...)
     leave(end, what);
 }
 
+void collsim_crash(const char *what)
+{
+    leave(RUN_CRASH, what);
+}
+
 void runtime_stop_on_signal(RunEnd end, int signal, const void *address, const char *what)
 {
     if (!scheduler.stopping) {
@@ -126,6 +132,8 @@ static void enter(int rank)
 {
     runtime.turns++;
     fiber_load(&runtime.ranks[rank].fiber);
+    if (G_UNLIKELY(module_swaps))
+        module_swap_in(rank);
     runtime.running = rank;
     fiber_enter(&runtime.ranks[rank].fiber);
     runtime.running = -1;
@@ -200,6 +208,7 @@ void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)
     scheduler.stopping = FALSE;
     runtime.outcome = outcome;
     fibers_reset(run_rank);
+    module_begin_run(ranks);
     progress_begin();
     communicators_begin(ranks);
 

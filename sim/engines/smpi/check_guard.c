@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 
+#include "sim/engines/common/module.h"
 #include "sim/engines/smpi/pmpi/simulation.h"
 #include "sim/findings/site.h"
 #include "sim/support/exhaustion.h"
@@ -48,6 +49,12 @@ static void leave_word(GuardEnding ending, const char *what)
     void *frames[MOST_FRAMES];
     char *mark = site_mark(frames, backtrace(frames, MOST_FRAMES));
     g_snprintf(last_words->text, TEXT_BYTES, "rank %d %s, at %s", self->rank, what, mark);
+}
+
+void collsim_crash(const char *what)
+{
+    leave_word(ENDED_GIVING_UP, what);
+    _exit(1);
 }
 
 static void on_fatal_signal(int number)

@@ -2,9 +2,11 @@
 #include "sim/engines/smpi/jobs.h"
 
 #include <math.h>
+#include <simgrid/engine.h>
 #include <xbt/config.h>
 
 #include "sim/engines/common/crowding.h"
+#include "sim/engines/invocation/set_up.h"
 #include "sim/engines/invocation/time_job.h"
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/machine.h"
@@ -31,6 +33,22 @@ static void run_rank(int rank, void *data)
     if (rank == 0 && ranks->call->invocation->call.loaded)
         check_guard_start(G_MAXINT);
     timed_call_run_rank(rank, ranks->payload, ranks->call);
+}
+
+void set_up_end(void)
+{
+    const SimulatedRank *self = simulation_self();
+    Simulation *simulation = self->simulation;
+    simulation_gather();
+    if (self->rank == 0) {
+        const Ranks *ranks = simulation->data;
+        simulation->start = simgrid_get_clock();
+        meter_restart(simulation->payload->meter);
+        if (simulation->recorder)
+            simulation->recorder =
+                recorder_new(ranks->call->invocation->node_map, simulation->ranks);
+    }
+    simulation_gather();
 }
 
 static const char *limit_eager_sends(const Setup *setup, int ranks)
@@ -128,17 +146,28 @@ static gboolean isolate(const Setup *setup, gconstpointer request, TimeReply *re
     return worker_isolate(time_case, setup, request, reply, error);
 }
 
-gboolean smpi_time_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
+typedef struct {
+    const Setup *setup;
+    const TimeRequest *request;
+} Order;
+
+static gboolean time_guarded(gconstpointer data, TimeReply *reply, GError **error)
 {
+    const Order *order = data;
     const char *last_words = check_guard_prepare();
-    if (!isolate(setup, request, reply, error))
+    if (!isolate(order->setup, order->request, reply, error))
         return FALSE;
     if (*last_words) {
         g_auto(GStrv) before_site = g_strsplit(last_words, ", at ", 2);
         g_autofree char *note = g_strdup_printf("%s; `collsim check` shows where", before_site[0]);
         reply_clear(reply);
-        *(TimeReply *)reply = (TimeReply){
+        *reply = (TimeReply){
             .head.codec = &time_job.reply, .status = TIMING_FAILED, .note = g_intern_string(note)};
     }
     return TRUE;
+}
+
+gboolean smpi_time_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
+{
+    return set_up_leave_out(time_guarded, &(Order){setup, request}, reply, error);
 }

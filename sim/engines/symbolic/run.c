@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "sim/engines/symbolic/leaks.h"
 #include "sim/engines/symbolic/local.h"
 #include "sim/engines/symbolic/provenance.h"
 #include "sim/engines/symbolic/reduction.h"
@@ -91,8 +92,8 @@ static const char *describe_deadlock(const RunOutcome *outcome)
 static void check_allocations(void)
 {
     for (int rank = 0; rank < checker.call->ranks; rank++) {
-        const Block *block = memory_first_allocation(rank);
-        if (block && !runtime_rank_caches(rank))
+        const Block *block = leaks_find(rank);
+        if (block)
             FINDINGS_ADD(checker.findings, FAULT_LEAK,
                          "rank %d returned without freeing the %" G_GINT64_FORMAT
                          "-byte block allocated at %s",

@@ -1,6 +1,7 @@
 #include "sim/engines/timed/engine.h"
 
 #include "sim/engines/common/crowding.h"
+#include "sim/engines/invocation/set_up.h"
 #include "sim/engines/timed/cores.h"
 #include "sim/engines/timed/effects.h"
 #include "sim/engines/timed/processors.h"
@@ -12,6 +13,15 @@ enum { PATIENCE_SECONDS = 10, SPARE_REQUESTS = 200000000, REQUESTS_PER_PAIR_OF_R
 Uncontended uncontended;
 
 static const TimedRun *current;
+
+typedef struct {
+    TimedResult *result;
+    double mean_entry;
+    int ranks_set_up;
+    Ticks deadline; /* of the timed call */
+} Progress;
+
+static Progress attempt;
 
 static void run_rank(int rank)
 {
@@ -62,12 +72,18 @@ static double enter_skewed(int ranks, double skew, GRand *random)
     return sum / ranks;
 }
 
-static void simulate(const TimedRun *run, SyncMode sync, RunOutcome *outcome)
+/* Everything is as at time 0. */
+static void open_machine(void)
 {
+    const TimedRun *run = current;
     const MachineTraits *machine = &processors.machine;
-    Observer observer = make_observer(run, sync);
-    current = run;
-    events_open(sync);
+    if (processors.noise.random)
+        g_rand_set_seed_array(processors.noise.random, (guint32[]){machine->seed, run->sample}, 2);
+    processors.timeline = attempt.result->timeline =
+        run->timeline ? timeline_new(run->ranks) : NULL;
+    attempt.mean_entry =
+        machine->skew > 0 ? enter_skewed(run->ranks, machine->skew, processors.noise.random) : 0;
+    events_open(attempt.result->sync);
     message_costs_open(run, machine);
     protocol_open(run, machine, processors.noise);
     effects_open(run, &machine->effects);
@@ -75,13 +91,59 @@ static void simulate(const TimedRun *run, SyncMode sync, RunOutcome *outcome)
     hosts_open(run, machine);
     if (node_is_described(&machine->effects.node) && timed_run_shares_nodes(run))
         cores_open(run->ranks);
-    runtime_run(&observer, run->ranks, outcome);
+}
+
+static void close_machine(void)
+{
     cores_close();
     hosts_close();
-    run->network->close();
+    current->network->close();
     effects_close();
     protocol_close();
     events_close();
+}
+
+void set_up_end(void)
+{
+    attempt.ranks_set_up++;
+    runtime_suspend();
+}
+
+static gboolean advance_past_set_up(void)
+{
+    if (events_advance())
+        return TRUE;
+    int ranks = current->ranks;
+    if (attempt.ranks_set_up < ranks)
+        return FALSE;
+    attempt.ranks_set_up = 0;
+    close_machine();
+    TimedResult *result = attempt.result;
+    g_clear_pointer(&result->timeline, timeline_free);
+    meter_restart(result->meter);
+    result->outcome.made_communicators = result->outcome.called_collectives = FALSE;
+    memset(processors.clocks, 0, ranks * sizeof *processors.clocks);
+    if (uncontended.ranks)
+        memset(uncontended.ranks, 0, ranks * sizeof *uncontended.ranks);
+    ticks_deadline.time = attempt.deadline;
+    open_machine();
+    for (int rank = 0; rank < ranks; rank++)
+        runtime_resume(rank);
+    return TRUE;
+}
+
+static void simulate(const TimedRun *run, TimedResult *result)
+{
+    Observer observer = make_observer(run, result->sync);
+    current = run;
+    attempt = (Progress){result, .deadline = ticks_deadline.time};
+    if (set_up_comes_first()) {
+        observer.advance = advance_past_set_up;
+        ticks_deadline.time = TICKS_LIMIT;
+    }
+    open_machine();
+    runtime_run(&observer, run->ranks, &result->outcome);
+    close_machine();
 }
 
 static const char *caveat_of(const TimedRun *run, const RunOutcome *outcome, const Payload *payload)
@@ -106,7 +168,6 @@ TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
     g_autoptr(TimedResult) result = g_new0(TimedResult, 1);
     result->sync = sync;
     result->meter = meter_new(run->ranks, run->traffic);
-    result->timeline = run->timeline ? timeline_new(run->ranks) : NULL;
     g_autoptr(Payload) payload = payload_new(result->meter, run->loaded, run->buffer_bytes, error);
     if (!payload)
         return NULL;
@@ -114,14 +175,11 @@ TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
     g_autofree UncontendedRank *links =
         sync == SYNC_UNCONTENDED ? g_new0(UncontendedRank, run->ranks) : NULL;
     g_autoptr(GRand) random =
-        machine.skew > 0 || machine.noise > 0
-            ? g_rand_new_with_seed_array((guint32[]){machine.seed, run->sample}, 2)
-            : NULL;
-    processors = (Processors){machine,       clocks,           payload,
-                              result->meter, result->timeline, {machine.noise, random}};
+        machine.skew > 0 || machine.noise > 0 ? g_rand_new_with_seed(0) : NULL;
+    processors =
+        (Processors){machine, clocks, payload, result->meter, NULL, {machine.noise, random}};
     uncontended = (Uncontended){.ranks = links, .must_yield = -1};
-    double mean_entry = machine.skew > 0 ? enter_skewed(run->ranks, machine.skew, random) : 0;
-    simulate(run, sync, &result->outcome);
+    simulate(run, result);
     if (uncontended.unchecked > 0 && result->outcome.end == RUN_FINISHED)
         result->outcome.end = RUN_STOPPED;
 
@@ -129,7 +187,7 @@ TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)
         result->time = MAX(result->time, clocks[rank]);
         result->mean_time += (double)clocks[rank];
     }
-    result->mean_time = result->mean_time / run->ranks - mean_entry;
+    result->mean_time = result->mean_time / run->ranks - attempt.mean_entry;
     result->caveat = caveat_of(run, &result->outcome, payload);
     return g_steal_pointer(&result);
 }

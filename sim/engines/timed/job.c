@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/engines/invocation/set_up.h"
 #include "sim/engines/timed/perturbation.h"
 #include "sim/worker/serve.h"
 
@@ -56,11 +57,20 @@ static gboolean make_attempt(const Setup *setup, gconstpointer request, gpointer
     return time_job_run(setup, request, simulate, attempt, attempt, error);
 }
 
+typedef struct {
+    const TimedEngine *engine;
+    const Setup *setup;
+    const TimeRequest *request;
+} Order;
+
 /* A user's function may change its globals or damage the heap, and no later case or attempt should
  * see that. So each of its attempts has a process of its own. */
-gboolean timed_job_run(const TimedEngine *engine, const Setup *setup, const TimeRequest *request,
-                       TimeReply *reply, GError **error)
+static gboolean time_case(gconstpointer data, TimeReply *reply, GError **error)
 {
+    const Order *order = data;
+    const TimedEngine *engine = order->engine;
+    const Setup *setup = order->setup;
+    const TimeRequest *request = order->request;
     TimedRun run = {perturbed_network(engine->network, &request->perturbation),
                     engine->model,
                     request->call.ranks,
@@ -78,4 +88,12 @@ gboolean timed_job_run(const TimedEngine *engine, const Setup *setup, const Time
     *reply = attempt.reply;
     reply->head.codec = &time_job.reply;
     return ran;
+}
+
+gboolean timed_job_run(const TimedEngine *engine, const Setup *setup, const TimeRequest *request,
+                       TimeReply *reply, GError **error)
+{
+    const Order order = {engine, setup, request};
+    return request->call.loaded ? set_up_leave_out(time_case, &order, reply, error)
+                                : time_case(&order, reply, error);
 }

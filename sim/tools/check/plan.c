@@ -1,6 +1,7 @@
 #include "sim/tools/check/plan.h"
 
 #include "models/support/lists.h"
+#include "sim/case/declaration.h"
 #include "sim/case/layout.h"
 #include "sim/findings/mix.h"
 #include "sim/tools/check/parameters.h"
@@ -81,7 +82,7 @@ GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks)
 gboolean plan_applies(const Case *trial)
 {
     if (trial->loaded)
-        return !layout_unmet_by_mpi(trial);
+        return !loaded_unmet(trial);
     g_autoptr(CollChoice) choice = case_parse_algorithm(trial->collective, trial->algorithm, NULL);
     CollShape shape = case_shape(trial);
     return choice && !coll_choice_unmet(choice, &shape);
@@ -120,6 +121,8 @@ static void measure_space(TrialSpace *space)
 
     if (!subject->loaded)
         space->builtin = coll_algorithm_find(subject->collective, subject->name);
+    else if (!loaded_has_settings(subject->name))
+        space->builtin = loaded_descriptor(subject->name);
     if (!plan->default_parameters && space->ranks <= HUGE_RANKS)
         space->varied = space->builtin;
     if (space->varied && !space->varied->params[0])

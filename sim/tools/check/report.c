@@ -1,4 +1,5 @@
 #include "sim/tools/check/report.h"
+#include "sim/case/declaration.h"
 
 #include <string.h>
 
@@ -71,7 +72,8 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Case
         json_object_set_int_member(entry, "ppn", mapping.ppn);
         json_object_set_string_member(entry, "placement", placement_names[mapping.placement]);
     }
-    if (!call->loaded && !strchr(call->algorithm, ':'))
+    const CollAlgorithm *function = call->loaded ? loaded_descriptor(call->algorithm) : NULL;
+    if ((!function || function->params[0]) && !loaded_has_settings(call->algorithm))
         g_string_append(command, " --default-parameters");
     g_string_append(command, engine == ENGINE_SMPI ? " --engine smpi" : "");
     take_string(entry, "reproduce", g_string_free(command, FALSE));

@@ -3,13 +3,61 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "models/support/error.h"
 #include "models/support/files.h"
-#include "sim/findings/site.h"
 #include "sim/support/paths.h"
+#include "sim/tools/load/programs.h"
+
+#define RUNTIME_HEADERS "sim/engines/runtime/include"
+
+Language language_of(const char *file)
+{
+    return g_regex_match_simple("\\.(C|(?i)cc|cp|cpp|cxx|c\\+\\+|hh|hpp|hxx)$", file, G_REGEX_RAW,
+                                0)
+               ? LANGUAGE_CXX
+               : LANGUAGE_C;
+}
+
+const char *language_compiler(Language language)
+{
+    return language == LANGUAGE_CXX ? "c++" : "cc";
+}
+
+char *build_write(const Build *build, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(build->folder, name, NULL);
+    g_autoptr(GError) problem = NULL;
+    if (g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &problem))
+        return g_steal_pointer(&path);
+    return fail_input(error, "%s", problem->message), NULL;
+}
+
+static gboolean declare_profiling_name(const GMatchInfo *match, GString *text, gpointer header)
+{
+    (void)text;
+    g_autofree char *macro = g_match_info_fetch(match, 1), *name = g_match_info_fetch(match, 2);
+    g_string_append_printf(header, *macro ? "#define P%s %s\n" : "extern __typeof__(%s) P%s;\n",
+                           name, name);
+    return FALSE;
+}
+
+/* The runtime's mpi.h includes this, so that each of its calls has a PMPI_ name too. */
+static gboolean write_profiling_header(const Build *build, GError **error)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+    g_autoptr(GRegex) call =
+        g_regex_new("^(?:(#define)|\\w+) (MPI_\\w+)\\(", G_REGEX_MULTILINE, 0, NULL);
+    const char *lists[] = {RUNTIME_HEADERS "/mpi_calls.h", RUNTIME_HEADERS "/mpi_outside.h"};
+    for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
+        g_autofree char *path = paths_data(lists[i]), *list = files_read(path, NULL, error);
+        if (!list)
+            return FALSE;
+        g_free(g_regex_replace_eval(call, list, -1, 0, 0, declare_profiling_name, header, NULL));
+    }
+    g_autofree char *written = build_write(build, "collsim_profiling.h", header->str, error);
+    return written != NULL;
+}
 
 Build *build_new(Engine engine, char *const *cflags, GError **error)
 {
@@ -28,8 +76,10 @@ Build *build_new(Engine engine, char *const *cflags, GError **error)
         return fail_input(error, "cannot write in %s: %s", modules, g_strerror(errno)), NULL;
     if (!folder)
         return NULL;
-    Build build = {engine, g_strv_builder_end(flags), g_steal_pointer(&folder)};
-    return g_memdup2(&build, sizeof build);
+    g_autoptr(Build) build = g_new(Build, 1);
+    *build = (Build){engine, g_strv_builder_end(flags), g_steal_pointer(&folder)};
+    return engine == ENGINE_SMPI || write_profiling_header(build, error) ? g_steal_pointer(&build)
+                                                                         : NULL;
 }
 
 void build_free(Build *build)
@@ -45,68 +95,55 @@ void build_free(Build *build)
     g_free(build);
 }
 
-static void take_input(gpointer file)
-{
-    dup2(GPOINTER_TO_INT(file), STDIN_FILENO);
-}
-
-/* Returns what the program printed, or NULL if it failed. With `quiet`, it prints to standard error
- * only if it fails. GSubprocess needs threads, and hangs if `ulimit -v` leaves no room for one. */
-static char *run(GStrvBuilder *words, const char *input, gboolean quiet, GError **error)
-{
-    g_auto(GStrv) command = g_strv_builder_end(words);
-    g_autofree char *output = NULL, *complaints = NULL;
-    int given = memfd_create("input", MFD_CLOEXEC), status;
-    gboolean ran =
-        pwrite(given, input, strlen(input), 0) == (ssize_t)strlen(input) &&
-        g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, take_input, GINT_TO_POINTER(given),
-                     &output, quiet ? &complaints : NULL, &status, NULL);
-    close(given);
-    if (!ran)
-        return fail_input(error, "--load needs %s, which cannot be run", command[0]), NULL;
-    if (g_spawn_check_wait_status(status, NULL))
-        return g_steal_pointer(&output);
-    if (complaints)
-        fputs(complaints, stderr);
-    return fail_input(error, "%s failed", command[0]), NULL;
-}
-
-static gboolean run_compiler(GStrvBuilder *words, const char *input, gboolean quiet, GError **error)
-{
-    g_autofree char *output = run(words, input, quiet, error);
-    return output != NULL;
-}
-
 static void add_data(GStrvBuilder *words, const char *option, const char *relative)
 {
     g_autofree char *path = paths_data(relative);
     g_strv_builder_add_many(words, option, path, NULL);
 }
 
-static GStrvBuilder *start_compiler(const Build *build, const char *object)
+static GStrvBuilder *start_compiler(const Build *build, Language language, const char *object)
 {
     GStrvBuilder *words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "cc", "-c", "-o", object, "-x", "c", "-fPIC", NULL);
+    g_strv_builder_add_many(words, language_compiler(language), "-c", "-o", object, "-x",
+                            language == LANGUAGE_CXX ? "c++" : "c", "-fPIC", NULL);
     if (build->engine == ENGINE_SMPI)
         g_strv_builder_add_many(words, "-I", COLLSIM_SMPI_INCLUDE_DIR, NULL);
     else
-        add_data(words, "-I", "sim/engines/runtime/include");
+        add_data(words, "-I", RUNTIME_HEADERS);
     return words;
 }
 
-/* Optimisation would not change a simulated time, but would blur source lines and drop static
- * functions. Sections let the linker drop a main() and whatever only that calls. */
-static GStrvBuilder *start_for_user(const Build *build, const char *object)
+/* One set of flags serves files of both languages. */
+static void add_users_flags(GStrvBuilder *words, const Build *build, Language language)
 {
-    GStrvBuilder *words = start_compiler(build, object);
-    g_strv_builder_add(words, "-D_GNU_SOURCE=");
-    add_data(words, "-include", "sim/engines/common/hooks.h");
-    if (build->engine == ENGINE_SYMBOLIC) {
-        add_data(words, "-include", "sim/engines/symbolic/hooks.h");
-        g_strv_builder_add(words, "-fsanitize=thread");
+    for (char **flag = build->flags; *flag; flag++)
+        if (!g_str_has_prefix(*flag, "-std=") ||
+            (strstr(*flag, "++") != NULL) == (language == LANGUAGE_CXX))
+            g_strv_builder_add(words, *flag);
+}
+
+/* Optimisation would not change a simulated time, but would blur source lines and drop static
+ * functions. Sections let the linker drop a main() and whatever only that calls. The C++ library
+ * undoes the macros of the hooks, so there link.c renames the calls. */
+static GStrvBuilder *start_for_user(const Build *build, const char *file, const char *object)
+{
+    Language language = language_of(file);
+    GStrvBuilder *words = start_compiler(build, language, object);
+    /* The folder's name is random, and must not reach the module. */
+    g_autofree char *hidden = g_strdup_printf("-fdebug-prefix-map=%s=.", build->folder);
+    g_strv_builder_add_many(words, "-DCOLLSIM_LOADED", "-idirafter", build->folder, hidden, NULL);
+    if (language == LANGUAGE_CXX) {
+        g_strv_builder_add(words, "-fno-builtin");
+    } else {
+        g_strv_builder_add(words, "-D_GNU_SOURCE=");
+        add_data(words, "-include", "sim/engines/common/hooks.h");
     }
-    g_strv_builder_addv(words, (const char **)build->flags);
-    g_strv_builder_add_many(words, "-gdwarf-4", "-O0", "-fno-omit-frame-pointer",
+    if (build->engine == ENGINE_SYMBOLIC && language == LANGUAGE_C)
+        add_data(words, "-include", "sim/engines/symbolic/hooks.h");
+    if (build->engine == ENGINE_SYMBOLIC)
+        g_strv_builder_add(words, "-fsanitize=thread");
+    add_users_flags(words, build, language);
+    g_strv_builder_add_many(words, "-gdwarf-4", "-O0", "-fno-lto", "-fno-omit-frame-pointer",
                             "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",
                             "-fstack-clash-protection", "-fstack-protector-strong", NULL);
     return words;
@@ -114,106 +151,26 @@ static GStrvBuilder *start_for_user(const Build *build, const char *object)
 
 gboolean build_compile(const Build *build, const char *file, const char *object, GError **error)
 {
-    g_autoptr(GStrvBuilder) words = start_for_user(build, object);
+    g_autoptr(GStrvBuilder) words = start_for_user(build, file, object);
     g_strv_builder_add(words, file);
-    return run_compiler(words, "", FALSE, error);
+    return program_run(words, "", FALSE, error);
 }
 
 gboolean build_compile_with(const Build *build, const char *file, const char *text,
                             const char *object, GError **error)
 {
-    g_autoptr(GStrvBuilder) words = start_for_user(build, object);
+    g_autoptr(GStrvBuilder) words = start_for_user(build, file, object);
     g_strv_builder_add_many(words, "-Wno-error", "-include", file, "-", NULL);
-    return run_compiler(words, text, TRUE, error);
+    return program_run(words, text, TRUE, error);
 }
 
-gboolean build_compile_own(const Build *build, const char *text, const char *object, GError **error)
+gboolean build_compile_own(const Build *build, Language language, const char *text,
+                           const char *object, GError **error)
 {
-    g_autoptr(GStrvBuilder) words = start_compiler(build, object);
+    g_autoptr(GStrvBuilder) words = start_compiler(build, language, object);
     add_data(words, "-I", ".");
+    if (language == LANGUAGE_CXX)
+        g_strv_builder_add(words, "-O2");
     g_strv_builder_add(words, "-");
-    return run_compiler(words, text, TRUE, error);
-}
-
-/* Sends the instrumentation's calls to sim/engines/symbolic/instrument.c. */
-static gboolean add_object(GStrvBuilder *words, const char *object, GError **error)
-{
-    g_autoptr(GHashTable) symbols = build_symbols(object, error);
-    if (!symbols)
-        return FALSE;
-    g_autoptr(GPtrArray) undefined = build_symbols_of_kind(symbols, SYMBOL_UNDEFINED);
-    for (guint i = 0; i < undefined->len; i++) {
-        g_autofree char *wrap = g_strconcat("-Wl,--wrap=", undefined->pdata[i], NULL);
-        if (g_str_has_prefix(undefined->pdata[i], "__tsan_"))
-            g_strv_builder_add(words, wrap);
-    }
-    g_strv_builder_add(words, object);
-    return TRUE;
-}
-
-char *build_link(const Build *build, const GPtrArray *objects, GError **error)
-{
-    g_autofree char *linked = g_build_filename(build->folder, "module", NULL);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "cc", "-shared", "-Wl,--gc-sections", "-o", linked, NULL);
-    for (guint i = 0; i < objects->len; i++)
-        if (!add_object(words, objects->pdata[i], error))
-            return NULL;
-    g_strv_builder_addv(words, (const char **)build->flags);
-    g_strv_builder_add(words, "-lm");
-    gsize length = 0;
-    g_autofree char *content =
-        run_compiler(words, "", FALSE, error) ? files_read(linked, &length, error) : NULL;
-    if (!content)
-        return NULL;
-
-    g_autofree char *digest =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (void *)content, length);
-    g_autofree char *modules = g_path_get_dirname(build->folder);
-    g_autofree char *module = g_strdup_printf("%s/%.32s" SITE_MODULE_SUFFIX, modules, digest);
-    if (g_rename(linked, module) != 0)
-        return fail_input(error, "cannot write %s: %s", module, g_strerror(errno)), NULL;
-    return g_steal_pointer(&module);
-}
-
-/* -1 for what is of no interest, such as constants. */
-static int symbol_kind(char class, const char *section)
-{
-    if (class == 'T' || class == 't')
-        return class == 'T' ? SYMBOL_PUBLIC_FUNCTION : SYMBOL_STATIC_FUNCTION;
-    if (class == 'U')
-        return SYMBOL_UNDEFINED;
-    gboolean is_data = class && strchr("BbCDdGgSs", class);
-    return is_data && !g_str_has_prefix(section, ".data.rel.ro") ? SYMBOL_WRITABLE : -1;
-}
-
-GHashTable *build_symbols(const char *path, GError **error)
-{
-    enum { NAME, CLASS = 2, SECTION = 6, N_FIELDS };
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "nm", "--format=sysv", path, NULL);
-    g_autofree char *output = run(words, "", TRUE, error);
-    if (!output)
-        return NULL;
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    GHashTable *symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, "|", -1);
-        int kind = g_strv_length(fields) == N_FIELDS
-                       ? symbol_kind(*g_strstrip(fields[CLASS]), fields[SECTION])
-                       : -1;
-        if (kind >= 0)
-            g_hash_table_insert(symbols, g_strdup(g_strstrip(fields[NAME])), GINT_TO_POINTER(kind));
-    }
-    return symbols;
-}
-
-GPtrArray *build_symbols_of_kind(GHashTable *symbols, SymbolKind kind)
-{
-    GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(symbols), (GCompareFunc)g_strcmp0);
-    for (GList *key = keys; key; key = key->next)
-        if (g_hash_table_lookup(symbols, key->data) == GINT_TO_POINTER(kind))
-            g_ptr_array_add(names, key->data);
-    return names;
+    return program_run(words, text, TRUE, error);
 }

@@ -1,7 +1,12 @@
-/* The compiler, the linker and nm, as one engine needs them. */
+/* The compiler, as one engine needs it. */
 #pragma once
 
 #include "sim/case/setup.h"
+
+typedef enum { LANGUAGE_C, LANGUAGE_CXX } Language;
+
+/* By the name's ending. */
+Language language_of(const char *file);
 
 typedef struct {
     Engine engine;
@@ -21,21 +26,11 @@ gboolean build_compile_with(const Build *build, const char *file, const char *te
                             const char *object, GError **error);
 
 /* Compiles collsim's own `text`. */
-gboolean build_compile_own(const Build *build, const char *text, const char *object,
-                           GError **error);
+gboolean build_compile_own(const Build *build, Language language, const char *text,
+                           const char *object, GError **error);
 
-/* Links the objects and returns the module's path, which its content decides. */
-char *build_link(const Build *build, const GPtrArray *objects, GError **error);
+/* "cc" or "c++". */
+const char *language_compiler(Language language);
 
-typedef enum {
-    SYMBOL_PUBLIC_FUNCTION,
-    SYMBOL_STATIC_FUNCTION,
-    SYMBOL_WRITABLE,
-    SYMBOL_UNDEFINED
-} SymbolKind;
-
-/* The names in an object or module, each with its SymbolKind. */
-GHashTable *build_symbols(const char *path, GError **error);
-
-/* Those of one kind, sorted; the strings are borrowed. */
-GPtrArray *build_symbols_of_kind(GHashTable *symbols, SymbolKind kind);
+/* Writes a file in the build's folder, and returns its path. */
+char *build_write(const Build *build, const char *name, const char *text, GError **error);

@@ -4,106 +4,15 @@
 #include <string.h>
 
 #include "models/support/error.h"
-#include "models/support/files.h"
-#include "sim/support/note.h"
+#include "sim/engines/invocation/invocation.h"
 #include "sim/tools/load/adapter.h"
-#include "sim/tools/load/compile.h"
-
-typedef struct {
-    char *path, *object;
-    GHashTable *symbols;
-} Source;
-
-static void source_clear(Source *source)
-{
-    g_free(source->path);
-    g_free(source->object);
-    g_clear_pointer(&source->symbols, g_hash_table_unref);
-}
-
-static void warn_of_globals(const Source *source)
-{
-    g_autoptr(GPtrArray) names = build_symbols_of_kind(source->symbols, SYMBOL_WRITABLE);
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        /* The compiler numbers a function's static variables, and has some of its own. */
-        if (!g_str_has_prefix(name, "__") && *name != '.')
-            g_string_append_printf(list, "%s%.*s", list->len ? ", " : "", (int)strcspn(name, "."),
-                                   name);
-    }
-    if (list->len > 0)
-        note("warning: %s has writable globals, which all simulated ranks share: %s", source->path,
-             list->str);
-}
-
-static gboolean add_source(GArray *sources, const Build *build, const char *path, GError **error)
-{
-    g_autofree char *readable = files_read(path, NULL, error);
-    if (!readable)
-        return FALSE;
-    Source added = {.path = g_strconcat(strchr("-@", *path) ? "./" : "", path, NULL),
-                    .object = g_strdup_printf("%s/%u.o", build->folder, sources->len)};
-    g_array_append_val(sources, added);
-    Source *source = &g_array_index(sources, Source, sources->len - 1);
-    if (!build_compile(build, source->path, source->object, error)) {
-        g_prefix_error(error, "cannot compile %s%s: ", path,
-                       build->engine == ENGINE_SMPI ? "" : " (only --engine smpi has all of MPI)");
-        return FALSE;
-    }
-    source->symbols = build_symbols(source->object, error);
-    if (source->symbols)
-        warn_of_globals(source);
-    return source->symbols != NULL;
-}
-
-static GArray *compile_sources(const Build *build, char *const *files, GError **error)
-{
-    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(Source));
-    g_array_set_clear_func(sources, (GDestroyNotify)source_clear);
-    for (; *files; files++) {
-        gboolean whole = !**files || g_file_test(*files, G_FILE_TEST_EXISTS);
-        g_auto(GStrv) paths =
-            whole ? g_strdupv((char *[]){*files, NULL}) : g_strsplit(*files, ",", -1);
-        for (char **path = paths; *path; path++)
-            if (!add_source(sources, build, *path, error))
-                return NULL;
-    }
-    return g_steal_pointer(&sources);
-}
-
-/* The first file that defines the function, or NULL. */
-static const Source *source_of(const GArray *sources, const char *function)
-{
-    for (SymbolKind wanted = SYMBOL_PUBLIC_FUNCTION; wanted <= SYMBOL_STATIC_FUNCTION; wanted++) {
-        for (guint i = 0; i < sources->len; i++) {
-            const Source *source = &g_array_index(sources, Source, i);
-            gpointer kind;
-            if (g_hash_table_lookup_extended(source->symbols, function, NULL, &kind) &&
-                kind == GINT_TO_POINTER(wanted))
-                return source;
-        }
-    }
-    return NULL;
-}
-
-static GStrv public_functions(const GArray *sources)
-{
-    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-    for (guint i = 0; i < sources->len; i++) {
-        g_autoptr(GPtrArray) names = build_symbols_of_kind(
-            g_array_index(sources, Source, i).symbols, SYMBOL_PUBLIC_FUNCTION);
-        for (guint n = 0; n < names->len; n++)
-            if (!g_str_equal(names->pdata[n], "main"))
-                g_strv_builder_add(all, names->pdata[n]);
-    }
-    return g_strv_builder_end(all);
-}
+#include "sim/tools/load/comments.h"
+#include "sim/tools/load/link.h"
 
 /* `name` is the one that was not found, or NULL if none of the files' functions was named. */
 static GStrv fail_to_find(const GArray *sources, const char *name, GError **error)
 {
-    g_auto(GStrv) functions = public_functions(sources);
+    g_auto(GStrv) functions = sources_public_functions(sources);
     g_autofree char *list = g_strjoinv(", ", functions);
     const char *nearest = name ? coll_nearest_name(name, (const char **)functions) : NULL;
     if (nearest)
@@ -117,20 +26,26 @@ static GStrv fail_to_find(const GArray *sources, const char *name, GError **erro
     return NULL;
 }
 
+static gboolean is_other_algorithm(CollCollective collective, const char *name)
+{
+    return g_ascii_strcasecmp(name, "all") == 0 || g_str_equal(name, "table") ||
+           g_str_equal(name, "default") || coll_algorithm_find(collective, name);
+}
+
 static GStrv choose_functions(const GArray *sources, CollCollective collective, char *const *names,
                               GError **error)
 {
     if (!names) {
-        g_auto(GStrv) functions = public_functions(sources);
+        g_auto(GStrv) functions = sources_public_functions(sources);
         return g_strv_length(functions) == 1 ? g_steal_pointer(&functions)
                                              : fail_to_find(sources, NULL, error);
     }
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (; *names; names++) {
-        if (!source_of(sources, *names)) {
-            if (!strchr(*names, ':') && g_ascii_strcasecmp(*names, "all") != 0 &&
-                !coll_algorithm_find(collective, *names))
-                return fail_to_find(sources, *names, error);
+        g_autofree char *function = g_strstrip(loaded_function_of(*names));
+        if (g_str_has_prefix(*names, "table:") || !sources_find(sources, function, NULL)) {
+            if (!is_other_algorithm(collective, function))
+                return fail_to_find(sources, function, error);
         } else if (!g_ptr_array_find_with_equal_func(chosen, *names, g_str_equal, NULL)) {
             g_ptr_array_add(chosen, *names);
         }
@@ -138,27 +53,114 @@ static GStrv choose_functions(const GArray *sources, CollCollective collective, 
     return g_strdupv((char **)chosen->pdata);
 }
 
+/* The name with its namespaces, borrowed. NULL if there is not exactly one such function. */
+static const char *resolve(const GArray *sources, const char *function, const Source **source,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) meanings = NULL;
+    *source = sources_find(sources, function, &meanings);
+    if (*source && meanings->len == 1)
+        return meanings->pdata[0];
+    g_autofree char *list = *source ? g_strjoinv(" and ", (char **)meanings->pdata) : NULL;
+    if (list)
+        fail_input(error, "'%s' may be %s; name one of them", function, list);
+    else
+        fail_input(error, "there is no function '%s'", function);
+    return NULL;
+}
+
+/* What is said of a template holds for each of its instances. */
+static gboolean is_meant(const char *meant, const char *callee)
+{
+    g_autofree char *plain = function_plain_name(callee);
+    return g_str_equal(meant, callee) || (strchr(callee, '<') && g_str_equal(meant, plain)) ||
+           (!strchr(meant, ':') && g_str_equal(meant, plain));
+}
+
+/* Also refuses a comment about another function, if that is wrong. */
+static gboolean apply_comment(const GArray *sources, const DeclaringComment *comment,
+                              const char *callee, Declaration *declaration, GError **error)
+{
+    const Source *source;
+    const char *meant =
+        comment->function ? resolve(sources, comment->function, &source, error) : NULL;
+    if (!comment->function)
+        fail_input(error, "no function follows this declaration");
+    return meant &&
+           comment_read(comment, is_meant(meant, callee) ? declaration : &(Declaration){0}, error);
+}
+
+static gboolean declare(const GArray *sources, CollCollective collective, const char *function,
+                        GError **error)
+{
+    const Source *home;
+    const char *callee = resolve(sources, function, &home, error);
+    Declaration declaration = {0};
+    for (guint i = 0; callee && i < sources->len; i++) {
+        const Source *source = &g_array_index(sources, Source, i);
+        g_autoptr(GArray) comments = comments_find(source->text);
+        for (guint n = 0; n < comments->len; n++) {
+            const DeclaringComment *comment = &g_array_index(comments, DeclaringComment, n);
+            /* Another file's static function may have the same name. */
+            gboolean is_foreign = !comment->names_function && source != home;
+            if (apply_comment(sources, comment, is_foreign ? "" : callee, &declaration, error))
+                continue;
+            g_prefix_error(error, "%s:%d: ", source->path, comment->line);
+            return FALSE;
+        }
+    }
+    if (callee)
+        declaration_register(collective, function, &declaration);
+    return callee != NULL;
+}
+
+/* The descriptor of each function that `algorithms` names, once. */
+static GPtrArray *describe(const GArray *sources, CollCollective collective,
+                           char *const *algorithms, GError **error)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    for (; *algorithms; algorithms++) {
+        g_autofree char *name = loaded_function_of(*algorithms);
+        gboolean is_new = !g_ptr_array_find(functions, loaded_descriptor(name), NULL);
+        if (is_new && !declare(sources, collective, name, error))
+            return NULL;
+        if (is_new)
+            g_ptr_array_add(functions, (gpointer)loaded_descriptor(name));
+        g_autoptr(CollChoice) choice = loaded_parse(loaded_descriptor(name), *algorithms, error);
+        if (!choice)
+            return NULL;
+    }
+    return g_steal_pointer(&functions);
+}
+
 static gboolean add_adapters(const Build *build, const GArray *sources, const Source *source,
-                             CollCollective collective, char *const *functions, GError **error)
+                             const GPtrArray *functions, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (; *functions; functions++)
-        if (source_of(sources, *functions) == source)
-            adapter_append_inner(text, collective, *functions);
-    if (text->len == 0 || build_compile_with(build, source->path, text->str, source->object, NULL))
+    const CollAlgorithm *example = NULL;
+    for (guint i = 0; i < functions->len; i++) {
+        const CollAlgorithm *function = functions->pdata[i];
+        const Source *home;
+        const char *callee = resolve(sources, function->name, &home, NULL);
+        if (home != source)
+            continue;
+        adapter_append_inner(text, function, source, callee);
+        example = function;
+    }
+    if (!example || build_compile_with(build, source->path, text->str, source->object, NULL))
         return TRUE;
-    g_autofree char *signature = adapter_signature(collective, "f");
+    g_autofree char *signature = adapter_signature(example, source);
     return fail_input(error, "%s: an algorithm for %s must look like %s", source->path,
-                      coll_collectives[collective].name, signature);
+                      coll_collectives[example->collective].name, signature);
 }
 
 /* The in-process engines live in this program, so what it lacks they lack. */
 static gboolean check_mpi_calls(const char *module, GError **error)
 {
-    g_autoptr(GHashTable) symbols = build_symbols(module, error);
+    g_autoptr(GHashTable) symbols = symbols_read(module, error);
     if (!symbols)
         return FALSE;
-    g_autoptr(GPtrArray) undefined = build_symbols_of_kind(symbols, SYMBOL_UNDEFINED);
+    g_autoptr(GPtrArray) undefined = symbols_of_kind(symbols, SYMBOL_UNDEFINED);
     for (guint i = 0; i < undefined->len; i++) {
         const char *name = undefined->pdata[i];
         if (g_str_has_prefix(name + (*name == 'P'), "MPI") && !dlsym(RTLD_DEFAULT, name))
@@ -167,24 +169,28 @@ static gboolean check_mpi_calls(const char *module, GError **error)
     return TRUE;
 }
 
-static char *make_module(const Build *build, const GArray *sources, CollCollective collective,
-                         char *const *functions, GError **error)
+static SetUpKept set_up_kept(const LoadOptions *options, const GArray *sources)
 {
-    g_autoptr(GPtrArray) objects = g_ptr_array_new();
-    for (guint i = 0; i < sources->len; i++) {
-        const Source *source = &g_array_index(sources, Source, i);
-        if (!add_adapters(build, sources, source, collective, functions, error))
+    const char *caching[] = {"MPI_Comm_set_attr", "PMPI_Comm_set_attr", "MPI_Attr_put",
+                             "PMPI_Attr_put"};
+    for (guint i = 0; i < G_N_ELEMENTS(caching) && !options->first_call; i++)
+        if (sources_call(sources, caching[i]))
+            return SET_UP_IN_ATTRIBUTES;
+    return options->first_call ? SET_UP_IS_TIMED : SET_UP_IN_GLOBALS;
+}
+
+static char *make_module(const LoadOptions *options, const Build *build, const GArray *sources,
+                         const GPtrArray *functions, GError **error)
+{
+    for (guint i = 0; i < sources->len; i++)
+        if (!add_adapters(build, sources, &g_array_index(sources, Source, i), functions, error))
             return NULL;
-        g_ptr_array_add(objects, source->object);
-    }
     g_autoptr(GString) text = g_string_new(NULL);
-    for (; *functions; functions++)
-        adapter_append_outer(text, collective, *functions);
-    g_autofree char *outer = g_build_filename(build->folder, "outer.o", NULL);
-    g_ptr_array_add(objects, outer);
-    if (!build_compile_own(build, text->str, outer, error))
-        return NULL;
-    g_autofree char *module = build_link(build, objects, error);
+    for (guint i = 0; i < functions->len; i++)
+        adapter_append_outer(text, functions->pdata[i]);
+    g_string_append_printf(text, "const int " SET_UP_KEPT_SYMBOL " = %d;\n",
+                           set_up_kept(options, sources));
+    g_autofree char *module = link_module(build, sources, text->str, error);
     return module && (build->engine == ENGINE_SMPI || check_mpi_calls(module, error))
                ? g_steal_pointer(&module)
                : NULL;
@@ -193,18 +199,20 @@ static char *make_module(const Build *build, const GArray *sources, CollCollecti
 GStrv load_module(const LoadOptions *options, CollCollective collective, char *const *names,
                   Setup *setup, GError **error)
 {
-    if (!options->files && options->cflags)
-        return fail_input(error, "--cflags is for --load"), NULL;
+    if (!options->files && (options->cflags || options->first_call))
+        return fail_input(error, "--%s is for --load", options->cflags ? "cflags" : "first-call"),
+               NULL;
     if (!options->files)
         return g_new0(char *, 1);
     g_autoptr(Build) build = build_new(setup->engine, options->cflags, error);
-    g_autoptr(GArray) sources = build ? compile_sources(build, options->files, error) : NULL;
-    g_auto(GStrv) functions = sources ? choose_functions(sources, collective, names, error) : NULL;
-    if (functions && *functions) {
+    g_autoptr(GArray) sources = build ? sources_compile(build, options->files, error) : NULL;
+    g_auto(GStrv) chosen = sources ? choose_functions(sources, collective, names, error) : NULL;
+    if (chosen && *chosen) {
+        g_autoptr(GPtrArray) functions = describe(sources, collective, chosen, error);
         g_free(setup->module);
-        setup->module = make_module(build, sources, collective, functions, error);
+        setup->module = functions ? make_module(options, build, sources, functions, error) : NULL;
         if (!setup->module)
             return NULL;
     }
-    return g_steal_pointer(&functions);
+    return g_steal_pointer(&chosen);
 }

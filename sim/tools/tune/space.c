@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/case/declaration.h"
 #include "sim/case/formula.h"
 
 /* Time is flat around the best segment size, so steps of four lose little. */
@@ -60,6 +61,11 @@ static GArray *values_of(const Space *space, const CollChoice *preset, int param
         for (gint64 number = 1; number <= LARGEST_NUMBER && number / 2 < ranks; number *= 2)
             add_value(values, about, number);
     }
+    /* A user's range may lie beside those, as 3..7 does. */
+    if (!preset->algorithm->run && values->len <= 2) {
+        add_value(values, about, about->min);
+        add_value(values, about, about->max);
+    }
     return values;
 }
 
@@ -97,6 +103,19 @@ int space_find(const GPtrArray *candidates, const char *text)
     return g_ptr_array_find_with_equal_func((GPtrArray *)candidates, text, has_text, &index)
                ? (int)index
                : -1;
+}
+
+/* Nothing says that a user's function keeps the order of its operands. */
+static void add_loaded(const Space *space, const char *text, gint64 segment, GPtrArray *candidates)
+{
+    Candidate candidate = {.text = g_intern_string(text),
+                           .kind = CANDIDATE_LOADED,
+                           .segment = segment,
+                           .ordered = !coll_collectives[space->collective].reduces};
+    for (const char *at = text; *at; at++)
+        candidate.changes += *at == '=';
+    if (space_find(candidates, candidate.text) < 0)
+        g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
 }
 
 static void add_built_in(const Space *space, const CollChoice *choice, gint64 segment,
@@ -142,6 +161,12 @@ static void add_variants(const Space *space, CollChoice choice, int param, gint6
                          int ranks, GPtrArray *candidates)
 {
     const CollParam *about = choice.algorithm->params[param];
+    if (!about && !choice.algorithm->run) {
+        char text[COLL_MESSAGE_SIZE];
+        coll_choice_format(&choice, text);
+        add_loaded(space, text, segment, candidates);
+        return;
+    }
     if (!about) {
         if (!segment || !is_wide(space, &choice))
             add_built_in(space, &choice, segment, candidates);
@@ -258,10 +283,22 @@ static void add_named(const Space *space, const char *text, gboolean as_typed, i
         add_compositions(space, choice, ranks, candidates);
 }
 
-static void add_other(const char *name, CandidateKind kind, gboolean ordered, GPtrArray *candidates)
+static void add_function(const Space *space, const char *text, int ranks, GPtrArray *candidates)
+{
+    const CollAlgorithm *descriptor = loaded_descriptor(text);
+    if (!descriptor || loaded_has_settings(text) || space->default_parameters) {
+        add_loaded(space, text, 0, candidates);
+        return;
+    }
+    g_autoptr(CollChoice) preset = loaded_parse(descriptor, text, NULL);
+    add_variants(space, *preset, 0, 0, ranks, candidates);
+}
+
+static void add_default(GPtrArray *candidates)
 {
     Candidate *candidate = g_new(Candidate, 1);
-    *candidate = (Candidate){.text = g_intern_string(name), .kind = kind, .ordered = ordered};
+    *candidate = (Candidate){
+        .text = g_intern_string(TABLE_LIBRARY_DEFAULT), .kind = CANDIDATE_DEFAULT, .ordered = TRUE};
     g_ptr_array_add(candidates, candidate);
 }
 
@@ -270,7 +307,7 @@ GPtrArray *space_candidates(const Space *space, int ranks)
     const CollCollectiveInfo *info = &coll_collectives[space->collective];
     GPtrArray *candidates = g_ptr_array_new_with_free_func(candidate_free);
     if (space->library)
-        add_other(TABLE_LIBRARY_DEFAULT, CANDIDATE_DEFAULT, TRUE, candidates);
+        add_default(candidates);
     if (space->only) {
         for (char **text = space->only; *text; text++)
             add_named(space, *text, !space->machine || strchr(*text, ':'), ranks, candidates);
@@ -292,7 +329,7 @@ GPtrArray *space_candidates(const Space *space, int ranks)
         candidate->hazards = library_hazards(space->library, info->name, candidate->text, ranks);
     }
     for (char **name = space->loaded; name && *name; name++)
-        add_other(*name, CANDIDATE_LOADED, !info->reduces, candidates);
+        add_function(space, *name, ranks, candidates);
     return candidates;
 }
 
@@ -303,6 +340,8 @@ gboolean space_covers(const Space *space, const Candidate *candidate, const Coll
         return TRUE;
     if (bytes <= candidate->segment || bytes > candidate->segment * space->max_segments)
         return FALSE;
+    if (!candidate->choice)
+        return TRUE;
     CollChoice whole = *candidate->choice;
     for (int i = 0; whole.algorithm->params[i]; i++) {
         if (whole.algorithm->params[i]->kind == COLL_PARAM_BYTES)

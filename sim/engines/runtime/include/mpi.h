@@ -14,6 +14,7 @@ extern "C" {
 typedef intptr_t MPI_Aint;
 typedef long long MPI_Count;
 typedef long long MPI_Offset;
+typedef int MPI_Fint;
 
 typedef const struct CollsimComm *MPI_Comm;
 typedef const struct CollsimType *MPI_Datatype;
@@ -83,12 +84,15 @@ enum {
     MPI_ERR_SIZE,
     MPI_ERR_UNSUPPORTED_OPERATION,
     MPI_ERR_KEYVAL,
+    MPI_ERR_INFO,
+    MPI_ERR_WIN,
     MPI_ERR_LASTCODE
 };
 
 enum { MPI_IDENT, MPI_CONGRUENT, MPI_SIMILAR, MPI_UNEQUAL };
 enum { MPI_KEYVAL_INVALID, MPI_TAG_UB, MPI_HOST, MPI_IO, MPI_WTIME_IS_GLOBAL };
 enum { MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED, MPI_THREAD_SERIALIZED, MPI_THREAD_MULTIPLE };
+enum { MPI_GRAPH = 1, MPI_CART, MPI_DIST_GRAPH };
 enum { MPI_ORDER_C, MPI_ORDER_FORTRAN };
 enum { MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC, MPI_DISTRIBUTE_NONE };
 
@@ -127,6 +131,7 @@ enum {
 #define MPI_WIN_NULL ((MPI_Win)0)
 #define MPI_ERRORS_ARE_FATAL ((MPI_Errhandler)0)
 #define MPI_ERRORS_RETURN ((MPI_Errhandler)0)
+#define MPI_ERRHANDLER_NULL ((MPI_Errhandler)0)
 #define MPI_COMM_TYPE_SHARED 1
 #define MPI_DISTRIBUTE_DFLT_DARG (-1)
 #define MPI_MESSAGE_NULL ((MPI_Message)0)
@@ -137,6 +142,9 @@ enum {
 #define MPI_BSEND_OVERHEAD 0
 #define MPI_MAX_ERROR_STRING 256
 #define MPI_MAX_PROCESSOR_NAME 256
+#define MPI_MAX_LIBRARY_VERSION_STRING 256
+#define MPI_MAX_INFO_KEY 255
+#define MPI_MAX_INFO_VAL 1024
 
 extern const struct CollsimComm collsim_mpi_comms[];
 #define MPI_COMM_WORLD (&collsim_mpi_comms[0])
@@ -182,6 +190,15 @@ extern const struct CollsimType collsim_mpi_types[];
 #define MPI_FLOAT_INT (&collsim_mpi_types[31])
 #define MPI_DOUBLE_INT (&collsim_mpi_types[32])
 #define MPI_LONG_INT (&collsim_mpi_types[33])
+#define MPI_WCHAR MPI_INT32_T
+#define MPI_CXX_BOOL MPI_C_BOOL
+#define MPI_CXX_FLOAT_COMPLEX MPI_C_FLOAT_COMPLEX
+#define MPI_CXX_DOUBLE_COMPLEX MPI_C_DOUBLE_COMPLEX
+#define MPI_INTEGER MPI_INT
+#define MPI_REAL MPI_FLOAT
+#define MPI_DOUBLE_PRECISION MPI_DOUBLE
+#define MPI_COMPLEX MPI_C_FLOAT_COMPLEX
+#define MPI_DOUBLE_COMPLEX MPI_C_DOUBLE_COMPLEX
 
 extern const struct CollsimOp collsim_mpi_ops[];
 #define MPI_SUM (&collsim_mpi_ops[0])
@@ -196,9 +213,14 @@ extern const struct CollsimOp collsim_mpi_ops[];
 #define MPI_BXOR (&collsim_mpi_ops[9])
 #define MPI_MAXLOC (&collsim_mpi_ops[10])
 #define MPI_MINLOC (&collsim_mpi_ops[11])
+#define MPI_REPLACE (&collsim_mpi_ops[12])
+#define MPI_NO_OP (&collsim_mpi_ops[13])
 
 #include "mpi_calls.h"
 #include "mpi_outside.h"
+#ifdef COLLSIM_LOADED
+#include <collsim_profiling.h> /* the PMPI_ names, which --load writes */
+#endif
 
 #ifdef __cplusplus
 }

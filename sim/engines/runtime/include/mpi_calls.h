@@ -8,6 +8,10 @@ int MPI_Abort(MPI_Comm comm, int code);
 int MPI_Initialized(int *flag);
 int MPI_Finalized(int *flag);
 int MPI_Query_thread(int *level);
+int MPI_Is_thread_main(int *flag);
+int MPI_Get_version(int *version, int *subversion);
+int MPI_Get_library_version(char *text, int *length);
+int MPI_Pcontrol(int level, ...);
 int MPI_Get_processor_name(char *name, int *length);
 int MPI_Error_string(int code, char *text, int *length);
 int MPI_Error_class(int code, int *error_class);
@@ -24,12 +28,39 @@ int MPI_Comm_compare(MPI_Comm one, MPI_Comm other, int *result);
 int MPI_Comm_group(MPI_Comm comm, MPI_Group *group);
 int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *made);
 int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *made);
+int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *made, MPI_Request *request);
 int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *made);
 int MPI_Comm_split_type(MPI_Comm comm, int kind, int key, MPI_Info info, MPI_Comm *made);
 int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *made);
 int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made);
 int MPI_Comm_free(MPI_Comm *comm);
 int MPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler handler);
+int MPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *handler);
+int MPI_Comm_call_errhandler(MPI_Comm comm, int code);
+int MPI_Errhandler_free(MPI_Errhandler *handler);
+int MPI_Comm_set_name(MPI_Comm comm, const char *name);
+int MPI_Comm_get_name(MPI_Comm comm, char *name, int *length);
+
+/* Cartesian topologies */
+int MPI_Dims_create(int ranks, int dimensions, int sizes[]);
+int MPI_Cart_create(MPI_Comm comm, int dimensions, const int sizes[], const int periodic[],
+                    int reorder, MPI_Comm *made);
+int MPI_Cart_sub(MPI_Comm comm, const int kept[], MPI_Comm *made);
+int MPI_Topo_test(MPI_Comm comm, int *kind);
+int MPI_Cartdim_get(MPI_Comm comm, int *dimensions);
+int MPI_Cart_get(MPI_Comm comm, int room, int sizes[], int periodic[], int coordinates[]);
+int MPI_Cart_coords(MPI_Comm comm, int rank, int room, int coordinates[]);
+int MPI_Cart_rank(MPI_Comm comm, const int coordinates[], int *rank);
+int MPI_Cart_shift(MPI_Comm comm, int dimension, int distance, int *source, int *destination);
+
+/* Hints */
+int MPI_Info_create(MPI_Info *info);
+int MPI_Info_dup(MPI_Info info, MPI_Info *made);
+int MPI_Info_set(MPI_Info info, const char *key, const char *value);
+int MPI_Info_get(MPI_Info info, const char *key, int room, char *value, int *flag);
+int MPI_Info_free(MPI_Info *info);
+int MPI_Comm_set_info(MPI_Comm comm, MPI_Info info);
+int MPI_Comm_get_info(MPI_Comm comm, MPI_Info *info);
 
 /* Attributes */
 int MPI_Comm_create_keyval(MPI_Comm_copy_attr_function *copy,
@@ -116,6 +147,7 @@ int MPI_Type_get_envelope(MPI_Datatype type, int *integers, int *addresses, int 
                           int *combiner);
 int MPI_Type_get_contents(MPI_Datatype type, int most_integers, int most_addresses, int most_types,
                           int integers[], MPI_Aint addresses[], MPI_Datatype types[]);
+int MPI_Type_extent(MPI_Datatype type, MPI_Aint *extent);
 int MPI_Type_get_name(MPI_Datatype type, char *name, int *length);
 int MPI_Get_address(const void *location, MPI_Aint *address);
 MPI_Aint MPI_Aint_add(MPI_Aint base, MPI_Aint distance);
@@ -413,3 +445,18 @@ int MPI_Ireduce_scatter(const void *send, void *receive, const int counts[], MPI
                         MPI_Op op, MPI_Comm comm, MPI_Request *request);
 int MPI_Ireduce_scatter_c(const void *send, void *receive, const MPI_Count counts[],
                           MPI_Datatype type, MPI_Op op, MPI_Comm comm, MPI_Request *request);
+
+/* The names of MPI 1 */
+#define MPI_Address(...) MPI_Get_address(__VA_ARGS__)
+#define MPI_Attr_delete(...) MPI_Comm_delete_attr(__VA_ARGS__)
+#define MPI_Attr_get(...) MPI_Comm_get_attr(__VA_ARGS__)
+#define MPI_Attr_put(...) MPI_Comm_set_attr(__VA_ARGS__)
+#define MPI_Errhandler_set(...) MPI_Comm_set_errhandler(__VA_ARGS__)
+#define MPI_Keyval_create(...) MPI_Comm_create_keyval(__VA_ARGS__)
+#define MPI_Keyval_free(...) MPI_Comm_free_keyval(__VA_ARGS__)
+#define MPI_Type_hindexed(...) MPI_Type_create_hindexed(__VA_ARGS__)
+#define MPI_Type_hvector(...) MPI_Type_create_hvector(__VA_ARGS__)
+#define MPI_Type_struct(...) MPI_Type_create_struct(__VA_ARGS__)
+#define MPI_NULL_COPY_FN MPI_COMM_NULL_COPY_FN
+#define MPI_NULL_DELETE_FN MPI_COMM_NULL_DELETE_FN
+#define MPI_DUP_FN MPI_COMM_DUP_FN

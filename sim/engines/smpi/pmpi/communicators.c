@@ -93,6 +93,14 @@ int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
     return SIMULATION_CALL(made(PMPI_Comm_dup_with_info(comm, info, newcomm), newcomm));
 }
 
+/* SMPI has none. This one is complete on return, so it waits for the other ranks. */
+int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
+{
+    int code = MPI_Comm_dup(comm, newcomm);
+    return code == MPI_SUCCESS ? MPI_Irecv(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, comm, request)
+                               : code;
+}
+
 int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
 {
     return SIMULATION_CALL(made(PMPI_Comm_create(comm, group, newcomm), newcomm));
