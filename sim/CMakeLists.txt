@@ -16,7 +16,8 @@ add_folder(sim/sweep USES sim/worker LINKS PkgConfig::SQLITE)
 
 add_folder(sim/engines/common USES sim/worker)
 add_folder(sim/engines/invocation PER_MPI USES sim/engines/common sim/timeline)
-add_folder(sim/engines/runtime USES sim/engines/common LINKS boost_context)
+add_folder(sim/engines/instrument USES sim/engines/common)
+add_folder(sim/engines/runtime USES sim/engines/instrument LINKS boost_context)
 target_include_directories(sim_engines_runtime PUBLIC engines/runtime/include)
 add_folder(sim/engines/symbolic USES sim/engines/runtime sim/engines/invocation sim/findings)
 add_folder(sim/engines/timed USES sim/engines/runtime sim/engines/invocation sim/timeline sim/worker)
@@ -28,7 +29,8 @@ add_folder(sim/engines/smpi/resources USES models/loggp LINKS PkgConfig::SIMGRID
 add_folder(sim/engines/smpi/pmpi
            USES sim/engines/smpi/resources sim/engines/machine sim/engines/common sim/timeline)
 target_include_directories(sim_engines_smpi_pmpi SYSTEM PUBLIC ${SIMGRID_INCLUDE_DIR}/smpi)
-add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation sim/findings)
+add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation sim/findings
+                                 sim/engines/instrument)
 
 add_folder(sim/tools/check USES sim/sweep sim/findings)
 add_folder(sim/tools/fit USES sim/sweep)
@@ -67,7 +69,7 @@ add_executable(collsim-flow $<TARGET_OBJECTS:on_runtime>)
 target_link_libraries(collsim PRIVATE on_runtime)
 target_link_libraries(collsim-smpi PRIVATE on_smpi)
 target_link_libraries(collsim-flow PRIVATE sim_engines_flow)
-set(whole sim_engines_runtime,sim_engines_symbolic,sim_engines_smpi,sim_engines_smpi_pmpi)
+set(whole sim_engines_instrument,sim_engines_runtime,sim_engines_symbolic,sim_engines_smpi,sim_engines_smpi_pmpi)
 set_target_properties(collsim collsim-smpi collsim-flow PROPERTIES ENABLE_EXPORTS ON
                       LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,${whole})
 # So that flags given for C alone, such as a sanitizer's, reach the linker.

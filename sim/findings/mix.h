@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* A bijection in which every input bit reaches every output bit: SplitMix64's constants. */
 static inline guint64 mix(guint64 value)
@@ -16,4 +17,13 @@ static inline guint64 mix(guint64 value)
 static inline guint64 mix_pair(guint64 first, guint64 second)
 {
     return mix(mix(first) + second);
+}
+
+/* Continues `digest` over some memory. */
+static inline guint64 mix_bytes(guint64 digest, const char *bytes, gsize length)
+{
+    guint64 word = 0;
+    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word)
+        digest = mix(digest + *(guint64 *)memcpy(&word, bytes, sizeof word));
+    return mix(digest + *(guint64 *)memcpy(&word, bytes, length));
 }

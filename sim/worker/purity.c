@@ -7,7 +7,7 @@
 /* What is not known to be harmless counts as a breach. The `__..._chk` and `__isoc` forms are what
  * the C library's headers turn some calls into. */
 static const char pure_symbols[] =
-    "^(?!P?MPI_File)(P?MPI_\\w+|smpi_MPI_\\w+|collsim_\\w+|__wrap___tsan_\\w+|_ITM_\\w+|"
+    "^(?!P?MPI_File)(P?MPI_\\w+|smpi_MPI_\\w+|collsim_\\w+|__wrap_\\w+|_ITM_\\w+|"
     "__gmon_start__|__cxa_finalize|__stack_chk_(fail|guard)|__assert_fail|__errno_location|"
     "__ctype_\\w+|(__|__isoc\\d+_)?(abort|exit|l{0,2}abs|l{0,2}div|ffsl{0,2}|qsort(_r)?|bsearch|"
     "s?rand(om|_r)?|[dl]rand48|srand48|malloc|calloc|realloc|free|aligned_alloc|posix_memalign|"

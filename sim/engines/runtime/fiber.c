@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "sim/engines/instrument/red_zones.h"
 #include "sim/engines/runtime/arena.h"
 #include "sim/engines/runtime/runtime.h"
 #include "sim/support/exhaustion.h"
@@ -52,6 +53,7 @@ typedef struct {
 
 static struct {
     SharedStack outer, inner;
+    gboolean has_red_zones; /* which then move with a fiber's frames */
     Arena arena;
     Copy *free_copies[N_CLASSES];
 } fibers;
@@ -76,6 +78,11 @@ void fibers_reset(void (*body)(void))
         UNPOISON(outer->occupant->context, outer->top - outer->occupant->context);
     if (fibers.inner.occupant)
         UNPOISON(fibers.inner.bottom, STACK_BYTES);
+    if (outer->occupant)
+        red_zones_allow(outer->occupant->context, outer->top);
+    if (fibers.inner.occupant)
+        red_zones_allow(fibers.inner.bottom, fibers.inner.top);
+    fibers.has_red_zones = red_zones_shadow(NULL) != NULL;
     fibers.outer.occupant = fibers.inner.occupant = NULL;
     fibers.outer.body = body;
     arena_reset(&fibers.arena);
@@ -121,10 +128,24 @@ static inline void save(const SharedStack *stack, Fiber *fiber)
 {
     size_t size = stack->top - fiber->context;
     /* Ranks deepen together, so few take over an outgrown copy: leave room to outgrow fewer. */
-    if (!fiber->saved || copy_of(fiber)->capacity < size)
-        enlarge_copy(fiber, fiber->saved ? size + size / 4 : size);
+    size_t room = fibers.has_red_zones ? size + size / RED_ZONES_GRAIN : size;
+    if (!fiber->saved || copy_of(fiber)->capacity < room)
+        enlarge_copy(fiber, fiber->saved ? room + room / 4 : room);
     UNPOISON(fiber->context, size);
     memcpy(copy_of(fiber)->bytes, fiber->context, size);
+    if (G_UNLIKELY(fibers.has_red_zones)) {
+        memcpy(copy_of(fiber)->bytes + size, red_zones_shadow(fiber->context), room - size);
+        red_zones_allow(fiber->context, stack->top);
+    }
+}
+
+static inline void restore(const SharedStack *stack, const Fiber *fiber)
+{
+    size_t size = stack->top - fiber->context;
+    memcpy(fiber->context, copy_of(fiber)->bytes, size);
+    if (G_UNLIKELY(fibers.has_red_zones))
+        memcpy(red_zones_shadow(fiber->context), copy_of(fiber)->bytes + size,
+               size / RED_ZONES_GRAIN);
 }
 
 static void begin(ContextSwitch transfer)
@@ -147,7 +168,7 @@ static inline void load(SharedStack *stack, Fiber *fiber)
         map_stack(stack);
     stack->occupant = fiber;
     if (fiber->context)
-        memcpy(fiber->context, copy_of(fiber)->bytes, stack->top - fiber->context);
+        restore(stack, fiber);
     else
         fiber->context = make_fcontext(stack->top, STACK_BYTES, begin);
 }
@@ -222,6 +243,7 @@ void fiber_end_escape(void)
 {
     FINISH_SWITCH(fibers.outer.scheduler_fake_stack, NULL, NULL);
     UNPOISON(fibers.outer.bottom, STACK_BYTES);
+    red_zones_allow(fibers.outer.bottom, fibers.outer.top);
     fibers.outer.occupant->context = NULL;
     fibers.outer.occupant = NULL;
 }

@@ -2,11 +2,15 @@
  * with every send waiting for its receive. */
 #include "sim/engines/smpi/jobs.h"
 
+#include <execinfo.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 
+#include "sim/engines/smpi/check_access.h"
 #include "sim/engines/smpi/check_buffers.h"
 #include "sim/engines/smpi/check_guard.h"
+#include "sim/engines/smpi/check_heap.h"
+#include "sim/engines/smpi/check_report.h"
 #include "sim/engines/smpi/check_values.h"
 #include "sim/engines/smpi/pmpi/leftovers.h"
 #include "sim/findings/trial.h"
@@ -15,6 +19,11 @@
 
 /* A barrier is run several times, each with another rank entering late. */
 enum { MOST_LATE_RANKS = 8, LATE_SECONDS = 1000, BLOCKED_RANKS_SHOWN = 6 };
+
+/* What scratch holds at first, in turn: as any type of number, a very large and a very small one.
+ */
+static const guint8 scratch_fills[] = {0x7b, 0xfb};
+enum { FILLED_STACK_BYTES = 64 << 10, MOST_RANKS_WITH_FILLED_STACK = 4 };
 
 /* One per process, which ends with the trial. */
 static struct {
@@ -25,7 +34,8 @@ static struct {
     MPI_Datatype type;
     MPI_Op op;
     Findings *findings;
-    int late_rank;
+    int late_rank, last_round;
+    guint8 fill;
     gboolean late_rank_entered, declined, over;
     double longest; /* of the calls, in simulated seconds */
     int refusals, refusing_rank, refusal_code;
@@ -72,7 +82,17 @@ static void begin_round(int round, int rounds_per_mode)
     check.late_rank =
         (int)((gint64)(round % rounds_per_mode) * (call->ranks - 1) / MAX(rounds_per_mode - 1, 1));
     check.late_rank_entered = FALSE;
+    check.last_round = round;
+    check.fill = scratch_fills[round % 2];
+    check_heap_begin_round(call->ranks, check.fill);
     check_buffers_fill(check.buffers, round);
+}
+
+G_GNUC_NO_INLINE static void fill_stack(void)
+{
+    guint8 below[FILLED_STACK_BYTES];
+    memset(below, check.fill, sizeof below);
+    __asm__ volatile("" : : "r"(below) : "memory");
 }
 
 static void call_algorithm(int rank)
@@ -85,7 +105,11 @@ static void call_algorithm(int rank)
     void *buffers[N_BUFFERS];
     check_buffers_of_rank(check.buffers, rank, buffers);
     double start = simgrid_get_clock();
+    if (check.trial->loaded && check.trial->ranks <= MOST_RANKS_WITH_FILLED_STACK)
+        fill_stack();
+    check_access_enter(__builtin_frame_address(0));
     int code = invocation_run(check.invocation, rank, buffers, check.type, check.op);
+    check_access_enter(NULL);
     check.longest = MAX(check.longest, simgrid_get_clock() - start);
     if (code != MPI_SUCCESS && check.refusals++ == 0) {
         check.refusing_rank = rank;
@@ -111,10 +135,39 @@ static void end_round(void)
     /* Any message would have taken time. */
     check.declined = call->loaded && check.refusals == call->ranks && check.longest == 0 &&
                      !check.simulation.failure;
-    if (check.refusals == 0 && !check.simulation.failure)
+    if (check.refusals == 0 && !check.simulation.failure) {
+        check_heap_find_leaks();
         check_buffers_verify(check.buffers, check.findings);
+    }
     check.over =
         check.refusals > 0 || check.simulation.failure || findings_trial_failed(check.findings);
+}
+
+/* The last round once more, with `fill` in the scratch. On rank 0, what is then wrong, or NULL. */
+static char *repeat_round(int rank, guint8 fill)
+{
+    if (rank == 0) {
+        check.fill = fill;
+        check_heap_begin_round(check.trial->ranks, fill);
+        check_buffers_fill(check.buffers, check.last_round);
+    }
+    simulation_gather();
+    call_algorithm(rank);
+    simulation_gather();
+    g_auto(Findings) findings = {0};
+    if (rank == 0)
+        check_buffers_verify(check.buffers, &findings);
+    return g_steal_pointer(&findings.first[FAULT_WRONG_RESULT].message);
+}
+
+static void explain_wrong_result(int rank)
+{
+    g_autofree char *other = repeat_round(rank, scratch_fills[(check.last_round + 1) % 2]);
+    g_autofree char *same = repeat_round(rank, scratch_fills[check.last_round % 2]);
+    const char *wrong = check.findings->first[FAULT_WRONG_RESULT].message;
+    if (g_strcmp0(same, wrong) == 0 && g_strcmp0(other, wrong) != 0)
+        FINDINGS_ADD(check.findings, FAULT_UNINITIALIZED,
+                     "the result depends on what scratch held before it was written: %s", wrong);
 }
 
 static void run_rank(int rank, void *data G_GNUC_UNUSED)
@@ -131,6 +184,8 @@ static void run_rank(int rank, void *data G_GNUC_UNUSED)
             end_round();
         simulation_gather();
     }
+    if ((check.findings->current & ALL_FAULTS) == 1U << FAULT_WRONG_RESULT)
+        explain_wrong_result(rank);
 }
 
 static void report_deadlock(void)
@@ -144,6 +199,10 @@ static void report_deadlock(void)
                                each->last_call);
         if (each->last_peer >= 0)
             g_string_append_printf(text, " for rank %d", each->last_peer);
+        const char *origin =
+            each->active.tail ? check_access_origin(each->active.tail->data) : NULL;
+        if (origin)
+            g_string_append_printf(text, ", with a request from %s", origin);
     }
     FINDINGS_ADD(check.findings, FAULT_DEADLOCK, "%s%s", text->str,
                  check.simulation.synchronous ? ". " HIDDEN_BY_BUFFERING : "");
@@ -154,6 +213,7 @@ static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer fi
 {
     check.trial = trial;
     check.findings = findings;
+    check_access_start();
     check.invocation = invocation_new(setup, check.trial, error);
     if (!check.invocation)
         return FALSE;
@@ -161,6 +221,12 @@ static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer fi
     Simulation *simulation = &check.simulation;
     *simulation = (Simulation){
         .ranks = check.trial->ranks, .mapping = check.trial->mapping, .rank_main = run_rank};
+    static sigjmp_buf way_out;
+    check_report_begin(findings, check.trial->loaded, &way_out);
+    if (sigsetjmp(way_out, FALSE)) {
+        findings_end_trial(check.findings, FALSE);
+        return TRUE;
+    }
     simulation_run(simulation, setup);
 
     if (simulation->error_class != MPI_SUCCESS)
@@ -181,6 +247,8 @@ static gboolean check_trial(const Setup *setup, gconstpointer trial, gpointer fi
 gboolean smpi_check_job(const Setup *setup, gconstpointer request, gpointer reply, GError **error)
 {
     const GArray *trials = trial_unpack(request);
+    void *frame;
+    backtrace(&frame, 1); /* loads a library, once for all trials */
     Findings *all = reply;
     for (guint i = 0; i < trials->len && !findings_stopped(all); i++) {
         const char *last_words = check_guard_prepare();

@@ -1,5 +1,11 @@
 #include "sim/engines/symbolic/access.h"
 
+#include "sim/engines/instrument/red_zones.h"
+#include "sim/findings/mix.h"
+
+/* No variable is taken to be larger. */
+enum { MOST_CHECKED_BYTES = 1 << 28 };
+
 static ByteSpan span_of(const Access *access)
 {
     return datatype_span(access->type, access->skipped, access->bytes);
@@ -15,6 +21,24 @@ void access_place(Access *access, Block *block, gint64 origin)
     access->is_scattered = FALSE;
 }
 
+static void check_piece(char *piece, gint64 packed G_GNUC_UNUSED, gint64 bytes, void *is_allowed)
+{
+    *(gboolean *)is_allowed &= !red_zones_find(piece, bytes);
+}
+
+/* A datatype may step over the red zones between variables. */
+static gboolean is_within_variables(const Access *access)
+{
+    gint64 length = access->end - access->start;
+    if (!red_zones_find((const void *)access->start, MIN(length, MOST_CHECKED_BYTES)))
+        return TRUE;
+    gboolean is_allowed = access->bytes - access->skipped <= MOST_CHECKED_BYTES;
+    if (is_allowed)
+        datatype_foreach_piece(access->type, access->address, access->skipped, access->bytes,
+                               check_piece, &is_allowed);
+    return is_allowed;
+}
+
 static gboolean locate_in_one_block(Access *access)
 {
     const char *first = buffer_at(access->address, span_of(access).low);
@@ -23,7 +47,8 @@ static gboolean locate_in_one_block(Access *access)
         return FALSE;
     access_place(access, block, (gint64)((guintptr)access->address - block->base));
     if (block->base == 0)
-        return memory_find(buffer_at(first, access->end - access->start - 1)) == block;
+        return memory_find(buffer_at(first, access->end - access->start - 1)) == block &&
+               is_within_variables(access);
     return access->end <= block->map.size;
 }
 
@@ -188,6 +213,26 @@ void access_write(const Access *access, const Request *request)
                      claimant(send)->peer, checker_site(claimant(send)->site));
 }
 
+static gint64 digest_of(const Claim *send)
+{
+    const Request *request = claimant(send);
+    ByteSpan span = datatype_span(request->type, 0, request_bytes(request));
+    return (gint64)mix_bytes(0, buffer_at(request->buffer, span.low), span.high - span.low);
+}
+
+void access_watch_sends(const Access *access)
+{
+    if (!may_meet(&access->block->sends, access))
+        return;
+    for (Claim *send = access->block->sends.first; send; send = send->next) {
+        if (!send->touch_site && claimant(send)->type->map->is_dense &&
+            conflict(send, access, NULL) != G_MAXINT64) {
+            send->touched = digest_of(send);
+            send->touch_site = access->site;
+        }
+    }
+}
+
 void access_check_overlap(const Access *source, const Access *target, const char *operation)
 {
     if (source->block == target->block && source->start != target->start &&
@@ -223,6 +268,11 @@ void access_unclaim(Claim *claim)
 {
     if (!claim->link)
         return;
+    const Request *request = claimant(claim);
+    if (claim->touch_site && request->kind != REQUEST_RECEIVE && claim->touched != digest_of(claim))
+        CHECKER_FIND(FAULT_BUFFER_RACE,
+                     "at %s or later changes the data of its pending send to rank %d, posted at %s",
+                     checker_site(claim->touch_site), request->peer, checker_site(request->site));
     *claim->link = claim->next;
     if (claim->next)
         claim->next->link = claim->link;

@@ -21,7 +21,8 @@ struct Claim {
     Claim *next, **link; /* `link` is NULL while it holds nothing */
     gint64 start, end;
     /* A receive may be posted wider than its message, so a touch within it is a race only if the
-     * message turns out to reach that far. These describe the lowest touch. */
+     * message turns out to reach that far. These describe the lowest touch. A watched send has a
+     * digest of its data in `touched`. */
     gint64 touched;
     const char *touch_verb;
     const void *touch_site;
@@ -46,6 +47,10 @@ const char *access_describe(const Access *access);
  * `request` is the one that makes the access, or NULL. */
 void access_read(const Access *access, const Request *request);
 void access_write(const Access *access, const Request *request);
+
+/* Remembers what the pending sends from an access hold, and faults if that changes before their
+ * wait. */
+void access_watch_sends(const Access *access);
 
 /* Faults if two located accesses share some bytes without being the same. */
 void access_check_overlap(const Access *source, const Access *target, const char *operation);

@@ -4,6 +4,7 @@
 
 #include "sim/engines/symbolic/memory.h"
 #include "sim/engines/symbolic/run.h"
+#include "sim/engines/symbolic/watch.h"
 #include "sim/findings/trial.h"
 #include "sim/worker/serve.h"
 
@@ -87,6 +88,8 @@ gboolean symbolic_check_job(const Setup *setup, gconstpointer request, gpointer 
                             GError **error)
 {
     memory_prepare();
+    if (setup->module)
+        watch_start();
     /* A user's code may damage the process or keep state, and no other batch should feel that. */
     return setup->module ? worker_isolate(check_batch, setup, request, reply, error)
                          : check_batch(setup, request, reply, error);

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unwind.h>
+
+#include "sim/engines/instrument/red_zones.h"
 
 /* Above any buffer of 2^22 ranks with 2^31 elements each: only an overflow asks for more. */
 #define MOST_BYTES ((size_t)1 << 59)
@@ -138,10 +141,19 @@ static gboolean holds_payload(const Access *access)
     return FALSE;
 }
 
+static gboolean holds_only_own(const Access *access)
+{
+    const RangeMap *map = &access->block->map;
+    int index = range_map_find(map, access->start);
+    return map->ranges[index].content.kind == CONTENT_OWN &&
+           range_map_end(map, index) >= access->end;
+}
+
 /* Most of these are to variables that no MPI call has ever seen. */
 static gboolean is_tracked(const void *address, size_t bytes)
 {
-    return bytes > 0 && (memory_is_managed(address) || memory_find_unmanaged(address));
+    return bytes > 0 && (memory_is_managed(address) || memory_find_unmanaged(address) ||
+                         red_zones_find(address, bytes));
 }
 
 /* Code that looks at the payload often assumes its type, so that comes before the bounds. */
@@ -157,11 +169,15 @@ void local_load(const void *address, size_t bytes, const void *site)
         return;
     Access access = bytes_access("reads", address, bytes, site);
     gboolean inside = access_locate(&access);
-    if (access.block && holds_payload(&access))
+    if (access.block && holds_payload(&access) && (inside || access.block->base))
         stop_undecided(&access);
     if (!inside)
         access_require(&access);
     access_read(&access, NULL);
+    /* A store to the same bytes may follow unreported, as in `i++`. */
+    access_watch_sends(&access);
+    if (!holds_only_own(&access))
+        symbolic_payload_put(&access, 0, access.bytes, content_of_kind(CONTENT_OWN));
 }
 
 void local_store(const void *address, size_t bytes, const void *site)
@@ -185,7 +201,8 @@ void local_bookkeep(const void *address, size_t bytes, gboolean stores, const vo
 {
     /* A built-in never sends what MPI gave it. */
     gboolean marks = stores && checker.call->loaded;
-    if (!(marks ? is_tracked(address, bytes) : memory_is_managed(address)))
+    if (!(marks ? is_tracked(address, bytes)
+                : memory_is_managed(address) || red_zones_find(address, bytes)))
         return;
     Access access = bytes_access(stores ? "has MPI store a result in" : "has MPI read arguments in",
                                  address, bytes, site);
@@ -196,9 +213,9 @@ void local_bookkeep(const void *address, size_t bytes, gboolean stores, const vo
         local_store(address, bytes, site);
 }
 
-void local_leave_frame(const void *frame)
+void local_leave_frame(const void *function, const void *frame, const void *site)
 {
     Block *stack = memory_find_unmanaged(frame);
-    if (stack && stack->map.length > 1)
+    if (stack && stack->map.length > 1 && _Unwind_FindEnclosingFunction((void *)site) == function)
         range_map_set(&stack->map, 0, (gint64)(guintptr)frame, content_of_kind(CONTENT_OWN));
 }

@@ -25,4 +25,4 @@ void local_store(const void *address, size_t bytes, const void *site);
 void local_bookkeep(const void *address, size_t bytes, gboolean stores, const void *site);
 
 /* The stack below `frame` is no longer in use. */
-void local_leave_frame(const void *frame);
+void local_leave_frame(const void *function, const void *frame, const void *site);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "sim/engines/instrument/red_zones.h"
 #include "sim/support/exhaustion.h"
 
 /* No processor maps these addresses. The gap is beyond the reach of a 32-bit index. */
@@ -219,6 +220,8 @@ static const char *describe_range(gint64 start, gint64 end, gint64 unit, const c
 
 const char *memory_describe(const Block *block, gint64 start, gint64 end)
 {
+    if (block->base == 0 && red_zones_find((const void *)start, end - start))
+        return region_keep(red_zones_describe((const void *)start, end - start));
     if (block->kind == BLOCK_STACK || block->kind == BLOCK_STATIC)
         return region_printf("%" G_GINT64_FORMAT " bytes of a %s variable", end - start,
                              block->kind == BLOCK_STACK ? "local" : "global");

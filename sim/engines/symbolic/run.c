@@ -8,6 +8,7 @@
 #include "sim/engines/symbolic/reduction.h"
 #include "sim/engines/symbolic/transfer.h"
 #include "sim/engines/symbolic/verify.h"
+#include "sim/engines/symbolic/watch.h"
 #include "sim/findings/site.h"
 
 enum { PATIENCE_SECONDS = 3, BLOCKED_RANKS_SHOWN = 3 };
@@ -20,6 +21,7 @@ static struct {
 static void run_rank(int rank)
 {
     void *buffers[N_BUFFERS];
+    watch_set_stack_top(__builtin_frame_address(0));
     schedule_enter(rank);
     verify_give_buffers(rank, buffers);
     int code = invocation_run(checker.invocation, rank, buffers, checker.type, checker.op);

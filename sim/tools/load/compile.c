@@ -7,6 +7,7 @@
 #include "models/support/error.h"
 #include "models/support/files.h"
 #include "sim/support/paths.h"
+#include "sim/tools/load/instrumentation.h"
 #include "sim/tools/load/programs.h"
 
 #define RUNTIME_HEADERS "sim/engines/runtime/include"
@@ -59,8 +60,9 @@ static gboolean write_profiling_header(const Build *build, GError **error)
     return written != NULL;
 }
 
-Build *build_new(Engine engine, char *const *cflags, GError **error)
+Build *build_new(const Setup *setup, char *const *cflags, GError **error)
 {
+    Engine engine = setup->engine;
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     for (; cflags && *cflags; cflags++) {
         g_auto(GStrv) words = NULL;
@@ -77,7 +79,7 @@ Build *build_new(Engine engine, char *const *cflags, GError **error)
     if (!folder)
         return NULL;
     g_autoptr(Build) build = g_new(Build, 1);
-    *build = (Build){engine, g_strv_builder_end(flags), g_steal_pointer(&folder)};
+    *build = (Build){engine, setup->is_untimed, g_strv_builder_end(flags), g_steal_pointer(&folder)};
     return engine == ENGINE_SMPI || write_profiling_header(build, error) ? g_steal_pointer(&build)
                                                                          : NULL;
 }
@@ -138,10 +140,10 @@ static GStrvBuilder *start_for_user(const Build *build, const char *file, const 
         g_strv_builder_add(words, "-D_GNU_SOURCE=");
         add_data(words, "-include", "sim/engines/common/hooks.h");
     }
-    if (build->engine == ENGINE_SYMBOLIC && language == LANGUAGE_C)
-        add_data(words, "-include", "sim/engines/symbolic/hooks.h");
-    if (build->engine == ENGINE_SYMBOLIC)
-        g_strv_builder_add(words, "-fsanitize=thread");
+    if (build->is_checked && language == LANGUAGE_C)
+        add_data(words, "-include", "sim/engines/instrument/hooks.h");
+    if (build->is_checked)
+        instrumentation_add_flags(words, language_compiler(language), build->engine);
     add_users_flags(words, build, language);
     g_strv_builder_add_many(words, "-gdwarf-4", "-O0", "-fno-lto", "-fno-omit-frame-pointer",
                             "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",

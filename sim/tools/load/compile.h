@@ -10,11 +10,12 @@ Language language_of(const char *file);
 
 typedef struct {
     Engine engine;
+    gboolean is_checked;
     GStrv flags;  /* the user's */
     char *folder; /* for what is made on the way; removed with the build */
 } Build;
 
-Build *build_new(Engine engine, char *const *cflags, GError **error);
+Build *build_new(const Setup *setup, char *const *cflags, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 

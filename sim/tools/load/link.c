@@ -6,6 +6,7 @@
 #include "models/support/error.h"
 #include "models/support/files.h"
 #include "sim/findings/site.h"
+#include "sim/tools/load/instrumentation.h"
 #include "sim/tools/load/programs.h"
 
 /* Static initialisers are kept from the dynamic linker, as each rank runs them; priorities below
@@ -33,7 +34,7 @@ static const char start_files[] =
 
 static const char *const hooked[] = {"malloc", "calloc",  "realloc", "free",
                                      "memcpy", "memmove", NULL};
-static const char *const hooked_on_symbolic[] = {"memset", "memcmp", "aligned_alloc",
+static const char *const hooked_in_checks[] = {"memset", "memcmp", "aligned_alloc",
                                                  "posix_memalign", NULL};
 
 /* A file may define an MPI call on top of PMPI_ calls, which are the engine's MPI_ calls. */
@@ -46,13 +47,13 @@ static char *new_name(const Build *build, const GArray *sources, const Source *s
         return g_strdup(name + 1);
     gboolean is_hooked =
         g_strv_contains(hooked, name) ||
-        (build->engine == ENGINE_SYMBOLIC && g_strv_contains(hooked_on_symbolic, name));
+        (build->is_checked && g_strv_contains(hooked_in_checks, name));
     return is_undefined && is_hooked && language_of(source->path) == LANGUAGE_CXX
                ? g_strconcat("collsim_", name, NULL)
                : NULL;
 }
 
-/* --wrap sends the instrumentation's calls to sim/engines/symbolic/instrument.c. */
+/* --wrap sends the instrumentation's calls to sim/engines/instrument/watcher.c. */
 static gboolean add_source(GStrvBuilder *linker, const Build *build, const GArray *sources,
                            const Source *source, GError **error)
 {
@@ -70,7 +71,7 @@ static gboolean add_source(GStrvBuilder *linker, const Build *build, const GArra
         g_autofree char *option =
             renamed ? g_strdup_printf("--redefine-sym=%s=%s", (char *)name, renamed)
                     : g_strconcat("-Wl,--wrap=", name, NULL);
-        if (renamed || (is_undefined && g_str_has_prefix(name, "__tsan_")))
+        if (renamed || (is_undefined && build->is_checked && instrumentation_wraps(name)))
             g_strv_builder_add(renamed ? renamer : linker, option);
         renames |= renamed != NULL;
     }

@@ -204,7 +204,7 @@ GStrv load_module(const LoadOptions *options, CollCollective collective, char *c
                NULL;
     if (!options->files)
         return g_new0(char *, 1);
-    g_autoptr(Build) build = build_new(setup->engine, options->cflags, error);
+    g_autoptr(Build) build = build_new(setup, options->cflags, error);
     g_autoptr(GArray) sources = build ? sources_compile(build, options->files, error) : NULL;
     g_auto(GStrv) chosen = sources ? choose_functions(sources, collective, names, error) : NULL;
     if (chosen && *chosen) {

@@ -2,6 +2,7 @@
 
 #include <simgrid/actor.h>
 
+#include "sim/engines/smpi/pmpi/inspector.h"
 #include "sim/engines/smpi/pmpi/node_messages.h"
 #include "sim/engines/smpi/pmpi/one_queue.h"
 #include "sim/engines/smpi/pmpi/own_messages.h"
@@ -39,6 +40,8 @@ static RequestSet batch_enter(const char *call, int count, MPI_Request *handles,
         batch.code = count < 0 ? MPI_ERR_COUNT : MPI_ERR_ARG;
         return batch;
     }
+    if (inspector)
+        inspector->bookkeep(handles, count * sizeof(MPI_Request));
     batch.operations = g_new0(Operation *, count);
     batch.smpi_requests = g_new0(MPI_Request, count);
     for (int i = 0; i < count; i++) {
@@ -206,6 +209,8 @@ static MPI_Status *status_at(MPI_Status *statuses, int index)
 
 static void empty_statuses(const RequestSet *batch, MPI_Status *statuses)
 {
+    if (inspector && statuses != MPI_STATUSES_IGNORE)
+        inspector->bookkeep(statuses, batch->count * sizeof *statuses);
     for (int i = 0; i < batch->count; i++)
         status_store(status_at(statuses, i), status_empty());
 }
@@ -318,6 +323,8 @@ int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
         return batch_leave(&batch);
     Operation *operation = batch.operations[0];
     *flag = !operation || test(operation);
+    if (operation)
+        operation->was_seen_complete = *flag;
     if (*flag)
         status_store(status, operation ? operation->status : status_empty());
     return batch_leave(&batch);

@@ -3,6 +3,7 @@
 #include <simgrid/actor.h>
 
 #include "sim/engines/machine/effects.h"
+#include "sim/engines/smpi/pmpi/inspector.h"
 #include "sim/engines/smpi/pmpi/node_timeline.h"
 #include "sim/engines/smpi/pmpi/recorder.h"
 #include "sim/support/exhaustion.h"
@@ -54,6 +55,8 @@ int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, 
     SimulatedRank *self = simulation_self();
     Payload *payload = self ? self->simulation->payload : NULL;
     int code = count < 0 ? MPI_ERR_COUNT : MPI_SUCCESS;
+    if (inspector && count > 0)
+        inspector->reduce((Data){inout, count, type}, (Data){(void *)in, count, type});
     if (count > 0 &&
         (!payload || payload_reduce(payload, self->rank, in, inout, bytes_of(count, type))))
         code = PMPI_Reduce_local(in, inout, count, type, op);
@@ -82,6 +85,8 @@ int MPI_Free_mem(void *base)
 
 void *collsim_malloc(size_t size)
 {
+    if (inspector)
+        return inspector->allocate(size, FALSE);
     const SimulatedRank *self = timed_self();
     spend_on_allocation(self, size);
     return self ? payload_malloc(self->simulation->payload, self->rank, size)
@@ -94,6 +99,8 @@ void *collsim_calloc(size_t count, size_t size)
     gsize bytes;
     if (!g_size_checked_mul(&bytes, count, size))
         return NULL;
+    if (inspector)
+        return inspector->allocate(bytes, TRUE);
     spend_on_allocation(self, bytes);
     return self ? payload_malloc(self->simulation->payload, self->rank, bytes)
                 : exhaustion_check(calloc(count, size), bytes);
@@ -101,6 +108,8 @@ void *collsim_calloc(size_t count, size_t size)
 
 void *collsim_realloc(void *block, size_t size)
 {
+    if (inspector)
+        return inspector->reallocate(block, size);
     const SimulatedRank *self = timed_self();
     return self ? payload_realloc(self->simulation->payload, self->rank, block, size)
                 : exhaustion_check(realloc(block, size), size);
@@ -111,12 +120,16 @@ void collsim_free(void *block)
     const SimulatedRank *self = timed_self();
     if (self)
         payload_release(self->simulation->payload, self->rank, block);
+    else if (inspector)
+        inspector->deallocate(block);
     else
         free(block);
 }
 
-void *collsim_memmove(void *to, const void *from, size_t size)
+static void *copy(void *to, const void *from, size_t size, gboolean may_overlap)
 {
+    if (inspector)
+        inspector->copy(to, from, size, may_overlap);
     SimulatedRank *self = timed_self();
     if (!self)
         return memmove(to, from, size);
@@ -126,5 +139,10 @@ void *collsim_memmove(void *to, const void *from, size_t size)
 
 void *collsim_memcpy(void *to, const void *from, size_t size)
 {
-    return collsim_memmove(to, from, size);
+    return copy(to, from, size, FALSE);
+}
+
+void *collsim_memmove(void *to, const void *from, size_t size)
+{
+    return copy(to, from, size, TRUE);
 }

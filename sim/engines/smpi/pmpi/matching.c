@@ -1,6 +1,7 @@
 #include "sim/engines/smpi/pmpi/matching.h"
 
 #include "sim/engines/smpi/pmpi/exchange.h"
+#include "sim/engines/smpi/pmpi/inspector.h"
 #include "sim/engines/smpi/pmpi/status.h"
 
 static gboolean matches(const Operation *send, const Operation *receive)
@@ -34,6 +35,8 @@ void matching_release(const Operation *receive)
 
 static void pair(Operation *send, Operation *receive)
 {
+    if (inspector)
+        inspector->match(send, receive);
     receive->peer = send->owner->rank;
     receive->status = status_of_message(send->rank, send->tag, MIN(send->bytes, receive->bytes));
     receive->message = send->message;

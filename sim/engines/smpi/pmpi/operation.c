@@ -1,8 +1,10 @@
 #include "sim/engines/smpi/pmpi/operation.h"
 
+#include "sim/engines/smpi/pmpi/inspector.h"
 #include "sim/engines/smpi/pmpi/status.h"
 #include "sim/timeline/timeline.h"
 
+const Inspector *inspector;
 static GHashTable *open_handles;
 
 int envelope_check(OperationKind kind, int peer, int tag, const Communicator *communicator)
@@ -112,6 +114,8 @@ void operation_keep_type(Operation *operation)
 
 void operation_activate(Operation *operation)
 {
+    if (inspector)
+        inspector->post(operation);
     if (operation->peer != MPI_PROC_NULL)
         g_queue_push_tail_link(&operation->owner->active, &operation->link);
     g_rc_box_acquire(operation);
@@ -119,6 +123,8 @@ void operation_activate(Operation *operation)
 
 void operation_deactivate(Operation *operation)
 {
+    if (inspector)
+        inspector->retire(operation);
     if (operation->peer != MPI_PROC_NULL)
         g_queue_unlink(&operation->owner->active, &operation->link);
     operation_unref(operation);

@@ -40,6 +40,9 @@ struct Operation {
     double posted_at; /* likewise */
     double turn_ends; /* see exchange.h */
 
+    struct Claim *claim;        /* the inspector's */
+    gboolean was_seen_complete; /* by MPI_Request_get_status */
+
     /* See node_messages.h. */
     struct NodeMessage *carried;
     gboolean is_ready;

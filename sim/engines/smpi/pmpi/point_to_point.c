@@ -1,5 +1,6 @@
 /* MPI's sends and receives, put in front of SMPI's through the profiling interface. */
 #include "sim/engines/smpi/pmpi/completion.h"
+#include "sim/engines/smpi/pmpi/inspector.h"
 #include "sim/engines/smpi/pmpi/transport.h"
 
 #define DATA(buffer, count, type) ((Data){(void *)(buffer), count, type})
@@ -38,6 +39,8 @@ static int make_request(const char *call, OperationKind kind, gboolean is_persis
     SimulatedRank *self = simulation_enter(call, peer);
     if (!request)
         return simulation_leave(self, MPI_ERR_REQUEST);
+    if (inspector)
+        inspector->bookkeep(request, sizeof(MPI_Request));
     *request = MPI_REQUEST_NULL;
     g_autoptr(Operation) operation = NULL;
     int code = prepare(self, kind, data, peer, tag, comm, &operation);

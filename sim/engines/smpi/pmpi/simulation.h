@@ -22,6 +22,7 @@ typedef struct {
     MPI_Comm world;   /* carries all point-to-point messages; see make_world() */
     gboolean running; /* inside `rank_main` */
     gboolean finished;
+    const void *stack_top; /* while a check runs its algorithm; else NULL */
     const char *last_call; /* where it is stuck, if it is */
     int last_peer;
     GQueue active;             /* of Operation: what it has yet to wait for */

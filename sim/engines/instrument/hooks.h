@@ -1,4 +1,4 @@
-/* Forced into users' files for the symbolic engine, after sim/engines/common/hooks.h: the other
+/* Forced into users' files for a check, after sim/engines/common/hooks.h: the other
  * functions of libc that take or return buffers. */
 #pragma once
 
