@@ -19,6 +19,7 @@
 #include "sim/decision/plan_file.h"
 #include "sim/native/table/live_table.h"
 #include "sim/profile/profile.h"
+#include "sim/tools/check/known.h"
 
 static gboolean read_numbers(const char *text, GError **error)
 {
@@ -178,6 +179,13 @@ static gboolean read_live_table(const char *text, GError **error)
     return TRUE;
 }
 
+static gboolean read_known(const char *text, GError **error)
+{
+    g_autoptr(JsonNode) root = json_parse_text(text, "known findings", error);
+    g_autoptr(JsonArray) known = root ? known_from_json(root, error) : NULL;
+    return known != NULL;
+}
+
 static gboolean read_blocks(const char *text, GError **error)
 {
     Case call = {strlen(text) % 2 ? COLL_ALLTOALLV : COLL_GATHERV, .type = CASE_TYPE_INT};
@@ -189,13 +197,19 @@ static gboolean read_blocks(const char *text, GError **error)
     return TRUE;
 }
 
-const FuzzTarget fuzz_targets[] = {
-    {"blocks", read_blocks},       {"numbers", read_numbers},
-    {"algorithm", read_algorithm}, {"hostfile", read_hostfile},
-    {"rules", read_rules},         {"measurements", read_measurements},
-    {"table", read_table},         {"live-table", read_live_table},
-    {"model", read_model},         {"profile", read_profile},
-    {"plan", read_plan},           {NULL, NULL}};
+const FuzzTarget fuzz_targets[] = {{"blocks", read_blocks},
+                                   {"numbers", read_numbers},
+                                   {"algorithm", read_algorithm},
+                                   {"hostfile", read_hostfile},
+                                   {"rules", read_rules},
+                                   {"measurements", read_measurements},
+                                   {"table", read_table},
+                                   {"live-table", read_live_table},
+                                   {"model", read_model},
+                                   {"profile", read_profile},
+                                   {"plan", read_plan},
+                                   {"known", read_known},
+                                   {NULL, NULL}};
 
 gboolean fuzz_try(const FuzzTarget *target, const char *bytes, gsize length)
 {

@@ -67,7 +67,7 @@ static gboolean assumes_block_placement;
 /* A reconstruction of Open MPI commit e36e0c25e7, as a broadcast from rank 0 through leaders. */
 static const CollNodeMap *map;
 
-static int bcast_through_leaders(const CollArguments *call)
+static int bcast_through_leaders(const CollArguments *call, const int64_t *parameters G_GNUC_UNUSED)
 {
     int rank, count = (int)call->count;
     MPI_Comm_rank(call->comm, &rank);
@@ -88,7 +88,7 @@ static void test_placement(void)
     for (Placement placement = 0; placement < N_PLACEMENTS; placement++) {
         Case call = {COLL_BCAST, "binomial", .ranks = 5, .count = 2};
         g_autoptr(Invocation) invocation = invoke(call, 2, placement);
-        invocation->function = bcast_through_leaders;
+        invocation->function = &(LoadedFunction){.run = bcast_through_leaders};
         map = invocation->node_map;
         assumes_block_placement = FALSE;
         g_assert_cmphex(found_in(invocation), ==, 0);

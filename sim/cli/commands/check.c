@@ -1,3 +1,4 @@
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "models/support/error.h"
@@ -10,6 +11,7 @@
 #include "sim/decision/lookup.h"
 #include "sim/support/interrupt.h"
 #include "sim/support/note.h"
+#include "sim/tools/check/known.h"
 #include "sim/tools/check/sweep.h"
 
 static void add_subject(GArray *subjects, CollCollective collective, const char *name,
@@ -119,8 +121,9 @@ static gboolean conclude(JsonArray *rows, GError **error)
            fail_input(error, "%u of %u algorithms could not be judged", undecided, total);
 }
 
+/* `known` is NULL if neither --known nor --write-known was given. */
 static gboolean check_all(const CheckEngines *engines, Judges *judges, const Plan *plan,
-                          const GArray *subjects, GError **error)
+                          const GArray *subjects, JsonArray *known, GError **error)
 {
     const CheckOptions *options = engines->options;
     for (guint i = 0; i < subjects->len; i++)
@@ -131,14 +134,32 @@ static gboolean check_all(const CheckEngines *engines, Judges *judges, const Pla
     g_auto(CheckOutput) output = check_output_new(subjects);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(Verdict) verdict = verdict_new(g_array_index(subjects, Subject, i));
-        if (!check_sweep(judges, plan, &verdict, error) ||
-            !check_output_add(&output, report_row(&verdict, &context), error))
+        if (!check_sweep(judges, plan, &verdict, error))
+            return FALSE;
+        JsonObject *row = report_row(&verdict, &context);
+        if (options->write_known && !verdict.interrupted)
+            known_update(known, &verdict, row, &context);
+        if (known)
+            known_apply(known, &verdict, row, &context);
+        if (!check_output_add(&output, row, error))
             return FALSE;
     }
     g_autofree char *junit = options->junit ? report_junit(output.rows) : NULL;
     return check_output_end(&output, error) &&
            (!junit || files_write(options->junit, junit, -1, error)) &&
+           (!options->write_known || interrupt_is_pending() ||
+            known_write(options->write_known, known, error)) &&
            conclude(output.rows, error);
+}
+
+/* A file that is written keeps its entries for the algorithms that are not checked now. */
+static JsonArray *open_known(const CheckOptions *options, GError **error)
+{
+    const char *path = options->known ? options->known : options->write_known;
+    GStatBuf file;
+    if (!options->known && (g_stat(path, &file) != 0 || file.st_size == 0))
+        return json_array_new();
+    return known_read(path, error);
 }
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
@@ -151,7 +172,11 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
         !machine_options_engine(&options.machine, (const char *[]){"symbolic", "smpi", NULL},
                                 &engine, error) ||
         !machine_options_check_untimed(&options.machine, error) ||
-        (options.junit && !command_check_output(options.junit, error)))
+        (options.junit && !command_check_output(options.junit, error)) ||
+        (options.write_known && !command_check_output(options.write_known, error)))
+        return FALSE;
+    g_autoptr(JsonArray) known = NULL;
+    if ((options.known || options.write_known) && !(known = open_known(&options, error)))
         return FALSE;
     if (engine == ENGINE_SYMBOLIC && (options.machine.settings || options.machine.eager_limit))
         return fail_input(error, "--cfg and --eager-limit are for --engine smpi");
@@ -171,7 +196,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     if (!subjects || !check_engines_start(&engines, &judges, error))
         return FALSE;
     interrupt_defer();
-    gboolean passed = check_all(&engines, &judges, &plan, subjects, error);
+    gboolean passed = check_all(&engines, &judges, &plan, subjects, known, error);
     /* The process then ends at once, so the file of -o cannot wait for main(). */
     g_autoptr(GError) unwritten = NULL;
     if (interrupt_is_pending() && !output_close(passed, &unwritten))

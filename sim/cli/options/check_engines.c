@@ -74,6 +74,22 @@ static Pool *start_real_data(gpointer data, GError **error)
     return functions ? machine_options_pool(&engines->options->machine, setup, error) : NULL;
 }
 
+/* The first flag that names a library, interned; or NULL. */
+static const char *find_library(char *const *cflags)
+{
+    g_autoptr(GRegex) flag = g_regex_new(
+        "(?<!\\S)(-l(?!(m|rt|dl|pthread|stdc\\+\\+)(?!\\S))\\S+|\\S+\\.(a|o|so[.0-9]*)(?!\\S))",
+        G_REGEX_RAW, 0, NULL);
+    for (; cflags && *cflags; cflags++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(flag, *cflags, 0, &match)) {
+            g_autofree char *found = g_match_info_fetch(match, 0);
+            return g_intern_string(found);
+        }
+    }
+    return NULL;
+}
+
 gboolean check_engines_start(CheckEngines *engines, Judges *judges, GError **error)
 {
     *judges =
@@ -81,6 +97,7 @@ gboolean check_engines_start(CheckEngines *engines, Judges *judges, GError **err
     if (chooses_engine(engines) && engines->setup->engine == ENGINE_SYMBOLIC) {
         judges->start_second = start_real_data;
         judges->data = engines;
+        judges->library = find_library(engines->options->load.cflags);
     }
     return judges->first != NULL;
 }

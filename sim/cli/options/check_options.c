@@ -29,6 +29,10 @@ void check_options_add(CheckOptions *options, GOptionContext *context)
         {"default-parameters", 0, 0, G_OPTION_ARG_NONE, &options->default_parameters,
          "Do not vary radices, segments and the like", NULL},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &options->strict, "Fail on warnings too", NULL},
+        {"known", 0, 0, text, &options->known, "Fail only on findings that this file does not list",
+         "JSON"},
+        {"write-known", 0, 0, text, &options->write_known,
+         "List the findings in this file, and count them as known", "JSON"},
         {"junit", 0, 0, text, &options->junit, "Also write the results as JUnit XML", "FILE"},
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);

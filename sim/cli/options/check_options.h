@@ -7,7 +7,7 @@
 #include "sim/tools/check/plan.h"
 
 typedef struct {
-    char *algorithms, *op, *roots, *in_place, *blocks, *junit;
+    char *algorithms, *op, *roots, *in_place, *blocks, *junit, *known, *write_known;
     gboolean default_parameters, strict;
     SweepOptions sweep;
     LoadOptions load;

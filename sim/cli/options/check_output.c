@@ -69,8 +69,9 @@ gboolean check_output_add(CheckOutput *output, JsonObject *row, GError **error)
 
 gboolean check_output_end(const CheckOutput *output, GError **error)
 {
-    static const char *const newer_keys[] = {"judged_by",       "undecided",   "left_out",
-                                             "needs_real_data", "unsupported", NULL};
+    static const char *const newer_keys[] = {
+        "judged_by",   "undecided",       "left_out", "needs_real_data",
+        "unsupported", "no_longer_found", NULL};
     output_put_last(newer_keys);
     return output_format() == FORMAT_TABLE || output_rows(output->rows, NULL, error);
 }

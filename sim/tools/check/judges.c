@@ -105,10 +105,31 @@ static void hand_over(Judges *judges, TrialList *list, const char *activity)
     trial_part_return(&part);
 }
 
+/* What a library makes of payload in scratch, the symbolic engine takes for unwritten. */
+static void doubt_failures(const Judges *judges, TrialList *list)
+{
+    Finding *first = list->findings.first;
+    if (!first[FAULT_WRONG_RESULT].message && !first[FAULT_UNINITIALIZED].message)
+        return;
+    for (guint i = 0; i < list->trials->len; i++) {
+        if (!(findings_record(&list->findings, i).kinds & ALL_FAULTS))
+            continue;
+        findings_set_record(&list->findings, i, (TrialRecord){.outcome = TRIAL_UNDECIDED});
+        if (!first[FINDING_UNDECIDED].message)
+            first[FINDING_UNDECIDED] = (Finding){
+                g_strdup_printf("the library of %s may work on the payload", judges->library), i,
+                ENGINE_SYMBOLIC};
+    }
+    for (FindingKind kind = 0; kind < FINDING_UNDECIDED; kind++)
+        g_clear_pointer(&first[kind].message, g_free);
+}
+
 gboolean judges_run(Judges *judges, TrialList *list, const char *activity, GError **error)
 {
     if (!batches_run(judges->first, list, activity, error))
         return FALSE;
+    if (judges->library)
+        doubt_failures(judges, list);
     if (list->findings.first[FINDING_UNDECIDED].message && judges->start_second &&
         !interrupt_is_pending())
         hand_over(judges, list, activity);

@@ -8,6 +8,7 @@ typedef struct {
     /* Starts the engine with real data when a trial first needs it. NULL if there is to be none. */
     Pool *(*start_second)(gpointer data, GError **error);
     gpointer data;
+    const char *library; /* one that the code is linked with, beside libc and libm; or NULL */
     Pool *second;
     char *second_failure; /* why it could not take its trials */
 } Judges;

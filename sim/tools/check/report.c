@@ -79,6 +79,13 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Case
     take_string(entry, "reproduce", g_string_free(command, FALSE));
 }
 
+JsonObject *report_trial(const Subject *subject, const Case *trial, const ReportContext *context)
+{
+    JsonObject *entry = json_object_new();
+    describe_trial(entry, subject, trial, pool_setup(context->judges->first)->engine, context);
+    return entry;
+}
+
 static JsonObject *entry_for(const Verdict *verdict, FindingKind kind,
                              const Counterexample *counterexample, const ReportContext *context)
 {
@@ -194,6 +201,14 @@ static const char *engines_of(const Verdict *verdict, const ReportContext *conte
     if (verdict->judged_by[ENGINE_SMPI] == 0)
         return engine_names[pool_setup(context->judges->first)->engine];
     return verdict->judged_by[ENGINE_SYMBOLIC] > 0 ? "symbolic+smpi" : engine_names[ENGINE_SMPI];
+}
+
+void report_set_status(JsonObject *row, const Verdict *verdict, VerdictStatus status,
+                       const ReportContext *context)
+{
+    json_object_set_string_member(row, "status", verdict_status_names[status]);
+    if (status == VERDICT_UNDECIDED)
+        take_string(row, "reason", explain_undecided(verdict, context));
 }
 
 JsonObject *report_row(const Verdict *verdict, const ReportContext *context)

@@ -13,16 +13,28 @@ static gint64 number_of(JsonObject *object, const char *key)
     return json_object_get_int_member_with_default(object, key, 0);
 }
 
-static void append_source_line(GString *text, JsonObject *entry)
+char *report_source_line(JsonObject *entry)
 {
     const char *file = text_of(entry, "file");
     gint64 line = number_of(entry, "line");
     g_autofree char *source = *file ? files_read(file, NULL, NULL) : NULL;
     g_auto(GStrv) lines = g_strsplit(source ? source : "", "\n", -1);
     if (line < 1 || line > g_strv_length(lines))
-        return;
-    g_autofree char *shown = g_utf8_make_valid(g_strstrip(lines[line - 1]), -1);
-    g_string_append_printf(text, "  %s:%" G_GINT64_FORMAT ": %s\n", file, line, shown);
+        return NULL;
+    return g_utf8_make_valid(g_strstrip(lines[line - 1]), -1);
+}
+
+static void append_source_line(GString *text, JsonObject *entry)
+{
+    g_autofree char *shown = report_source_line(entry);
+    if (shown)
+        g_string_append_printf(text, "  %s:%" G_GINT64_FORMAT ": %s\n", text_of(entry, "file"),
+                               number_of(entry, "line"), shown);
+}
+
+static gboolean is_known(JsonObject *entry)
+{
+    return json_object_get_boolean_member_with_default(entry, "known", FALSE);
 }
 
 /* Beyond the size, it names only what differs from the plainest call. */
@@ -51,13 +63,19 @@ static void append_entries(GString *text, JsonObject *row, const char *key, cons
     JsonArray *entries = json_object_get_array_member(row, key);
     for (guint i = 0; i < json_array_get_length(entries); i++) {
         JsonObject *entry = json_array_get_object_element(entries, i);
-        g_string_append_printf(text, "\n%s %s: %s%s with ", text_of(row, "collective"),
-                               text_of(entry, "algorithm"), label, text_of(entry, "kind"));
+        g_string_append_printf(text, "\n%s %s: %s%s%s with ", text_of(row, "collective"),
+                               text_of(entry, "algorithm"), label,
+                               is_known(entry)                          ? "known "
+                               : json_object_has_member(entry, "known") ? "new "
+                                                                        : "",
+                               text_of(entry, "kind"));
         append_case(text, entry);
         if (!json_object_get_boolean_member_with_default(entry, "smallest", TRUE))
             g_string_append(text, " (before shrinking)");
         g_string_append_printf(text, "\n  %s\n", text_of(entry, "message"));
         append_source_line(text, entry);
+        if (*text_of(entry, "spread"))
+            g_string_append_printf(text, "  This one is known, but %s\n", text_of(entry, "spread"));
         g_string_append_printf(text, "  reproduce: %s\n", text_of(entry, "reproduce"));
     }
 }
@@ -95,6 +113,19 @@ static void append_unsupported(GString *text, JsonObject *row)
     g_string_append_printf(text, "\n  %s\n", text_of(entry, "message"));
 }
 
+static void append_absent(GString *text, JsonObject *row)
+{
+    JsonArray *entries = json_object_get_array_member(row, "no_longer_found");
+    for (guint i = 0; i < json_array_get_length(entries); i++) {
+        JsonObject *entry = json_array_get_object_element(entries, i);
+        begin_paragraph(text, row);
+        g_string_append_printf(text, "the known %s no longer occurs in these cases\n",
+                               text_of(entry, "kind"));
+        if (*text_of(entry, "code"))
+            g_string_append_printf(text, "  it was at: %s\n", text_of(entry, "code"));
+    }
+}
+
 char *report_details(JsonObject *row)
 {
     GString *text = g_string_new(NULL);
@@ -104,6 +135,8 @@ char *report_details(JsonObject *row)
         append_unsupported(text, row);
     append_entries(text, row, "faults", "");
     append_entries(text, row, "warnings", "warning: ");
+    if (json_object_has_member(row, "no_longer_found"))
+        append_absent(text, row);
     return g_string_free(text, FALSE);
 }
 
@@ -122,6 +155,15 @@ typedef struct {
     guint failures, errors, skipped;
 } Tally;
 
+static JsonObject *first_new(JsonObject *row, const char *key)
+{
+    JsonArray *entries = json_object_get_array_member(row, key);
+    for (guint i = 0; i < json_array_get_length(entries); i++)
+        if (!is_known(json_array_get_object_element(entries, i)))
+            return json_array_get_object_element(entries, i);
+    return NULL;
+}
+
 static void append_testcase(GString *xml, JsonObject *row, Tally *tally)
 {
     const char *status = text_of(row, "status");
@@ -129,15 +171,16 @@ static void append_testcase(GString *xml, JsonObject *row, Tally *tally)
     append_xml(xml, "    <testcase classname=\"", text_of(row, "collective"), "\"");
     append_xml(xml, " name=\"", text_of(row, "algorithm"), "\">\n");
     if (g_str_equal(status, verdict_status_names[VERDICT_FAIL])) {
-        JsonArray *entries = json_object_get_array_member(row, "faults");
-        if (json_array_get_length(entries) == 0)
-            entries = json_object_get_array_member(row, "warnings");
-        JsonObject *first = json_array_get_object_element(entries, 0);
+        JsonObject *first = first_new(row, "faults");
+        first = first ? first : first_new(row, "warnings");
         append_xml(xml, "      <failure type=\"", text_of(first, "kind"), "\"");
         append_xml(xml, " message=\"", text_of(first, "message"), "\">");
         append_xml(xml, "", details, "</failure>\n");
         *details = '\0';
         tally->failures++;
+    } else if (g_str_equal(status, verdict_status_names[VERDICT_KNOWN])) {
+        g_string_append(xml, "      <skipped message=\"it has only known findings\"/>\n");
+        tally->skipped++;
     } else if (!g_str_equal(status, verdict_status_names[VERDICT_PASS])) {
         append_xml(xml, "      <error message=\"", text_of(row, "reason"), "\"/>\n");
         tally->errors++;

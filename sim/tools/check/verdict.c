@@ -1,6 +1,6 @@
 #include "sim/tools/check/verdict.h"
 
-const char *const verdict_status_names[] = {"pass", "fail", "undecided", "incomplete"};
+const char *const verdict_status_names[] = {"pass", "fail", "undecided", "incomplete", "known"};
 
 Verdict verdict_new(Subject subject)
 {

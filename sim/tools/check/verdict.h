@@ -40,7 +40,13 @@ typedef struct {
 /* A sweep ends after so many halts. */
 enum { VERDICT_MOST_HALTS = 3 };
 
-typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED, VERDICT_INCOMPLETE } VerdictStatus;
+typedef enum {
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_UNDECIDED,
+    VERDICT_INCOMPLETE,
+    VERDICT_KNOWN /* see known.h */
+} VerdictStatus;
 
 extern const char *const verdict_status_names[];
 

@@ -79,7 +79,8 @@ Build *build_new(const Setup *setup, char *const *cflags, GError **error)
     if (!folder)
         return NULL;
     g_autoptr(Build) build = g_new(Build, 1);
-    *build = (Build){engine, setup->is_untimed, g_strv_builder_end(flags), g_steal_pointer(&folder)};
+    *build =
+        (Build){engine, setup->is_untimed, g_strv_builder_end(flags), g_steal_pointer(&folder)};
     return engine == ENGINE_SMPI || write_profiling_header(build, error) ? g_steal_pointer(&build)
                                                                          : NULL;
 }

@@ -41,8 +41,7 @@ static void add_for_gcc(GStrvBuilder *words, gboolean marks_frames)
 
 void instrumentation_add_flags(GStrvBuilder *words, const char *compiler, Engine engine)
 {
-    g_strv_builder_add_many(words, "-fsanitize=kernel-address",
-                            "-U__SANITIZE_ADDRESS__", NULL);
+    g_strv_builder_add_many(words, "-fsanitize=kernel-address", "-U__SANITIZE_ADDRESS__", NULL);
     if (engine == ENGINE_SYMBOLIC)
         g_strv_builder_add(words, "-finstrument-functions");
     gboolean marks_frames = red_zones_prepare();

@@ -35,7 +35,7 @@ static const char start_files[] =
 static const char *const hooked[] = {"malloc", "calloc",  "realloc", "free",
                                      "memcpy", "memmove", NULL};
 static const char *const hooked_in_checks[] = {"memset", "memcmp", "aligned_alloc",
-                                                 "posix_memalign", NULL};
+                                               "posix_memalign", NULL};
 
 /* A file may define an MPI call on top of PMPI_ calls, which are the engine's MPI_ calls. */
 static char *new_name(const Build *build, const GArray *sources, const Source *source,
@@ -45,9 +45,8 @@ static char *new_name(const Build *build, const GArray *sources, const Source *s
         return g_strconcat("users_", name, NULL);
     if (is_undefined && g_str_has_prefix(name, "PMPI_") && !sources_define(sources, name))
         return g_strdup(name + 1);
-    gboolean is_hooked =
-        g_strv_contains(hooked, name) ||
-        (build->is_checked && g_strv_contains(hooked_in_checks, name));
+    gboolean is_hooked = g_strv_contains(hooked, name) ||
+                         (build->is_checked && g_strv_contains(hooked_in_checks, name));
     return is_undefined && is_hooked && language_of(source->path) == LANGUAGE_CXX
                ? g_strconcat("collsim_", name, NULL)
                : NULL;
