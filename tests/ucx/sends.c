@@ -1,8 +1,9 @@
 /* Prints what each rank sends in a library's own collectives, by standing in for UCX's tagged send.
  *
- * usage: sends CASES, a file of lines "collective ranks count root in_place choice". Rank 0 prints
- * a JSON line for each: by rank, its sends in order as [destination, bytes]. Elements are chars in
- * a bcast and doubles elsewhere. Built with -DCOLLSIM, it runs collsim's choice instead. */
+ * usage: sends CASES, a file of lines "collective ranks count root in_place choice". A v collective
+ * goes on with the count of each rank, or in an alltoallv of each pair. Rank 0 prints a JSON line
+ * for each: by rank, its sends in order as [destination, bytes]. Elements are chars in a bcast and
+ * doubles elsewhere. Built with -DCOLLSIM, it runs collsim's choice instead. */
 #include <dlfcn.h>
 #include <mpi.h>
 #include <stdint.h>
@@ -19,13 +20,14 @@
 #define EITHER(theirs, ours, ...) theirs(__VA_ARGS__)
 #endif
 
+enum { MAX_RANKS = 32, MAX_COUNT = 1 << 15, PROBE_BYTES = 8192, LOG_BYTES = 8192 };
+enum { MAX_LAYOUTS = 1 << 14 };
+
 typedef struct {
     char collective[32], choice[128];
     int ranks, count, root, in_place;
+    int blocks[MAX_RANKS * MAX_RANKS];
 } Case;
-
-enum { MAX_RANKS = 32, MAX_COUNT = 1 << 15, PROBE_BYTES = 8192, LOG_BYTES = 8192 };
-enum { MAX_LAYOUTS = 1 << 14 };
 
 static char probes[MAX_RANKS][PROBE_BYTES];
 static struct {
@@ -115,6 +117,37 @@ static void learn_endpoints(int ranks, int through_collective)
     }
 }
 
+static int n_blocks(const Case *c)
+{
+    if (!strcmp(c->collective, "alltoallv"))
+        return c->ranks * c->ranks;
+    return c->collective[strlen(c->collective) - 1] == 'v' ? c->ranks : 0;
+}
+
+/* The blocks lie backwards, with gaps. */
+static void call_v(const Case *c, const void *in, void *out, MPI_Comm comm)
+{
+    const char *name = c->collective;
+    int own = c->blocks[own_rank], places[MAX_RANKS], sent[MAX_RANKS], received[MAX_RANKS];
+    for (int rank = 0; rank < c->ranks; rank++) {
+        places[rank] = (c->ranks - 1 - rank) * MAX_COUNT;
+        sent[rank] = c->blocks[own_rank * c->ranks + rank];
+        received[rank] = c->blocks[rank * c->ranks + own_rank];
+    }
+    if (!strcmp(name, "allgatherv"))
+        EITHER(MPI_Allgatherv, collsim_allgatherv, in, own, MPI_DOUBLE, out, c->blocks, places,
+               MPI_DOUBLE, comm);
+    else if (!strcmp(name, "alltoallv"))
+        EITHER(MPI_Alltoallv, collsim_alltoallv, in, sent, places, MPI_DOUBLE, out, received,
+               places, MPI_DOUBLE, comm);
+    else if (!strcmp(name, "gatherv"))
+        EITHER(MPI_Gatherv, collsim_gatherv, in, own, MPI_DOUBLE, out, c->blocks, places,
+               MPI_DOUBLE, c->root, comm);
+    else
+        EITHER(MPI_Scatterv, collsim_scatterv, in, c->blocks, places, MPI_DOUBLE, out, own,
+               MPI_DOUBLE, c->root, comm);
+}
+
 static void call(const Case *c, MPI_Comm comm)
 {
     static double input[MAX_RANKS * MAX_COUNT], out[MAX_RANKS * MAX_COUNT];
@@ -123,7 +156,9 @@ static void call(const Case *c, MPI_Comm comm)
     int n = c->count, root = c->root, counts[MAX_RANKS];
     for (int rank = 0; rank < c->ranks; rank++)
         counts[rank] = n;
-    if (!strcmp(name, "allgather"))
+    if (n_blocks(c) > 0)
+        call_v(c, in, out, comm);
+    else if (!strcmp(name, "allgather"))
         EITHER(MPI_Allgather, collsim_allgather, in, n, MPI_DOUBLE, out, n, MPI_DOUBLE, comm);
     else if (!strcmp(name, "allreduce"))
         EITHER(MPI_Allreduce, collsim_allreduce, in, out, n, MPI_DOUBLE, MPI_SUM, comm);
@@ -174,6 +209,17 @@ static void record(const Case *c, MPI_Comm comm)
     fflush(stdout);
 }
 
+/* NOLINTBEGIN(cert-err34-c): the recorder writes this file. */
+static int read_case(FILE *cases, Case *c)
+{
+    int read = fscanf(cases, "%31s %d %d %d %d %127s", c->collective, &c->ranks, &c->count,
+                      &c->root, &c->in_place, c->choice) == 6;
+    for (int i = 0; read && i < n_blocks(c); i++)
+        read = fscanf(cases, "%d", &c->blocks[i]) == 1;
+    return read;
+}
+/* NOLINTEND(cert-err34-c) */
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -186,10 +232,8 @@ int main(int argc, char **argv)
     for (int ranks = 2; ranks <= size; ranks++)
         MPI_Comm_split(MPI_COMM_WORLD, own_rank < ranks ? 0 : MPI_UNDEFINED, 0, &first[ranks]);
     FILE *cases = fopen(argv[1], "r");
-    Case c;
-    // NOLINTNEXTLINE(cert-err34-c): the recorder writes this file.
-    while (fscanf(cases, "%31s %d %d %d %d %127s", c.collective, &c.ranks, &c.count, &c.root,
-                  &c.in_place, c.choice) == 6)
+    Case c = {0};
+    while (read_case(cases, &c))
         if (own_rank < c.ranks)
             record(&c, first[c.ranks]);
     fclose(cases);

@@ -86,6 +86,39 @@ def mpich_smp():
     yield Variant("reduce", "smp", f"smp:reduce={stepwise.format('reduce')}", counts=(1, 37))
 
 
+def v_defaults():
+    """Nothing is forced, so these also show what the library chooses."""
+    yield Variant("allgatherv", "auto", "default", counts=(3, 37, 600, 1003))
+    yield Variant("allgatherv", "auto", "default", counts=(2500, 5003, 20011, 32003))
+    for in_place in [False, True]:
+        yield Variant("alltoallv", "auto", "default", in_place=in_place)
+
+
+def mpich_v():
+    yield Variant("allgatherv", "brucks", "bruck")
+    yield Variant("allgatherv", "recursive_doubling", "recursive_doubling", applies=power_of_two)
+    yield Variant("allgatherv", "ring", "pipelined_ring", counts=(1, 37, 9001, 20011))
+    yield Variant("alltoallv", "scattered", "scattered")
+    yield Variant("alltoallv", "pairwise_sendrecv_replace", "sendrecv_replace", in_place=True)
+    yield Variant("gatherv", "auto", "linear_nb")
+    yield Variant("scatterv", "auto", "linear_nb")
+    yield from v_defaults()
+
+
+def open_mpi_v():
+    for name in ["bruck", "ring", "sparbit"]:
+        yield Variant("allgatherv", name, name)
+    yield Variant("allgatherv", "neighbor", "neighbor", applies=lambda ranks, _: ranks % 2 == 0)
+    yield Variant("allgatherv", "two_proc", "two_proc", applies=lambda ranks, _: ranks == 2)
+    yield Variant("allgatherv", "default", "gatherv_bcast:bcast=knomial", {"bcast": "knomial"})
+    for name in ["basic_linear", "pairwise"]:
+        yield Variant("alltoallv", name, name)
+    yield Variant("alltoallv", "auto", "basic_inplace", in_place=True)
+    yield Variant("gatherv", "auto", "basic_linear")
+    yield Variant("scatterv", "auto", "basic_linear")
+    yield from v_defaults()
+
+
 def ucc():
     for name in ["ring", "bruck", "sparbit"]:
         yield Variant("allgather", name, name)
