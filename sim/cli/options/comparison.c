@@ -146,6 +146,8 @@ static gboolean prepare_for_profile(TimedSweep *sweep, char *fullest_ppn, GError
     if (sweep->load.files || sweep->root || sweep->in_place)
         return fail_input(error, "a profile's calls are timed with built-ins, at root 0 and with "
                                  "separate buffers; drop --load, --root and --in-place");
+    if (!sweep_options_read_kind(&sweep->sweep, FALSE, error))
+        return FALSE;
     sweep->machine.ppn = fullest_ppn;
     sweep->machine.searches = TRUE;
     sweep->cases = g_array_new(FALSE, FALSE, sizeof(Case));

@@ -18,6 +18,7 @@ void timed_sweep_add_options(TimedSweep *sweep, GOptionContext *context)
         {"in-place", 0, 0, G_OPTION_ARG_NONE, &sweep->in_place, "Pass MPI_IN_PLACE", NULL},
         G_OPTION_ENTRY_NULL};
     sweep_options_add(&sweep->sweep, context);
+    sweep_options_add_blocks(&sweep->sweep, context);
     command_add_options(context, entries);
     load_options_add_for_timing(&sweep->load, context);
     sweep->machine.sweeps_ppn = TRUE;
@@ -140,6 +141,8 @@ gboolean timed_sweep_plan(TimedSweep *sweep, const char *collective_name, const 
 {
     CollCollective collective;
     if (!case_parse_collective(collective_name, &collective, error) ||
+        !sweep_options_read_blocks(&sweep->sweep, collective, sweep->in_place, sweep->nodes != NULL,
+                                   error) ||
         !job_sizes_read(&sweep->sizes, &sweep->sweep, sweep->nodes, sweep->machine.ppn, error) ||
         !check_sizes(sweep, collective, error) || !make_setup(sweep, error))
         return FALSE;
@@ -174,6 +177,9 @@ void timed_sweep_describe_case(const TimedSweep *sweep, guint index, JsonObject 
     json_object_set_int_member(row, "bytes", case_bytes(call));
     json_object_set_string_member(row, "type", case_types[call->type].name);
     json_object_set_int_member(row, "root", call->root);
+    if (call->blocks != CASE_BLOCKS_EQUAL)
+        json_object_set_string_member(row, "blocks",
+                                      sweep_options_blocks_name(&sweep->sweep, call));
     result_add_nodes(row, sweep->setup, call);
 }
 
