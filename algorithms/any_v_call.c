@@ -127,12 +127,24 @@ static int run_on_words(const CollChoice *choice, const CollArguments *given, in
     CollSide received = side_from(all, ranks, room, size, word);
     CollSide own = {all.type, .count = coll_block(&received.blocks, rank).count};
     call.received = &received;
-    if (call.sent && coll_type_is_plain(given->sendtype))
-        call.sent = &own;
-    if (coll_type_is_plain(given->type) && places % word == 0)
-        return coll_run(choice, &call);
-    received.blocks.starts = NULL;
-    return run_staged(choice, given, rank, ranks, word, &call);
+    call.sent = call.sent ? &own : NULL;
+    void *packed = NULL;
+    int code = MPI_SUCCESS;
+    if (call.sent && own.count > 0 && !coll_type_is_plain(given->sendtype)) {
+        CollElements block = {(void *)given->sendbuf, given->sendcount, given->sendtype};
+        code = MPI_Alloc_mem(own.count * word, MPI_INFO_NULL, &packed);
+        code = code == MPI_SUCCESS ? coll_pack(block, packed, given->comm) : code;
+        call.send = packed;
+    }
+    bool stages = !coll_type_is_plain(given->type) || places % word != 0;
+    if (stages)
+        received.blocks.starts = NULL;
+    if (code == MPI_SUCCESS)
+        code =
+            stages ? run_staged(choice, given, rank, ranks, word, &call) : coll_run(choice, &call);
+    if (packed && code == MPI_SUCCESS)
+        MPI_Free_mem(packed);
+    return code;
 }
 
 /* In place, an alltoallv takes scratch in the layout of its type, which cannot run downwards. */

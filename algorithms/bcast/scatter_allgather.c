@@ -26,7 +26,11 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     CollContext rooted = coll_rooted_at(ctx, call->root);
     CollBlocks blocks = coll_blocks_rounded_up(call->count, ctx->size);
     coll_scatter_in_place(&rooted, call->recv, &blocks);
-    coll_doubling_allgather(&rooted, call->recv, &blocks, choice->values[PROXY] == PROXY_ISEND);
+    bool overlap = choice->values[PROXY] == PROXY_ISEND;
+    if (rooted.rank == 0)
+        coll_doubling_allgather_at_root(&rooted, call->recv, &blocks, overlap);
+    else
+        coll_doubling_allgather(&rooted, call->recv, &blocks, overlap);
 }
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)

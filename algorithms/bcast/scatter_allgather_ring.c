@@ -14,7 +14,10 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     CollContext rooted = coll_rooted_at(ctx, call->root);
     CollBlocks blocks = coll_blocks_rounded_up(call->count, ctx->size);
     coll_scatter_in_place(&rooted, call->recv, &blocks);
-    coll_ring_allgather(&rooted, call->recv, &blocks, rooted.rank);
+    if (rooted.rank == 0)
+        coll_ring_allgather_at_root(&rooted, call->recv, &blocks);
+    else
+        coll_ring_allgather(&rooted, call->recv, &blocks, rooted.rank);
 }
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)

@@ -42,8 +42,13 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     if (node->rank == 0)
         coll_run_on(&levels.leaders, choice->inner[BCAST], &inner);
     inner.root = 0;
-    if (!node_first)
-        coll_run_on(node, choice->inner[LOCAL], &inner);
+    if (node_first)
+        return;
+    /* The root gets its own vector back, and must not write it. */
+    void *unwanted = coll_scratch(ctx, source > 0 && node->rank == source ? call->count : 0);
+    inner.recv = unwanted ? unwanted : call->recv;
+    coll_run_on(node, choice->inner[LOCAL], &inner);
+    coll_scratch_free(ctx, unwanted);
 }
 
 static CollCost cost(const CollChoice *choice, const CollCostArgs *p)

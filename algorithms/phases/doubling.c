@@ -18,8 +18,9 @@ void coll_doubling_relay(const CollContext *ctx, int distance, void *data, int64
     }
 }
 
-void coll_doubling_allgather(const CollContext *ctx, void *vector, const CollBlocks *blocks,
-                             bool overlap)
+/* What arrives goes to `landing`, which is laid out like `vector`. */
+static void gather_by_doubling(const CollContext *ctx, void *vector, void *landing,
+                               const CollBlocks *blocks, bool overlap)
 {
     CollBatch relayed = {0};
     for (int round = 0; round < coll_ceil_log2(ctx->size); round++) {
@@ -27,13 +28,27 @@ void coll_doubling_allgather(const CollContext *ctx, void *vector, const CollBlo
         CollRange ours = coll_group_blocks(blocks, ctx->size, ctx->rank, distance);
         CollRange theirs = coll_group_blocks(blocks, ctx->size, peer, distance);
         if (peer < ctx->size) {
-            coll_swap_ranges(ctx, vector, ours, vector, theirs, peer);
+            coll_swap_ranges(ctx, vector, ours, landing, theirs, peer);
             coll_wait(ctx, &relayed);
         }
         coll_doubling_relay(ctx, distance, coll_at(ctx, vector, theirs.start), theirs.count,
                             overlap ? &relayed : NULL);
     }
     coll_wait(ctx, &relayed);
+}
+
+void coll_doubling_allgather(const CollContext *ctx, void *vector, const CollBlocks *blocks,
+                             bool overlap)
+{
+    gather_by_doubling(ctx, vector, vector, blocks, overlap);
+}
+
+void coll_doubling_allgather_at_root(const CollContext *ctx, const void *vector,
+                                     const CollBlocks *blocks, bool overlap)
+{
+    void *unwanted = coll_scratch(ctx, ctx->size > 1 ? blocks->total : 0);
+    gather_by_doubling(ctx, (void *)vector, unwanted, blocks, overlap);
+    coll_scratch_free(ctx, unwanted);
 }
 
 CollRange coll_subtree_blocks(const CollContext *ctx, const CollBlocks *blocks, int rank)

@@ -14,6 +14,10 @@ void coll_doubling_relay(const CollContext *ctx, int distance, void *data, int64
 void coll_doubling_allgather(const CollContext *ctx, void *vector, const CollBlocks *blocks,
                              bool overlap);
 
+/* Its messages for a rank 0 that has all blocks already, and must not write them. */
+void coll_doubling_allgather_at_root(const CollContext *ctx, const void *vector,
+                                     const CollBlocks *blocks, bool overlap);
+
 /* The blocks that pass through a rank of the in-order binomial tree, its own first. */
 CollRange coll_subtree_blocks(const CollContext *ctx, const CollBlocks *blocks, int rank);
 

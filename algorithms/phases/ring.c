@@ -52,6 +52,20 @@ void coll_ring_allgather(const CollContext *ctx, void *vector, const CollBlocks 
     }
 }
 
+void coll_ring_allgather_at_root(const CollContext *ctx, const void *vector,
+                                 const CollBlocks *blocks)
+{
+    void *unwanted = coll_scratch(ctx, ctx->size > 1 ? coll_longest_block(blocks, ctx->size) : 0);
+    CollRange out = coll_block(blocks, 0);
+    for (int step = 1; step < ctx->size; step++) {
+        CollRange in = coll_block(blocks, ctx->size - step);
+        coll_sendrecv(ctx, coll_at(ctx, vector, out.start), out.count, coll_neighbor(ctx, 1),
+                      unwanted, in.count, coll_neighbor(ctx, -1));
+        out = in;
+    }
+    coll_scratch_free(ctx, unwanted);
+}
+
 void coll_ring_allreduce(const CollContext *ctx, const CollCall *call, int64_t slices)
 {
     CollBlocks blocks = coll_blocks_balanced(call->count, ctx->size);

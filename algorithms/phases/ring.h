@@ -12,6 +12,10 @@ void coll_ring_reduce_scatter(const CollContext *ctx, void *vector, const CollBl
 /* Starts with block `own` of `vector` and ends with all of them. */
 void coll_ring_allgather(const CollContext *ctx, void *vector, const CollBlocks *blocks, int own);
 
+/* Its messages for a rank 0 that has all blocks already, and must not write them. */
+void coll_ring_allgather_at_root(const CollContext *ctx, const void *vector,
+                                 const CollBlocks *blocks);
+
 /* One after the other, on balanced blocks. */
 void coll_ring_allreduce(const CollContext *ctx, const CollCall *call, int64_t slices);
 CollCost cost_ring_allreduce(const CollCostArgs *p, int64_t slices);

@@ -10,10 +10,14 @@ const CaseTypeInfo case_types[CASE_N_TYPES] = {
     [CASE_TYPE_INT] = {"int", 4, 4, 0},         [CASE_TYPE_LONG] = {"long", 8, 8, 0},
     [CASE_TYPE_FLOAT] = {"float", 4, 4, 0},     [CASE_TYPE_DOUBLE] = {"double", 8, 8, 0},
     [CASE_TYPE_PADDED] = {"padded", 12, 16, 0}, [CASE_TYPE_SHIFTED] = {"shifted", 12, 24, 8},
+    [CASE_TYPE_PAIR] = {"pair", 12, 16, 0},
 };
 
 const char *const placement_names[N_PLACEMENTS + 1] = {"block", "cyclic"};
-const char *const case_op_names[CASE_N_OPS + 1] = {"sum", "noncommutative"};
+const char *const checked_placement_names[N_CHECKED_PLACEMENTS + 1] = {"block", "cyclic",
+                                                                       "shuffled"};
+const char *const case_op_names[CASE_N_OPS + 1] = {
+    "sum", "noncommutative", "prod", "max", "min", "band", "maxloc", "commutative"};
 const char *const case_blocks_names[CASE_N_BLOCKS + 1] = {
     "equal", "uneven", "sparse", "strided", "reversed", "gaps", "shuffled"};
 
@@ -27,7 +31,7 @@ CollShape case_shape(const Case *call)
     return (CollShape){.ranks = call->ranks,
                        .count = call->count,
                        .element_bytes = case_types[call->type].size,
-                       .commutative = call->op == CASE_OP_SUM,
+                       .commutative = call->op != CASE_OP_NONCOMMUTATIVE,
                        .equal_blocks = call->blocks == CASE_BLOCKS_EQUAL,
                        .nodes = (call->ranks - 1) / MAX(call->mapping.ppn, 1) + 1};
 }

@@ -16,6 +16,7 @@ typedef enum {
     CASE_TYPE_DOUBLE,
     CASE_TYPE_PADDED,  /* data, then a gap; needs a user-defined operation */
     CASE_TYPE_SHIFTED, /* a gap on both sides of the data */
+    CASE_TYPE_PAIR,    /* MPI_DOUBLE_INT */
     CASE_N_TYPES
 } CaseType;
 
@@ -28,7 +29,18 @@ typedef struct {
 
 extern const CaseTypeInfo case_types[CASE_N_TYPES];
 
-typedef enum { CASE_OP_SUM, CASE_OP_NONCOMMUTATIVE, CASE_N_OPS } CaseOp;
+/* See operations.h. */
+typedef enum {
+    CASE_OP_SUM,
+    CASE_OP_NONCOMMUTATIVE,
+    CASE_OP_PROD,
+    CASE_OP_MAX,
+    CASE_OP_MIN,
+    CASE_OP_BAND,
+    CASE_OP_MAXLOC,
+    CASE_OP_COMMUTATIVE, /* a user's, and no sum */
+    CASE_N_OPS
+} CaseOp;
 
 /* How the blocks of reduce_scatter and the v collectives follow from the count; see blocks.h. */
 typedef enum {
@@ -47,7 +59,14 @@ typedef enum {
 extern const char *const case_op_names[CASE_N_OPS + 1];
 extern const char *const case_blocks_names[CASE_N_BLOCKS + 1];
 
-typedef enum { PLACEMENT_BLOCK, PLACEMENT_CYCLIC, N_PLACEMENTS } Placement;
+typedef enum {
+    PLACEMENT_BLOCK,
+    PLACEMENT_CYCLIC,
+    N_PLACEMENTS,
+    PLACEMENT_SHUFFLED = N_PLACEMENTS, /* for `check` only */
+    N_CHECKED_PLACEMENTS
+} Placement;
+extern const char *const checked_placement_names[N_CHECKED_PLACEMENTS + 1];
 extern const char *const placement_names[N_PLACEMENTS + 1];
 
 /* How ranks lie on nodes. Where the setup has a hostfile, its slots take the place of `ppn`. */
@@ -65,6 +84,18 @@ typedef struct {
     int repeats;
 } BenchmarkLoop;
 
+/* See circumstances.h. */
+typedef enum {
+    CIRCUMSTANCE_LAYOUTS,
+    CIRCUMSTANCE_IGNORED,
+    CIRCUMSTANCE_CALLS,
+    CIRCUMSTANCE_COMM,
+    N_CIRCUMSTANCES
+} Circumstance;
+
+/* The highest tag of MPICH on some networks, which is the lowest such bound that we know of. */
+enum { CASE_TAG_LIMIT = (1 << 17) - 1 };
+
 /* A plain value: copy it freely. */
 typedef struct {
     CollCollective collective;
@@ -81,6 +112,10 @@ typedef struct {
     BenchmarkLoop loop;
     /* Interned, for CASE_BLOCKS_LISTED: each rank's count, in an alltoallv for each destination. */
     const char *listed_counts;
+    /* Only `check` sets the rest, and its trials do not travel by the codec. */
+    guint8 circumstances[N_CIRCUMSTANCES];
+    int message_budget; /* for a large count that the sweep chose; else 0 */
+    int tag_limit;      /* 0 stands for CASE_TAG_LIMIT */
 } Case;
 
 /* The --size of the case. */

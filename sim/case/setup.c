@@ -113,6 +113,17 @@ static void label_by_hostfile(const Setup *setup, int ranks, Placement placement
         labels[rank] = g_array_index(slots, Slot, rank).node;
 }
 
+/* The same for each rank count on every machine. */
+static void shuffle(int *labels, int ranks)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(ranks);
+    for (int rank = ranks - 1; rank > 0; rank--) {
+        int other = g_rand_int_range(random, 0, rank + 1), label = labels[rank];
+        labels[rank] = labels[other];
+        labels[other] = label;
+    }
+}
+
 CollNodeMap *setup_place(const Setup *setup, int ranks, Mapping mapping)
 {
     g_autofree int *labels = g_new(int, ranks);
@@ -122,6 +133,8 @@ CollNodeMap *setup_place(const Setup *setup, int ranks, Mapping mapping)
     else
         for (int rank = 0; rank < ranks; rank++)
             labels[rank] = mapping.placement == PLACEMENT_CYCLIC ? rank % nodes : rank / ppn;
+    if (mapping.placement == PLACEMENT_SHUFFLED)
+        shuffle(labels, ranks);
     return coll_node_map_new(ranks, labels);
 }
 

@@ -22,6 +22,9 @@ const char *const finding_names[N_FINDINGS] = {
     [WARNING_GAPS_WRITTEN] = "gaps-written",
     [WARNING_UNWRITTEN_SENT] = "unwritten-sent",
     [WARNING_NOT_LOGARITHMIC] = "not-logarithmic",
+    [WARNING_UNSET_STATUS] = "unset-status",
+    [WARNING_LARGE_TAG] = "large-tag",
+    [WARNING_INT_COUNT] = "int-count",
     [FINDING_UNDECIDED] = "undecided",
     [FINDING_OUT_OF_MEMORY] = "out-of-memory",
 };
@@ -80,11 +83,13 @@ gboolean findings_end_trial(Findings *findings, gboolean declined)
     record.refused = findings->refuses && failed && !(record.kinds & ALL_FAULTS & ~of_giving_up);
     if (!failed && findings->current >> FINDING_UNDECIDED)
         record.outcome = TRIAL_UNDECIDED;
+    else if (!failed && findings->over_budget)
+        record.outcome = TRIAL_OVER_BUDGET;
     else if (!failed && declined)
         record.outcome = TRIAL_DECLINED;
     findings_set_record(findings, findings->ran++, record);
     findings->current = 0;
-    findings->refuses = FALSE;
+    findings->refuses = findings->over_budget = FALSE;
     return !findings_stopped(findings);
 }
 

@@ -26,6 +26,9 @@ typedef enum {
     WARNING_GAPS_WRITTEN,
     WARNING_UNWRITTEN_SENT,
     WARNING_NOT_LOGARITHMIC,
+    WARNING_UNSET_STATUS,
+    WARNING_LARGE_TAG,
+    WARNING_INT_COUNT,
     FINDING_UNDECIDED, /* the engine cannot judge this code */
     FINDING_OUT_OF_MEMORY,
     N_FINDINGS
@@ -51,6 +54,7 @@ typedef enum {
     TRIAL_JUDGED,
     TRIAL_DECLINED,
     TRIAL_UNDECIDED,
+    TRIAL_OVER_BUDGET,
     TRIAL_LEFT_OUT /* of the sample that goes to real data */
 } TrialOutcome;
 
@@ -64,11 +68,12 @@ typedef struct {
 
 typedef struct {
     ReplyHead head;
-    GArray *records;   /* a TrialRecord for each trial, or NULL before the first */
-    guint ran, failed; /* trials; `ran` is also the index of the current one */
-    unsigned current;  /* a bit for each kind found in the current trial */
-    gboolean refuses;  /* the code has given up in the current trial */
-    gboolean halted;   /* by a trial that never ended, or that took its process with it */
+    GArray *records;      /* a TrialRecord for each trial, or NULL before the first */
+    guint ran, failed;    /* trials; `ran` is also the index of the current one */
+    unsigned current;     /* a bit for each kind found in the current trial */
+    gboolean refuses;     /* the code has given up in the current trial */
+    gboolean over_budget; /* the current trial was given up; see Case.message_budget */
+    gboolean halted;      /* by a trial that never ended, or that took its process with it */
     Finding first[N_FINDINGS];
 } Findings;
 

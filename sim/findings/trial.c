@@ -1,11 +1,14 @@
 #include "sim/findings/trial.h"
 
+#include <string.h>
+
 gboolean trial_equal(const Case *a, const Case *b)
 {
     return a->collective == b->collective && a->algorithm == b->algorithm && a->ranks == b->ranks &&
            a->count == b->count && a->type == b->type && a->root == b->root &&
            a->in_place == b->in_place && a->op == b->op && a->blocks == b->blocks &&
-           a->mapping.ppn == b->mapping.ppn && a->mapping.placement == b->mapping.placement;
+           a->mapping.ppn == b->mapping.ppn && a->mapping.placement == b->mapping.placement &&
+           memcmp(a->circumstances, b->circumstances, sizeof a->circumstances) == 0;
 }
 
 double trial_payload_bytes(const Case *call)

@@ -34,13 +34,15 @@ static void test_past_equals_a_bit_set(void)
     region_reset();
     causal_past_begin(SIZE);
     guint64 plain[SIZE];
-    for (int rank = 0; rank < SIZE; rank++)
+    for (int rank = 0; rank < SIZE; rank++) {
+        causal_past_enter(rank, 0);
         plain[rank] = G_GUINT64_CONSTANT(1) << rank;
+    }
     for (int step = 0; step < STEPS / 10; step++) {
         int from = g_rand_int_range(random, 0, SIZE), to = g_rand_int_range(random, 0, SIZE);
         causal_past_learn(to, causal_past_copy(from));
         plain[to] |= plain[from];
-        int missing, first = causal_past_first_missing(to, &missing);
+        int missing, first = causal_past_first_missing(to, 0, &missing);
         g_assert_cmpint(missing, ==, SIZE - __builtin_popcountll(plain[to]));
         g_assert_cmpint(first, ==, missing ? __builtin_ctzll(~plain[to]) : -1);
     }
@@ -59,7 +61,7 @@ static void test_provenance(void)
 {
     for (gboolean commutative = FALSE; commutative <= TRUE; commutative++) {
         region_reset();
-        provenance_begin(8, commutative, TRUE);
+        provenance_begin(8, commutative, FALSE, TRUE);
         guint64 due = provenance_of_ranks(0, 3), odd = reduce((int[]){0, 1, 1, 5, 6, 7, -1});
         g_assert_cmpuint(reduce((int[]){0, 1, 2, 3, -1}), ==, due);
         g_assert_cmpint(reduce((int[]){0, 2, 1, 3, -1}) == due, ==, commutative);

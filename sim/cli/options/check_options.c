@@ -2,10 +2,36 @@
 
 #include "models/support/error.h"
 #include "models/support/lists.h"
+#include "sim/case/operations.h"
 #include "sim/cli/common/command.h"
 #include "sim/support/names.h"
 
 #define DEFAULT_RANKS "1..33"
+#define DEFAULT_BUDGET 20000
+
+static void add_sweep_options(CheckOptions *options, GOptionContext *context)
+{
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    char **given = options->circumstances;
+    const GOptionEntry entries[] = {
+        {"layouts", 0, 0, text, &given[CIRCUMSTANCE_LAYOUTS],
+         "Types of one signature: same, or spaced- or grouped- with send, receive or ranks (all, "
+         "unless --type is given)",
+         "LIST"},
+        {"ignored", 0, 0, text, &given[CIRCUMSTANCE_IGNORED],
+         "Arguments that MPI ignores: plain, null or nonsense (all)", "LIST"},
+        {"calls", 0, 0, text, &given[CIRCUMSTANCE_CALLS],
+         "single, or two in a row: repeated or varied (all)", "LIST"},
+        {"comm", 0, 0, text, &given[CIRCUMSTANCE_COMM], "world or other (both)", "LIST"},
+        {"max-size", 0, 0, text, &options->max_size, "Add no large count above this size", "SIZE"},
+        {"message-budget", 0, 0, text, &options->message_budget,
+         "The messages that a large count may take (" G_STRINGIFY(DEFAULT_BUDGET) ")", "N"},
+        {"tag-limit", 0, 0, text, &options->tag_limit, "The highest tag allowed (131071)", "N"},
+        {"plain", 0, 0, G_OPTION_ARG_NONE, &options->plain,
+         "Vary none of these unless named, nor rarer operations or loaded code's nodes", NULL},
+        G_OPTION_ENTRY_NULL};
+    command_add_options(context, entries);
+}
 
 void check_options_add(CheckOptions *options, GOptionContext *context)
 {
@@ -18,8 +44,9 @@ void check_options_add(CheckOptions *options, GOptionContext *context)
          "LIST"},
         {"size", 0, 0, text, &options->sweep.size, "The same in bytes", "LIST"},
         {"type", 0, 0, text, &options->sweep.type,
-         "char, short, int, long, float, double, padded or shifted (several)", "TYPE"},
-        {"op", 0, 0, text, &options->op, "sum or noncommutative (both)", "OP"},
+         "char, short, int, long, float, double, padded, shifted or pair (several)", "TYPE"},
+        {"op", 0, 0, text, &options->op,
+         "sum, prod, max, min, band, maxloc, commutative or noncommutative (all)", "OP"},
         {"root", 0, 0, text, &options->roots, "Roots (all, in turn)", "LIST"},
         {"in-place", 0, 0, text, &options->in_place, "yes or no (both)", "ANSWER"},
         {"blocks", 0, 0, text, &options->blocks,
@@ -36,6 +63,8 @@ void check_options_add(CheckOptions *options, GOptionContext *context)
         {"junit", 0, 0, text, &options->junit, "Also write the results as JUnit XML", "FILE"},
         G_OPTION_ENTRY_NULL};
     command_add_options(context, entries);
+    add_sweep_options(options, context);
+    options->machine.shuffles = TRUE;
     load_options_add(&options->load, context);
     machine_options_add(&options->machine, context);
 }
@@ -56,6 +85,47 @@ static gboolean read_roots(const char *text, Plan *plan, GError **error)
     else
         g_prefix_error(error, "--root: ");
     return plan->roots != NULL;
+}
+
+static gboolean read_circumstance(const char *typed, Circumstance which, Plan *plan, GError **error)
+{
+    g_auto(GStrv) words = list_split(typed);
+    g_autofree char *what = g_strconcat("value of --", circumstances[which].name, NULL);
+    if (!*words)
+        return fail_input(error, "--%s is empty", circumstances[which].name);
+    plan->circumstances[which] = 0;
+    for (char **word = words; *word; word++) {
+        int value = names_find(what, *word, circumstances[which].values, error);
+        if (value < 0)
+            return FALSE;
+        plan->circumstances[which] |= 1U << value;
+    }
+    return TRUE;
+}
+
+static gboolean read_variations(const CheckOptions *options, Plan *plan, GError **error)
+{
+    plan->plain = options->plain;
+    for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++) {
+        gboolean is_fixed = plan->plain || (which == CIRCUMSTANCE_LAYOUTS && options->sweep.type);
+        plan->circumstances[which] = is_fixed ? 1 : ~0U;
+        if (options->circumstances[which] &&
+            !read_circumstance(options->circumstances[which], which, plan, error))
+            return FALSE;
+    }
+    plan->most_bytes = plan->plain ? 0 : G_MAXINT64;
+    if (options->max_size && !units_parse_size(options->max_size, &plan->most_bytes, error)) {
+        g_prefix_error(error, "--max-size: ");
+        return FALSE;
+    }
+    if (plan->op != PLAN_ANY && plan->type != PLAN_ANY && !operation_takes(plan->op, plan->type))
+        return fail_input(error, "MPI does not define --op %s on --type %s",
+                          case_op_names[plan->op], case_types[plan->type].name);
+    plan->message_budget = DEFAULT_BUDGET;
+    return command_number("--message-budget", options->message_budget, 1, G_MAXINT,
+                          &plan->message_budget, error) &&
+           command_number("--tag-limit", options->tag_limit, G_MAXINT16, G_MAXINT, &plan->tag_limit,
+                          error);
 }
 
 gboolean check_options_plan(const CheckOptions *options, const Setup *setup, Plan *plan,
@@ -86,6 +156,7 @@ gboolean check_options_plan(const CheckOptions *options, const Setup *setup, Pla
            read_word("answer to --in-place", options->in_place, (const char *[]){"no", "yes", NULL},
                      &plan->in_place, error) &&
            read_word("kind of blocks", options->blocks, case_blocks_names, &plan->blocks, error) &&
+           read_variations(options, plan, error) &&
            (!options->roots || read_roots(options->roots, plan, error));
 }
 

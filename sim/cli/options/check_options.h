@@ -8,7 +8,8 @@
 
 typedef struct {
     char *algorithms, *op, *roots, *in_place, *blocks, *junit, *known, *write_known;
-    gboolean default_parameters, strict;
+    char *circumstances[N_CIRCUMSTANCES], *max_size, *message_budget, *tag_limit;
+    gboolean plain, default_parameters, strict;
     SweepOptions sweep;
     LoadOptions load;
     MachineOptions machine;

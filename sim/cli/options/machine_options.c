@@ -34,7 +34,10 @@ void machine_options_add(MachineOptions *options, GOptionContext *context)
         platform[options->compares],
         TEXT_OPTION("model", model, "A LogGP model, for --engine loggp", "JSON"),
         TEXT_OPTION("ppn", ppn, "Ranks per node (1)", options->sweeps_ppn ? "LIST" : "N"),
-        TEXT_OPTION("placement", placement, "block (the default) or cyclic", "ORDER"),
+        TEXT_OPTION("placement", placement,
+                    options->shuffles ? "block, cyclic or shuffled (all)"
+                                      : "block (the default) or cyclic",
+                    "ORDER"),
         TEXT_OPTION("hostfile", hostfile,
                     "The hosts to use: a file as for mpirun, or a Slurm host list", "FILE"),
         TEXT_OPTION("network-model", network_model, "SMPI (the default), IB, CM02 or LV08", "NAME"),
@@ -101,9 +104,11 @@ static gboolean read_placement(MachineOptions *options, Setup *setup, GError **e
     options->mapping.ppn = 1;
     if (!command_number("--ppn", options->ppn, 1, CASE_MAX_RANKS, &options->mapping.ppn, error))
         return FALSE;
-    int placement = options->placement
-                        ? names_find("placement", options->placement, placement_names, error)
-                        : PLACEMENT_BLOCK;
+    int placement =
+        options->placement
+            ? names_find("placement", options->placement,
+                         options->shuffles ? checked_placement_names : placement_names, error)
+            : PLACEMENT_BLOCK;
     setup->shares_nodes = options->mapping.ppn > 1;
     options->mapping.placement = MAX(placement, 0);
     if (placement < 0 || !options->hostfile)

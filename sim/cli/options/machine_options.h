@@ -12,6 +12,7 @@ typedef struct {
     gboolean no_cache;
     ConditionOptions conditions;
     gboolean sweeps_ppn; /* set before the options are added, if the command reads a list there */
+    gboolean shuffles;   /* likewise, if it takes --placement shuffled */
     gboolean searches;   /* set by a command that times so much that flow is its default */
     gboolean compares;   /* set before the options are added, if --platform may repeat */
     GStrv platforms;     /* its values then, from which the command sets `platform` */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "algorithms/any_call.h"
 #include "models/support/error.h"
 #include "sim/case/declaration.h"
 #include "sim/engines/common/module.h"
@@ -32,6 +33,10 @@ Invocation *invocation_new(const Setup *setup, const Case *call, GError **error)
         return NULL;
     invocation->node_map = setup_place(setup, call->ranks, call->mapping);
     invocation->layout = layout_of(&invocation->call);
+    Case earlier;
+    if (circumstances_earlier_call(call, &earlier) &&
+        !(invocation->earlier = invocation_new(setup, &earlier, error)))
+        return NULL;
     return g_steal_pointer(&invocation);
 }
 
@@ -39,6 +44,7 @@ void invocation_free(Invocation *invocation)
 {
     g_clear_pointer(&invocation->choice, coll_choice_free);
     g_clear_pointer(&invocation->node_map, coll_node_map_free);
+    g_clear_pointer(&invocation->earlier, invocation_free);
     layout_clear(&invocation->layout);
     g_free(invocation);
 }
@@ -51,28 +57,17 @@ gint64 invocation_largest_buffer(const Invocation *invocation)
     return case_types[call->type].extent * (holds_all ? layout->all_blocks : call->count);
 }
 
-/* Beside MPI_IN_PLACE the standard ignores the count and the type, so those are made useless. */
-static int run_loaded(const Invocation *invocation, int rank, const CollCall *call)
+/* Out of line, to keep the stacks of a million ranks small. */
+G_GNUC_NO_INLINE static int run_on_arguments(const Invocation *invocation, int rank,
+                                             void *const buffers[N_BUFFERS],
+                                             const CallHandles *handles)
 {
-    bool sends = call->send != MPI_IN_PLACE, receives = call->recv != MPI_IN_PLACE;
-    LayoutCounts sent = layout_counts(&invocation->layout, rank, BUFFER_SEND);
-    LayoutCounts received = layout_counts(&invocation->layout, rank, BUFFER_RECV);
-    const LoadedFunction *function = module_enter(rank, invocation->function);
-    return function->run(&(CollArguments){.sendbuf = call->send,
-                                          .recvbuf = call->recv,
-                                          .total = call->total,
-                                          .sendcount = sends ? sent.count : 0,
-                                          .count = receives ? received.count : 0,
-                                          .sendcounts = sent.counts,
-                                          .senddispls = sent.displs,
-                                          .counts = received.counts,
-                                          .displs = received.displs,
-                                          .sendtype = sends ? call->type : MPI_DATATYPE_NULL,
-                                          .type = receives ? call->type : MPI_DATATYPE_NULL,
-                                          .op = call->op,
-                                          .root = call->root,
-                                          .comm = call->comm},
-                         invocation->parameters);
+    CollArguments given = invocation_arguments(invocation, rank, buffers, handles);
+    if (invocation->function) {
+        const LoadedFunction *function = module_enter(rank, invocation->function);
+        return function->run(&given, invocation->parameters);
+    }
+    return coll_run_arguments(invocation->choice, &given, invocation->node_map);
 }
 
 /* NULL if the rank has no such buffer. */
@@ -97,8 +92,9 @@ G_GNUC_NO_INLINE static int run_v(const Invocation *invocation, int rank, const 
     return coll_run(invocation->choice, &with_sides);
 }
 
-int invocation_run(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
-                   MPI_Datatype type, MPI_Op op)
+static inline int run_built_in(const Invocation *invocation, int rank,
+                               void *const buffers[N_BUFFERS], MPI_Datatype type, MPI_Op op,
+                               MPI_Comm comm)
 {
     BufferRole replaced = layout_in_place(&invocation->layout, rank);
     CollCall call = {.send = replaced == BUFFER_SEND ? MPI_IN_PLACE : buffers[BUFFER_SEND],
@@ -110,12 +106,35 @@ int invocation_run(const Invocation *invocation, int rank, void *const buffers[N
                      .type = type,
                      .op = op,
                      .root = invocation->call.root,
-                     .comm = MPI_COMM_WORLD,
+                     .comm = comm,
                      .node_map = invocation->node_map};
-    if (invocation->function)
-        return run_loaded(invocation, rank, &call);
     return invocation->layout.info->has_displs ? run_v(invocation, rank, &call)
                                                : coll_run(invocation->choice, &call);
+}
+
+int invocation_run(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
+                   MPI_Datatype type, MPI_Op op)
+{
+    if (invocation->function)
+        return run_on_arguments(invocation, rank, buffers,
+                                &(CallHandles){type, type, op, MPI_COMM_WORLD});
+    return run_built_in(invocation, rank, buffers, type, op, MPI_COMM_WORLD);
+}
+
+int invocation_run_with(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
+                        const CallHandles *handles)
+{
+    if (circumstances_need_arguments(&invocation->call))
+        return run_on_arguments(invocation, rank, buffers, handles);
+    return run_built_in(invocation, rank, buffers, handles->type, handles->op, handles->comm);
+}
+
+MPI_Op invocation_predefined_op(CaseOp op)
+{
+    const MPI_Op ops[CASE_N_OPS] = {
+        [CASE_OP_SUM] = MPI_SUM, [CASE_OP_PROD] = MPI_PROD, [CASE_OP_MAX] = MPI_MAX,
+        [CASE_OP_MIN] = MPI_MIN, [CASE_OP_BAND] = MPI_BAND, [CASE_OP_MAXLOC] = MPI_MAXLOC};
+    return ops[op];
 }
 
 MPI_Datatype invocation_basic_type(CaseType type)
@@ -124,5 +143,7 @@ MPI_Datatype invocation_basic_type(CaseType type)
         [CASE_TYPE_CHAR] = MPI_SIGNED_CHAR, [CASE_TYPE_SHORT] = MPI_SHORT,
         [CASE_TYPE_INT] = MPI_INT,          [CASE_TYPE_LONG] = MPI_LONG,
         [CASE_TYPE_FLOAT] = MPI_FLOAT,      [CASE_TYPE_DOUBLE] = MPI_DOUBLE};
+    if (type == CASE_TYPE_PAIR)
+        return MPI_DOUBLE_INT;
     return type < G_N_ELEMENTS(types) ? types[type] : MPI_DATATYPE_NULL;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/call.h"
-#include "sim/case/layout.h"
+#include "sim/case/circumstances.h"
 #include "sim/case/setup.h"
 
 /* What a module built from --load exports for each function. */
@@ -23,13 +23,14 @@ typedef enum { SET_UP_IS_TIMED, SET_UP_IN_GLOBALS, SET_UP_IN_ATTRIBUTES } SetUpK
 #define SET_UP_KEPT_SYMBOL "collsim_set_up_kept"
 
 /* What the ranks of one case share, made before the clock starts. */
-typedef struct {
+typedef struct Invocation {
     Case call;
     CollChoice *choice;
     const LoadedFunction *function;      /* in place of the choice */
     int64_t parameters[COLL_MAX_PARAMS]; /* of that function */
     CollNodeMap *node_map;
     Layout layout;
+    struct Invocation *earlier; /* of the call that comes just before; else NULL */
 } Invocation;
 
 Invocation *invocation_new(const Setup *setup, const Case *call, GError **error);
@@ -43,5 +44,22 @@ gint64 invocation_largest_buffer(const Invocation *invocation);
 int invocation_run(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
                    MPI_Datatype type, MPI_Op op);
 
-/* MPI_DATATYPE_NULL for the types with gaps, which only `check` builds. */
+/* What an engine makes for a case that is checked. */
+typedef struct {
+    MPI_Datatype type, other_type; /* see circumstances_other_type() */
+    MPI_Op op;
+    MPI_Comm comm;
+} CallHandles;
+
+/* invocation_run() in the circumstances of the case, but for an earlier call. */
+int invocation_run_with(const Invocation *invocation, int rank, void *const buffers[N_BUFFERS],
+                        const CallHandles *handles);
+
+CollArguments invocation_arguments(const Invocation *invocation, int rank,
+                                   void *const buffers[N_BUFFERS], const CallHandles *handles);
+
+/* For an operation that is not the user's; see operation_is_users(). */
+MPI_Op invocation_predefined_op(CaseOp op);
+
+/* MPI_DATATYPE_NULL for the types that only `check` builds. */
 MPI_Datatype invocation_basic_type(CaseType type);

@@ -40,8 +40,17 @@ int handles_wait_all(MpiCall call, int count, MPI_Request *handles, MPI_Status *
 
 ALWAYS_INLINE void require_statuses(MpiCall call, MPI_Status *statuses, int count)
 {
-    if (statuses && count > 0)
-        require_result(call, statuses, count * sizeof *statuses);
+    if (!statuses || count <= 0)
+        return;
+    if (runtime.observer.before_statuses)
+        runtime.observer.before_statuses(statuses, count);
+    require_result(call, statuses, count * sizeof *statuses);
+}
+
+static inline void give_status(MpiCall call, MPI_Status *to, MPI_Status status)
+{
+    require_statuses(call, to, 1);
+    status_store(to, status);
 }
 
 ALWAYS_INLINE int request_finish(MpiCall call, Request *request, MPI_Status *status)

@@ -125,7 +125,7 @@ static Request *take(const Handles *set, int index, MPI_Status *status)
         set->handles[index] = MPI_REQUEST_NULL;
     }
     if (status)
-        RESULT(set->call, status) = request_status(request);
+        give_status(set->call, status, request_status(request));
     if (!request_is_real(request) || !(request->state & REQUEST_SETTLED))
         return request;
     if (request->kind == REQUEST_RECEIVE && !request->partner)
@@ -155,7 +155,7 @@ static void retire_any(const Handles *set, int *index, MPI_Status *status)
     if (first != MPI_UNDEFINED)
         retire_one(set, first, status);
     else if (status)
-        RESULT(set->call, status) = request_status(MPI_REQUEST_NULL);
+        give_status(set->call, status, request_status(MPI_REQUEST_NULL));
 }
 
 static void retire_some(const Handles *set, int *completed, int *indices, MPI_Status *statuses)
@@ -255,7 +255,7 @@ int MPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
     RESULT(set.call, flag) = done;
     Request *behind = request_behind(&set, 0);
     if (done && status)
-        RESULT(set.call, status) = request_status(behind);
+        give_status(set.call, status, request_status(behind));
     if (done && request_is_real(behind) && !(behind->state & REQUEST_SETTLED)) {
         behind->state |= REQUEST_SETTLED;
         runtime.observer.retire(&behind, 1);

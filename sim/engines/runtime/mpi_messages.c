@@ -31,7 +31,7 @@ ALWAYS_INLINE int exchange(MpiCall call, const void *send_buffer, gint64 send_co
                            destination, send_tag, comm);
     requests_await(call.name, pair, 2);
     if (status)
-        *status = request_status(pair[0]);
+        status_store(status, request_status(pair[0]));
     requests_retire(pair, 2, NULL);
     return MPI_SUCCESS;
 }

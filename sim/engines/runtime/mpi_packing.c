@@ -53,6 +53,8 @@ static gint64 transcribe(MpiCall call, gboolean packs, const void *data, gint64 
     int MPI_Pack_size##form(Count count, MPI_Datatype type, MPI_Comm comm, Count *size)            \
     {                                                                                              \
         gint64 bytes = packed_bytes(__func__, count, type, comm);                                  \
+        if ((Count)bytes != bytes)                                                                 \
+            runtime.outcome->miscounted = MPI_PACKED;                                              \
         RESULT(THIS_MPI_CALL, size) = (Count)bytes == bytes ? (Count)bytes : MPI_UNDEFINED;        \
         return MPI_SUCCESS;                                                                        \
     }

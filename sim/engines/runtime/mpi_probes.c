@@ -38,8 +38,8 @@ static int look(MpiCall call, int source, int tag, MPI_Comm comm, int *flag, MPI
             progress_wait(call.name);
     }
     if (status)
-        RESULT(call, status) =
-            probe.found ? message_status(probe.found) : request_status(&request_to_nobody);
+        give_status(call, status,
+                    probe.found ? message_status(probe.found) : request_status(&request_to_nobody));
     if (message && probe.found)
         queue_remove(&runtime.ranks[runtime.running].unexpected, probe.found);
     if (message)

@@ -7,11 +7,12 @@
         .name = (label), .size = (bytes), .extent = (whole), .true_extent = (bytes),               \
         .is_plain = (bytes) == (whole), .is_committed = TRUE, .map = &(const TypeMap)              \
         {                                                                                          \
-            .strips = &(const Strip){0, 1, (bytes), .stride = (whole)}, .n_strips = 1,             \
-            .signature = (const SignatureRun[]){__VA_ARGS__},                                      \
+            .strips =                                                                              \
+                &(const Strip){0, 1, (bytes), .stride = (whole), .owns_gaps = (bytes) < (whole)},  \
+            .n_strips = 1, .signature = (const SignatureRun[]){__VA_ARGS__},                       \
             .n_runs = NUMBER_##kind == NUMBER_PAIR ? 2 : 1, .period = (bytes),                     \
             .number = NUMBER_##kind, .alignment = (aligned), .is_dense = (bytes) == (whole),       \
-            .is_solid = (bytes) == (whole)                                                         \
+            .is_solid = TRUE                                                                       \
         }                                                                                          \
     }
 #define BASIC(handle, type, kind)                                                                  \

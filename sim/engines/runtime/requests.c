@@ -124,13 +124,18 @@ MPI_Status message_status(const Request *send)
     int source = send->context == 0 || request_is_internal(send)
                      ? send->owner
                      : group_rank_of(communicator_by_context(send->context)->group, send->owner);
-    return (MPI_Status){source, send->tag, .collsim_bytes = request_bytes(send)};
+    return (MPI_Status){source, send->tag,
+                        runtime.observer.before_statuses ? STATUS_UNSET : MPI_SUCCESS,
+                        .collsim_bytes = request_bytes(send)};
 }
 
 MPI_Status request_status(const Request *request)
 {
     if (request == &request_to_nobody)
         return (MPI_Status){MPI_PROC_NULL, .MPI_TAG = MPI_ANY_TAG};
+    if (request && request->kind != REQUEST_RECEIVE && runtime.observer.before_statuses)
+        return (MPI_Status){STATUS_UNSET, STATUS_UNSET, STATUS_UNSET,
+                            .collsim_bytes = STATUS_UNSET};
     if (request == MPI_REQUEST_NULL || request->kind != REQUEST_RECEIVE)
         return (MPI_Status){MPI_ANY_SOURCE, .MPI_TAG = MPI_ANY_TAG};
     if (!(request->state & REQUEST_MATCHED))

@@ -42,6 +42,13 @@ MPI_Status request_status(const Request *request);
 /* What its receiver learns of a message. */
 MPI_Status message_status(const Request *send);
 
+static inline void status_store(MPI_Status *to, MPI_Status status)
+{
+    if (status.MPI_ERROR == STATUS_UNSET)
+        status.MPI_ERROR = to->MPI_ERROR;
+    *to = status;
+}
+
 void requests_match(Request *send, Request *receive);
 
 /* Each rank has a few requests of its own, laid out by rank. Ranks mostly run in that order and
@@ -235,7 +242,7 @@ ALWAYS_INLINE void request_release(Request *request)
 ALWAYS_INLINE void requests_retire(Request **requests, int count, MPI_Status *statuses)
 {
     for (int i = 0; i < count && statuses; i++)
-        statuses[i] = request_status(requests[i]);
+        status_store(&statuses[i], request_status(requests[i]));
 
     int real = 0;
     for (int i = 0; i < count; i++) {

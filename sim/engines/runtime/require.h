@@ -50,6 +50,8 @@ static inline void require_count(const char *call, gint64 count)
 static inline void require_buffer(const char *call, const void *buffer, gint64 count,
                                   MPI_Datatype type)
 {
+    if (G_UNLIKELY(count < 0))
+        runtime.outcome->miscounted = type;
     require_count(call, count);
     require_committed(call, type);
     if (G_UNLIKELY((guintptr)buffer <= (guintptr)MPI_IN_PLACE) && count > 0 && type->size > 0 &&

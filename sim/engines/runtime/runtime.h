@@ -70,6 +70,9 @@ typedef enum {
     RUN_STOPPED    /* by the observer */
 } RunEnd;
 
+/* In a field of a status that MPI gives no meaning. It is no rank, tag, count or error class. */
+enum { STATUS_UNSET = -0x5717a705 };
+
 enum { RUN_MAX_FRAMES = 24, RUN_MESSAGE_SIZE = 1024 };
 
 typedef struct {
@@ -81,6 +84,7 @@ typedef struct {
     void *frames[RUN_MAX_FRAMES];   /* that rank's backtrace, innermost first */
     int n_frames;
     gboolean made_communicators, called_collectives;
+    MPI_Datatype miscounted; /* of a count that was negative, or too large for MPI_Pack_size */
 } RunOutcome;
 
 /* All but `advance` and `conclude` are called in the running rank. Those marked optional may be
@@ -121,6 +125,9 @@ typedef struct {
     /* Optional. The call at `site` is about to read these bytes of arguments, or to store results.
      */
     void (*bookkeep)(const void *address, size_t bytes, gboolean stores, const void *site);
+    /* Optional. A call is about to fill in these statuses, and with this hook only as far as MPI
+     * demands: MPI_ERROR keeps its value, and all that describes a send is STATUS_UNSET. */
+    void (*before_statuses)(MPI_Status *statuses, int count);
     /* Optional. No wait will retire this send or cancelled receive, and its buffer is free. */
     void (*detach)(Request *request);
     /* Optional. Whether a probe can see this unmatched send yet. If not, runtime_notify() its peer

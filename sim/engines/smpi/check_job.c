@@ -6,6 +6,7 @@
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 
+#include "sim/case/operations.h"
 #include "sim/engines/smpi/check_access.h"
 #include "sim/engines/smpi/check_buffers.h"
 #include "sim/engines/smpi/check_guard.h"
@@ -52,9 +53,9 @@ static void make_handles(const Case *call)
 {
     const CaseTypeInfo *info = &case_types[call->type];
     check.type = invocation_basic_type(call->type);
-    check.op = MPI_SUM;
-    if (call->op != CASE_OP_SUM || check.type == MPI_DATATYPE_NULL)
-        PMPI_Op_create(apply_user_op, call->op == CASE_OP_SUM, &check.op);
+    check.op = invocation_predefined_op(call->op);
+    if (operation_is_users(call))
+        PMPI_Op_create(apply_user_op, call->op != CASE_OP_NONCOMMUTATIVE, &check.op);
     if (check.type != MPI_DATATYPE_NULL)
         return;
     MPI_Datatype data;

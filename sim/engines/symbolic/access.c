@@ -200,7 +200,7 @@ void access_write(const Access *access, const Request *request)
         check_parts(access, request, access_write);
         return;
     }
-    if (access->block->kind == BUFFER_SEND)
+    if (access->block->is_input)
         CHECKER_FIND(FAULT_INPUT_MODIFIED, "at %s %s %s", checker_site(access->site), access->verb,
                      access_describe(access));
     access_read(access, request);

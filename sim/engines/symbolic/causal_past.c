@@ -32,10 +32,17 @@ void causal_past_begin(int ranks)
 {
     n_ranks = ranks;
     of_rank = region_take(ranks * sizeof(CausalPast *));
-    for (int rank = 0; rank < ranks; rank++) {
-        of_rank[rank] = causal_past_new(1);
-        of_rank[rank]->runs[of_rank[rank]->length++] = (RankRun){rank, rank + 1};
-    }
+}
+
+/* The entries into all barriers are numbered through. */
+void causal_past_enter(int rank, int barrier)
+{
+    CausalPast *own = causal_past_new(1);
+    own->runs[own->length++] = (RankRun){barrier * n_ranks + rank, barrier * n_ranks + rank + 1};
+    if (barrier == 0)
+        of_rank[rank] = own;
+    else
+        causal_past_learn(rank, own);
 }
 
 CausalPast *causal_past_copy(int rank)
@@ -65,11 +72,15 @@ void causal_past_learn(int rank, CausalPast *news)
     of_rank[rank] = both;
 }
 
-int causal_past_first_missing(int rank, int *missing)
+int causal_past_first_missing(int rank, int barrier, int *missing)
 {
     const CausalPast *known = of_rank[rank];
+    int start = barrier * n_ranks, first = start;
     *missing = n_ranks;
-    for (int i = 0; i < known->length; i++)
-        *missing -= known->runs[i].end - known->runs[i].start;
-    return *missing == 0 ? -1 : known->runs[0].start > 0 ? 0 : known->runs[0].end;
+    for (const RankRun *run = known->runs; run < known->runs + known->length; run++) {
+        *missing -= MAX(MIN(run->end, start + n_ranks) - MAX(run->start, start), 0);
+        if (run->start <= first && first < run->end)
+            first = run->end;
+    }
+    return *missing == 0 ? -1 : first - start;
 }

@@ -1,5 +1,6 @@
 #include "sim/engines/symbolic/checker.h"
 
+#include "sim/engines/symbolic/budget.h"
 #include "sim/findings/site.h"
 
 Checker checker;
@@ -8,6 +9,14 @@ const char *checker_here(void)
 {
     void *frames[RUN_MAX_FRAMES];
     return region_keep(site_mark(frames, runtime_backtrace(runtime_rank(), frames)));
+}
+
+void checker_excuse(FindingKind kind)
+{
+    if (kind == FINDING_UNDECIDED && budget_is_beyond_real_data())
+        budget_give_up();
+    if (kind == FAULT_BAD_ARGUMENT && budget_met_int_limit())
+        runtime_stop(RUN_BAD_ARGUMENT, "got MPI_UNDEFINED from MPI_Pack_size");
 }
 
 /* While the call is still in progress, its callers are known too. */

@@ -10,6 +10,7 @@
 
 /* Further orders for code whose outcome depends on which message is first. */
 enum { ORDERS_WHEN_SMALL = 6, SMALL_RANKS = 33, MOST_RANKS_REORDERED = 1 << 17 };
+enum { MOST_RANKS_AHEAD = 512 };
 
 /* Messages a rank may handle for each doubling of the ranks, with a margin for wide trees. */
 enum { MESSAGES_PER_DOUBLING = 8 };
@@ -40,10 +41,23 @@ static void check_claimed_cost(const Invocation *invocation, guint busiest, Find
     const CollChoice *choice = invocation->choice;
     int ranks = invocation->call.ranks;
     if (choice && choice->algorithm->logarithmic && !strchr(invocation->call.algorithm, ':') &&
-        invocation->call.count <= 1 && busiest > MESSAGES_PER_DOUBLING * g_bit_storage(ranks))
+        invocation->call.count <= 1 && circumstances_are_plain(&invocation->call) &&
+        busiest > MESSAGES_PER_DOUBLING * g_bit_storage(ranks))
         FINDINGS_ADD(findings, WARNING_NOT_LOGARITHMIC,
                      "it is declared logarithmic, but one of %d ranks handles %u messages", ranks,
                      busiest);
+}
+
+static void try_other_orders(const Invocation *invocation, Findings *findings)
+{
+    int ranks = invocation->call.ranks;
+    gboolean is_small = ranks <= SMALL_RANKS && invocation->call.message_budget == 0;
+    int first = invocation->earlier && ranks <= MOST_RANKS_AHEAD ? ORDER_HIGHEST_AHEAD : 0;
+    int end = is_small ? ORDERS_WHEN_SMALL : ranks <= MOST_RANKS_REORDERED ? 2 : 0;
+    for (int order = first; order < end; order++)
+        for (int eager = order == ORDER_NATURAL; eager < 2; eager++)
+            if (!findings_trial_failed(findings))
+                run_and_explain(invocation, (Schedule){eager, order}, findings);
 }
 
 /* Without choices, matching is the same under every schedule, and a run in which no send is
@@ -59,12 +73,8 @@ gboolean symbolic_check_trial(const Invocation *invocation, Findings *findings)
             add_to_message(findings, FAULT_DEADLOCK, HIDDEN_BY_BUFFERING);
     }
 
-    int ranks = invocation->call.ranks;
-    int orders = ranks <= SMALL_RANKS ? ORDERS_WHEN_SMALL : ranks <= MOST_RANKS_REORDERED ? 2 : 0;
-    for (int order = 0; strict.made_choice && strict.end == RUN_FINISHED && order < orders; order++)
-        for (int eager = order == ORDER_NATURAL; eager < 2; eager++)
-            if (!findings_trial_failed(findings))
-                run_and_explain(invocation, (Schedule){eager, order}, findings);
+    if (strict.made_choice && strict.end == RUN_FINISHED && !strict.declined)
+        try_other_orders(invocation, findings);
     return strict.declined;
 }
 

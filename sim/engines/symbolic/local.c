@@ -5,6 +5,8 @@
 #include <unwind.h>
 
 #include "sim/engines/instrument/red_zones.h"
+#include "sim/engines/symbolic/budget.h"
+#include "sim/engines/symbolic/statuses.h"
 
 /* Above any buffer of 2^22 ranks with 2^31 elements each: only an overflow asks for more. */
 #define MOST_BYTES ((size_t)1 << 59)
@@ -92,6 +94,8 @@ void local_copy(void *to, const void *from, size_t bytes, gboolean may_overlap, 
 {
     if (bytes == 0)
         return;
+    budget_spend(COST_OF_MESSAGE);
+    statuses_note_store(to, bytes);
     Access source = bytes_access("copies from", from, bytes, site);
     Access target = bytes_access("copies to", to, bytes, site);
     access_require(&source);
@@ -118,6 +122,8 @@ void local_fill(void *to, int value, size_t bytes, const void *site)
 {
     if (bytes == 0)
         return;
+    budget_spend(COST_OF_MESSAGE);
+    statuses_note_store(to, bytes);
     Access target = bytes_access("fills", to, bytes, site);
     access_require(&target);
     access_write(&target, NULL);
@@ -165,6 +171,8 @@ G_NORETURN static void stop_undecided(const Access *access)
 
 void local_load(const void *address, size_t bytes, const void *site)
 {
+    if (runtime_on_stack(address))
+        statuses_note_load(address, bytes, site);
     if (!is_tracked(address, bytes))
         return;
     Access access = bytes_access("reads", address, bytes, site);
@@ -174,19 +182,21 @@ void local_load(const void *address, size_t bytes, const void *site)
     if (!inside)
         access_require(&access);
     access_read(&access, NULL);
+    if (access.block->kind == BLOCK_ALLOCATED) {
+        budget_spend(COST_OF_ACCESS);
+        statuses_note_load(address, bytes, site);
+    }
     /* A store to the same bytes may follow unreported, as in `i++`. */
     access_watch_sends(&access);
     if (!holds_only_own(&access))
         symbolic_payload_put(&access, 0, access.bytes, content_of_kind(CONTENT_OWN));
 }
 
-void local_store(const void *address, size_t bytes, const void *site)
+static void store_tracked(const void *address, size_t bytes, const void *site)
 {
-    if (!is_tracked(address, bytes))
-        return;
     Access access = bytes_access("writes", address, bytes, site);
     gboolean inside = access_locate(&access);
-    if (inside && access.block->kind == BUFFER_SEND)
+    if (inside && access.block->is_input)
         CHECKER_STOP(FAULT_INPUT_MODIFIED, "at %s writes %s", checker_site(site),
                      access_describe(&access));
     if (access.block && !access.block->backed && holds_payload(&access))
@@ -195,6 +205,15 @@ void local_store(const void *address, size_t bytes, const void *site)
         access_require(&access);
     access_write(&access, NULL);
     symbolic_payload_put(&access, 0, access.bytes, content_of_kind(CONTENT_OWN));
+    if (access.block->kind == BLOCK_ALLOCATED)
+        budget_spend(COST_OF_ACCESS);
+}
+
+void local_store(const void *address, size_t bytes, const void *site)
+{
+    statuses_note_store(address, bytes);
+    if (is_tracked(address, bytes))
+        store_tracked(address, bytes, site);
 }
 
 void local_bookkeep(const void *address, size_t bytes, gboolean stores, const void *site)
@@ -210,11 +229,12 @@ void local_bookkeep(const void *address, size_t bytes, gboolean stores, const vo
     if (!stores && holds_payload(&access))
         stop_undecided(&access);
     if (marks)
-        local_store(address, bytes, site);
+        store_tracked(address, bytes, site);
 }
 
 void local_leave_frame(const void *function, const void *frame, const void *site)
 {
+    statuses_leave_frame(frame);
     Block *stack = memory_find_unmanaged(frame);
     if (stack && stack->map.length > 1 && _Unwind_FindEnclosingFunction((void *)site) == function)
         range_map_set(&stack->map, 0, (gint64)(guintptr)frame, content_of_kind(CONTENT_OWN));

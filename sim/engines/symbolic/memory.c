@@ -207,7 +207,9 @@ Block *memory_find_unmanaged(const void *address)
 const Block *memory_first_allocation(int rank)
 {
     const Block *block = spaces[rank].blocks;
-    return block && block->kind == BLOCK_ALLOCATED ? block : NULL;
+    while (block && block->kind != BLOCK_ALLOCATED)
+        block = block->next;
+    return block;
 }
 
 static const char *describe_range(gint64 start, gint64 end, gint64 unit, const char *noun)
@@ -231,6 +233,8 @@ const char *memory_describe(const Block *block, gint64 start, gint64 end)
                              checker_site(block->site));
 
     const char *name = expectation_buffer_name(checker.call, (BufferRole)block->kind);
+    if (block->is_input && block->kind != BUFFER_SEND)
+        name = region_printf("%s, which is input on the root", name);
     if (block->ignored)
         return region_printf("its %s, an argument that MPI ignores on this rank", name);
     MPI_Datatype type = block->type;

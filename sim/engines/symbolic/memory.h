@@ -29,7 +29,8 @@ struct Block {
     MPI_Datatype type; /* of the caller's buffer; else NULL */
     guint8 kind;
     bool backed;
-    bool ignored; /* a buffer that MPI gives this rank no right to use */
+    bool is_input; /* which must not be written */
+    bool ignored;  /* a buffer that MPI gives this rank no right to use */
 };
 
 /* FALSE if the arena cannot be reserved. */

@@ -1,5 +1,7 @@
 #include "sim/engines/symbolic/payload.h"
 
+#include "sim/engines/symbolic/budget.h"
+
 /* Data in one of the caller's layouts lies in memory as one range, gaps included, so that its count
  * does not matter. Its content names that spacing. In any other layout each piece is a range. */
 typedef struct {
@@ -48,6 +50,8 @@ static int spacing_of(const Strip *strip)
 
 static void count_piece(const Access *access)
 {
+    if (runtime_rank() >= 0)
+        budget_spend(COST_OF_PIECE);
     if (++state.pieces > MOST_PIECES)
         CHECKER_STOP(FINDING_UNDECIDED,
                      "at %s %s data in more than %d separate pieces, which are too many to follow",
@@ -207,7 +211,7 @@ static void write_range(const Access *access, Extent range)
 static void check_gaps(const Access *access, gint64 start, gint64 bytes)
 {
     MPI_Datatype type = access->block->type;
-    if (!type || type->map->is_dense || !type->map->is_solid)
+    if (!type || type->map->is_dense || !type->map->is_solid || type->map->number == NUMBER_PAIR)
         return;
     const Strip *data = type->map->strips;
     if (start < data->offset || (start - data->offset) % data->stride + bytes > data->bytes)

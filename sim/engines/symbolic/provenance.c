@@ -1,5 +1,6 @@
 #include "sim/engines/symbolic/provenance.h"
 
+#include "sim/case/operations.h"
 #include "sim/engines/symbolic/region.h"
 #include "sim/findings/mix.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 
 static struct {
     int ranks;
-    gboolean commutative;
+    gboolean commutative, is_set;
     guint64 *sums;       /* sums[r]: of the hashes of the ranks below r */
     GHashTable *records; /* by members; NULL unless recording */
 } state;
@@ -26,14 +27,15 @@ static void record(ProvenanceNode entry)
         g_hash_table_add(state.records, g_memdup2(&entry, sizeof entry));
 }
 
-void provenance_begin(int ranks, gboolean commutative, gboolean recording)
+void provenance_begin(int ranks, gboolean commutative, gboolean idempotent, gboolean recording)
 {
     state.ranks = ranks;
     state.commutative = commutative;
+    state.is_set = idempotent && ranks <= OPERATION_MOST_RANKS_TWICE;
     state.sums = region_take((ranks + 1) * sizeof *state.sums);
     state.sums[0] = 0;
     for (int rank = 0; rank < ranks; rank++)
-        state.sums[rank + 1] = state.sums[rank] + mix(rank);
+        state.sums[rank + 1] = state.sums[rank] + (state.is_set ? (guint64)1 << rank : mix(rank));
 
     g_clear_pointer(&state.records, g_hash_table_unref);
     if (recording)
@@ -52,7 +54,7 @@ guint64 provenance_combine(guint64 left, guint64 right)
 {
     guint64 members;
     if (state.commutative)
-        members = left + right;
+        members = state.is_set ? left | right : left + right;
     else if (!((left | right) & OUT_OF_ORDER) && (guint32)left + 1 == right >> 32)
         members = (left >> 32 << 32) | (guint32)right;
     else
@@ -66,8 +68,12 @@ guint64 provenance_combine(guint64 left, guint64 right)
 static GArray *list_operands(guint64 members)
 {
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int rank = 0; state.is_set && rank < state.ranks; rank++)
+        if (members >> rank & 1)
+            g_array_append_val(operands, rank);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint64));
-    g_array_append_val(pending, members);
+    if (!state.is_set)
+        g_array_append_val(pending, members);
     while (pending->len > 0) {
         members = g_array_index(pending, guint64, pending->len - 1);
         g_array_set_size(pending, pending->len - 1);

@@ -2,13 +2,14 @@
  *
  * For a commutative operation it is the sum of a hash of each rank, which forgets the order. For
  * any other, it is the first and last rank of a run in rising order, exactly; operands that do not
- * join into such a run give a hash that no run equals. */
+ * join into such a run give a hash that no run equals. Where an operand may be taken twice, as in a
+ * maximum, and there are no more ranks than bits, it is their set. */
 #pragma once
 
 #include <glib.h>
 
 /* Starts a run. With `recording`, it keeps what provenance_explain() needs. */
-void provenance_begin(int ranks, gboolean commutative, gboolean recording);
+void provenance_begin(int ranks, gboolean commutative, gboolean idempotent, gboolean recording);
 
 /* The inputs of ranks `first` to `last`, in this order. */
 guint64 provenance_of_ranks(int first, int last);

@@ -1,6 +1,8 @@
 #include "sim/engines/symbolic/reduction.h"
 
+#include "sim/case/operations.h"
 #include "sim/engines/runtime/arithmetic.h"
+#include "sim/engines/symbolic/budget.h"
 #include "sim/engines/symbolic/provenance.h"
 #include "sim/findings/mix.h"
 
@@ -21,7 +23,8 @@ static struct {
 
 void reduction_begin(void)
 {
-    state.tracks_grouping = expectation_agreed_buffer(checker.call) != N_BUFFERS;
+    state.tracks_grouping =
+        expectation_agreed_buffer(checker.call) != N_BUFFERS && !operation_is_exact(checker.call);
     state.everyone = provenance_of_ranks(0, checker.call->ranks - 1);
     state.poisoned = 0;
     range_map_init(&state.first_finished, G_MAXINT64, content_of_kind(CONTENT_UNWRITTEN));
@@ -59,13 +62,17 @@ static Content combine_data(const Content *in, const Content *inout, gint64 offs
     if (in->spacing || inout->spacing || in->shift % size != 0 ||
         (in->shift != inout->shift && inout->shift % size != 0))
         return poison("starts in the middle of an element");
+    if (checker_is_earlier((offset + in->shift) / size) !=
+        checker_is_earlier((offset + inout->shift) / size))
+        return poison("combines the data of two calls in a row");
     if (in->shift != inout->shift)
-        return poison(
-            !wants_reason()
-                ? NULL
-                : region_printf("combines element %" G_GINT64_FORMAT
-                                " of some inputs with element %" G_GINT64_FORMAT " of others",
-                                (offset + in->shift) / size, (offset + inout->shift) / size));
+        return poison(!wants_reason()
+                          ? NULL
+                          : region_printf("combines element %" G_GINT64_FORMAT
+                                          " of some inputs with element %" G_GINT64_FORMAT
+                                          " of others",
+                                          (offset + in->shift) / size % EARLIER_POSITIONS,
+                                          (offset + inout->shift) / size % EARLIER_POSITIONS));
     Content result = {in->shift, provenance_combine(in->members, inout->members),
                       .kind = CONTENT_DATA};
     if (state.tracks_grouping) {
@@ -161,6 +168,7 @@ void reduction_apply(const void *in, void *inout, int count, MPI_Datatype type, 
 {
     if (count == 0 || type->size == 0)
         return;
+    budget_spend(COST_OF_MESSAGE);
     Access source = {.verb = "reduces", .address = in, .type = type, .bytes = count * type->size};
     Access target = {
         .verb = "reduces into", .address = inout, .type = type, .bytes = count * type->size};

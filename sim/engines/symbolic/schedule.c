@@ -21,17 +21,26 @@ void schedule_begin(Schedule schedule)
     g_array_set_size(held, 0);
 }
 
-void schedule_enter(int rank)
+static gboolean runs_ahead(void)
 {
-    if (current.order == ORDER_NATURAL)
-        return;
+    return current.order == ORDER_LOWEST_AHEAD || current.order == ORDER_HIGHEST_AHEAD;
+}
+
+static void hold_rank(int rank)
+{
     g_array_append_vals(held, &(Deferred){NULL, rank}, 1);
     runtime_suspend();
 }
 
+void schedule_enter(int rank)
+{
+    if (current.order != ORDER_NATURAL)
+        hold_rank(rank);
+}
+
 static void complete(Request *request)
 {
-    if (current.order == ORDER_NATURAL)
+    if (current.order == ORDER_NATURAL || runs_ahead())
         runtime_complete(request);
     else
         g_array_append_vals(held, &(Deferred){request, -1}, 1);
@@ -44,6 +53,8 @@ static gboolean is_buffered(const Request *request)
 
 void schedule_posted(Request *request)
 {
+    if (runs_ahead() && request->kind != REQUEST_RECEIVE && request->peer != request->owner)
+        hold_rank(request->owner);
     if (is_buffered(request))
         complete(request);
 }
@@ -55,12 +66,25 @@ void schedule_matched(Request *send, Request *receive)
     complete(receive);
 }
 
+static guint next_index(void)
+{
+    if (current.order == ORDER_REVERSED)
+        return held->len - 1;
+    if (!runs_ahead())
+        return mix_pair(current.order, draws++) % held->len;
+    const Deferred *all = (const Deferred *)held->data;
+    guint best = 0;
+    for (guint i = 1; i < held->len; i++)
+        if ((all[i].rank < all[best].rank) == (current.order == ORDER_LOWEST_AHEAD))
+            best = i;
+    return best;
+}
+
 gboolean schedule_advance(void)
 {
     if (held->len == 0)
         return FALSE;
-    guint index = current.order == ORDER_REVERSED ? held->len - 1
-                                                  : mix_pair(current.order, draws++) % held->len;
+    guint index = next_index();
     Deferred event = g_array_index(held, Deferred, index);
     g_array_remove_index_fast(held, index);
     if (event.request)

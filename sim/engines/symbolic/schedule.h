@@ -6,7 +6,10 @@
 typedef enum {
     ORDER_NATURAL,  /* ranks start in rising order and nothing is held back */
     ORDER_REVERSED, /* whatever was held back last goes first */
-    ORDER_SHUFFLED  /* and every value above: a seed */
+    ORDER_SHUFFLED, /* and every value above: a seed */
+    /* Ranks stop before each send, and the lowest or the highest goes on: it runs far ahead. */
+    ORDER_LOWEST_AHEAD = -1,
+    ORDER_HIGHEST_AHEAD = -2
 } ScheduleOrder;
 
 typedef struct {

@@ -2,7 +2,11 @@
 
 #include <string.h>
 
+#include "sim/engines/symbolic/budget.h"
 #include "sim/engines/symbolic/schedule.h"
+
+/* The least that MPI_TAG_UB may be. */
+enum { PORTABLE_TAG = 32767 };
 
 static guint *messages_of_rank;
 
@@ -17,6 +21,11 @@ guint transfer_busiest(void)
     for (int rank = 0; rank < checker.call->ranks; rank++)
         most = MAX(most, messages_of_rank[rank]);
     return most;
+}
+
+guint transfer_messages(int rank)
+{
+    return messages_of_rank[rank];
 }
 
 static Access access_of(const Request *request)
@@ -70,6 +79,19 @@ static void post_receive(Transfer *receive)
         access_claim(&receive->claim, &access);
 }
 
+static void check_tag(const Request *request)
+{
+    int limit = checker.call->tag_limit > 0 ? checker.call->tag_limit : CASE_TAG_LIMIT;
+    if (request->tag > limit)
+        CHECKER_FIND(FAULT_BAD_ARGUMENT,
+                     "at %s uses the tag %d; some libraries refuse any above %d, and --tag-limit "
+                     "sets another bound",
+                     checker_site(request->site), request->tag, limit);
+    else if (checker.call->tag_limit == 0)
+        CHECKER_FIND(WARNING_LARGE_TAG, "at %s uses the tag %d; MPI promises only those up to %d",
+                     checker_site(request->site), request->tag, PORTABLE_TAG);
+}
+
 void transfer_post(Request *request)
 {
     Transfer *transfer = (Transfer *)request;
@@ -80,6 +102,10 @@ void transfer_post(Request *request)
     transfer->past =
         checker.call->collective == COLL_BARRIER ? causal_past_copy(request->owner) : NULL;
     messages_of_rank[request->owner] += request->peer != request->owner;
+    if (G_UNLIKELY(request->tag > PORTABLE_TAG) && !request_is_internal(request))
+        check_tag(request);
+    if (request->kind != REQUEST_RECEIVE)
+        budget_spend(COST_OF_MESSAGE);
     if (request_bytes(request) > 0 && request->kind == REQUEST_RECEIVE)
         post_receive(transfer);
     else if (request_bytes(request) > 0)

@@ -24,5 +24,6 @@ void transfer_detach(Request *request);
 /* After a run in which every rank returned. */
 void transfer_check_leftovers(void);
 
-/* The most messages that one rank sent to and received from others. */
+/* The messages that a rank has sent to and received from others, and the most of any rank. */
+guint transfer_messages(int rank);
 guint transfer_busiest(void);

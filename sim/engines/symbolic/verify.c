@@ -1,5 +1,6 @@
 #include "sim/engines/symbolic/verify.h"
 
+#include "sim/case/operations.h"
 #include "sim/engines/symbolic/provenance.h"
 #include "sim/engines/symbolic/reduction.h"
 
@@ -23,22 +24,42 @@ static gint64 shift_of(const Span *span)
     return (gint64)((guint64)span->position * checker.type->size);
 }
 
-void verify_give_buffers(int rank, void *buffers[N_BUFFERS])
+static void *give_buffer(const CheckedCall *call, int rank, BufferRole role)
 {
-    for (BufferRole role = 0; role < N_BUFFERS; role++) {
-        gint64 elements = layout_elements(&checker.invocation->layout, rank, role);
-        gboolean is_argument = role != BUFFER_TOTAL || elements != BUFFER_UNUSED;
-        buffers[role] = is_argument
-                            ? (void *)memory_add_buffer(rank, role, elements, checker.type)->base
-                            : NULL;
+    const Layout *layout = &call->invocation->layout;
+    gint64 elements = layout_elements(layout, rank, role);
+    if (role == BUFFER_TOTAL && elements == BUFFER_UNUSED)
+        return NULL;
+    MPI_Datatype type = checker.type;
+    if (elements != BUFFER_UNUSED && circumstances_has_other_type(layout->call, rank, role)) {
+        type = call->handles.other_type;
+        elements /= type->size / checker.type->size;
     }
-    Span input = expectation_input(&checker.invocation->layout, rank);
+    Block *block = memory_add_buffer(rank, role, elements, type);
+    gboolean is_broadcast = layout->info->has_data && !layout->info->has_in_place;
+    block->is_input = role == BUFFER_SEND || (is_broadcast && rank == layout->call->root);
+    return (void *)block->base;
+}
+
+void verify_give_buffers(const CheckedCall *call, int rank, void *buffers[N_BUFFERS])
+{
+    for (BufferRole role = 0; role < N_BUFFERS; role++)
+        buffers[role] = give_buffer(call, rank, role);
+    Span input = expectation_input(&call->invocation->layout, rank);
     if (input.length == 0)
         return;
+    input.position += call->first_position;
     Content content = reduces() ? reduction_input(rank) : content_of_kind(CONTENT_DATA);
     content.shift = shift_of(&input);
     Access access = access_of(rank, &input);
     symbolic_payload_put(&access, 0, access.bytes, content);
+}
+
+void verify_take_buffers(void)
+{
+    for (BufferRole role = 0; role < N_BUFFERS; role++)
+        if (memory_buffer(runtime_rank(), role))
+            memory_release(memory_buffer(runtime_rank(), role));
 }
 
 static const char *explain_data(const Extent *piece, const Span *span)
@@ -47,11 +68,17 @@ static const char *explain_data(const Extent *piece, const Span *span)
     gint64 found = (piece->start + shift) / size, due = span->position + piece->start / size;
     if (piece->content.spacing || shift % size != 0)
         return "holds data that is out of step with its elements";
+    gboolean is_earlier = checker_is_earlier(due);
+    if (checker_is_earlier(found) != is_earlier)
+        return is_earlier ? "holds data of the call that follows" : "holds data of the call before";
+    const CheckedCall *call = is_earlier ? &checker.earlier : &checker.last;
+    found -= call->first_position;
+    due -= call->first_position;
     if (!reduces())
         return region_printf(
             "starts with %s, where %s belongs",
-            region_keep(expectation_describe_position(&checker.invocation->layout, found)),
-            region_keep(expectation_describe_position(&checker.invocation->layout, due)));
+            region_keep(expectation_describe_position(&call->invocation->layout, found)),
+            region_keep(expectation_describe_position(&call->invocation->layout, due)));
     if (found != due)
         return region_printf("starts with data of input element %" G_GINT64_FORMAT
                              ", where that of element %" G_GINT64_FORMAT " belongs",
@@ -86,7 +113,8 @@ static void report_piece(FindingKind kind, int rank, const Span *span, const Ext
         return;
     Access access = access_of(rank, span);
     Access part = access_part(&access, piece->start, piece->end);
-    findings_describe(checker.findings, kind, "on rank %d the result in %s %s%s%s", rank,
+    findings_describe(checker.findings, kind, "on rank %d the result %sin %s %s%s%s", rank,
+                      checker_is_earlier(span->position) ? "of the first call " : "",
                       access_describe(&part), explain(piece, span),
                       checker.last_writer ? "; last written at " : "",
                       checker.last_writer ? checker.last_writer : "");
@@ -147,18 +175,27 @@ static void verify_agreement(BufferRole role)
     }
 }
 
+gboolean verify_rank(const CheckedCall *call, int rank, ResultByte *wrong)
+{
+    const Layout *layout = &call->invocation->layout;
+    Span span;
+    for (int i = 0; expectation_gap(layout, rank, i, &span); i++)
+        verify_gap(rank, &span);
+    for (int i = 0; expectation_output(layout, rank, i, &span); i++) {
+        span.position += call->first_position;
+        if (span.length > 0 && !verify_span(rank, &span, wrong))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean verify_results(ResultByte *wrong)
 {
-    Span span;
     for (int rank = 0; rank < checker.call->ranks; rank++)
-        for (int i = 0; expectation_gap(&checker.invocation->layout, rank, i, &span); i++)
-            verify_gap(rank, &span);
-    for (int rank = 0; rank < checker.call->ranks; rank++)
-        for (int i = 0; expectation_output(&checker.invocation->layout, rank, i, &span); i++)
-            if (span.length > 0 && !verify_span(rank, &span, wrong))
-                return FALSE;
+        if (!verify_rank(&checker.last, rank, wrong))
+            return FALSE;
     BufferRole agreed = expectation_agreed_buffer(checker.call);
-    if (agreed != N_BUFFERS && checker.call->count > 0)
+    if (agreed != N_BUFFERS && checker.call->count > 0 && !operation_is_exact(checker.call))
         verify_agreement(agreed);
     return TRUE;
 }

@@ -8,6 +8,7 @@ enum {
     N_SIZES = 4,
     MOST_SEGMENTS = 12,
     MOST_DEFAULT_SEGMENTS = 4096,
+    MOST_SEGMENTS_ON_BUDGET = 128,
     WHOLE_ELEMENTS = 1
 };
 
@@ -59,15 +60,19 @@ static gboolean makes_too_many_segments(const CollParam *param, const Case *call
 {
     gint64 preset = 0;
     return param->kind == COLL_PARAM_BYTES && units_parse_size(param->preset, &preset, NULL) &&
-           preset > 0 && case_bytes(call) / preset > MOST_DEFAULT_SEGMENTS;
+           preset > 0 &&
+           case_bytes(call) / preset >
+               (call->message_budget > 0 ? MOST_SEGMENTS_ON_BUDGET : MOST_DEFAULT_SEGMENTS);
 }
 
 void parameters_append(GString *text, const CollParam *param, guint index, const Case *call)
 {
     if (index == 0 && makes_too_many_segments(param, call)) {
-        note_once("note: where a default %s would cut the data into over %d pieces, a larger one "
-                  "is checked; name it as a parameter to keep it",
-                  param->name, MOST_DEFAULT_SEGMENTS);
+        if (call->message_budget == 0)
+            note_once(
+                "note: where a default %s would cut the data into over %d pieces, a larger one "
+                "is checked; name it as a parameter to keep it",
+                param->name, MOST_DEFAULT_SEGMENTS);
         index = 1 + WHOLE_ELEMENTS;
     }
     if (index-- == 0)

@@ -2,9 +2,11 @@
 
 #include "models/support/lists.h"
 #include "sim/case/declaration.h"
-#include "sim/case/layout.h"
+#include "sim/case/operations.h"
 #include "sim/findings/mix.h"
+#include "sim/tools/check/large_counts.h"
 #include "sim/tools/check/parameters.h"
+#include "sim/tools/check/variations.h"
 
 /* The rank counts above which the sweep thins out. */
 enum { TINY = 8, SMALL = 16, MEDIUM = 33, LARGE = 65, HUGE_RANKS = 512, ENORMOUS = 1 << 18 };
@@ -12,13 +14,23 @@ enum { TINY = 8, SMALL = 16, MEDIUM = 33, LARGE = 65, HUGE_RANKS = 512, ENORMOUS
 /* Past the usual eager limits and block sizes, and no multiple of them. */
 enum { LONG_COUNT = 1025, LONGER_COUNT = 10007 };
 
-/* In-place and the operation are one dimension, so that four trials cross them fully. */
+/* A built-in has one trial in so many varied. Loaded code may decline those, so it gets more. */
+enum { VARIED_AMONG = 4, MOST_VARIED = 32, MOST_VARIED_ON_REAL_DATA = 4 };
+
+/* In-place and commutativity are one dimension, so that four trials cross them fully. */
 typedef enum { MODE, TYPE, ROOT, BLOCKS, NODES, FIRST_PARAM } Dimension;
 enum { N_DIMENSIONS = FIRST_PARAM + COLL_MAX_PARAMS };
 
 static const CaseType swept_types[] = {CASE_TYPE_DOUBLE, CASE_TYPE_PADDED, CASE_TYPE_INT,
                                        CASE_TYPE_SHIFTED, CASE_TYPE_CHAR};
 static const int swept_ppn[] = {1, 2, 3, 4, 7};
+
+/* The trials at one count. */
+typedef struct {
+    gint64 count;
+    const LargeSize *large; /* in its place, or NULL */
+    guint trials;
+} Point;
 
 /* All trials at one rank count. */
 typedef struct {
@@ -79,13 +91,31 @@ GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks)
     return counts;
 }
 
+/* The layer for any arguments moves data in the widest words that divide a block. */
+static CollShape shape_of(const Case *trial)
+{
+    const CollCollectiveInfo *info = &coll_collectives[trial->collective];
+    CollShape shape = case_shape(trial);
+    if (circumstances_need_arguments(trial) && !info->reduces && !info->has_displs) {
+        gint64 bytes = case_bytes(trial);
+        shape.element_bytes = (bytes | 8) & -(bytes | 8);
+        shape.count = bytes / shape.element_bytes;
+    }
+    return shape;
+}
+
 gboolean plan_applies(const Case *trial)
 {
+    Case earlier;
+    if ((circumstances_earlier_call(trial, &earlier) && !plan_applies(&earlier)) ||
+        !operation_takes(trial->op, trial->type) ||
+        (circumstances_need_arguments(trial) && layout_unmet_by_mpi(trial)))
+        return FALSE;
     if (trial->loaded)
         return !loaded_unmet(trial);
     g_autoptr(CollChoice) choice = case_parse_algorithm(trial->collective, trial->algorithm, NULL);
-    CollShape shape = case_shape(trial);
-    return choice && !coll_choice_unmet(choice, &shape);
+    CollShape shape = shape_of(trial);
+    return choice && shape.count <= G_MAXINT && !coll_choice_unmet(choice, &shape);
 }
 
 /* Roots that the user named and that exist at this rank count come first in the sorted list. */
@@ -104,10 +134,13 @@ static void measure_space(TrialSpace *space)
     const Plan *plan = space->plan;
     const Subject *subject = space->subject;
     const CollCollectiveInfo *info = &coll_collectives[subject->collective];
-    gboolean placed = !subject->loaded || plan->ppn > 1;
+    gboolean placed = !subject->loaded || !plan->plain || plan->ppn > 1;
+
+    guint placements =
+        space->ranks > HUGE_RANKS || plan->plain ? N_PLACEMENTS : N_CHECKED_PLACEMENTS;
 
     space->in_place_values = info->has_in_place && plan->in_place == PLAN_ANY ? 2 : 1;
-    space->op_values = info->reduces && plan->op == PLAN_ANY ? CASE_N_OPS : 1;
+    space->op_values = info->reduces && plan->op == PLAN_ANY ? 2 : 1;
     space->ppn_values = placed && plan->ppn == PLAN_ANY ? G_N_ELEMENTS(swept_ppn) : 1;
     space->sizes[MODE] = space->in_place_values * space->op_values;
     space->sizes[TYPE] = info->has_data && plan->type == PLAN_ANY ? G_N_ELEMENTS(swept_types) : 1;
@@ -117,7 +150,7 @@ static void measure_space(TrialSpace *space)
     if (space->ranks > HUGE_RANKS)
         space->sizes[BLOCKS] = MIN(space->sizes[BLOCKS], CASE_N_PACKED_BLOCKS);
     space->sizes[NODES] =
-        space->ppn_values * (placed && plan->placement == PLAN_ANY ? N_PLACEMENTS : 1);
+        space->ppn_values * (placed && plan->placement == PLAN_ANY ? placements : 1);
 
     if (!subject->loaded)
         space->builtin = coll_algorithm_find(subject->collective, subject->name);
@@ -138,7 +171,32 @@ static int fixed_or(int fixed, guint swept)
     return fixed == PLAN_ANY ? (int)swept : fixed;
 }
 
-static Case trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIMENSIONS])
+static CaseType type_at(const TrialSpace *space, const Point *point, guint index)
+{
+    const Plan *plan = space->plan;
+    if (plan->type != PLAN_ANY)
+        return plan->type;
+    CaseType type = point->large && point->large->types ? point->large->types[index % LARGE_N_TYPES]
+                                                        : swept_types[index];
+    if (plan->op == PLAN_ANY || !coll_collectives[space->subject->collective].reduces ||
+        operation_takes(plan->op, type))
+        return type;
+    return plan->op == CASE_OP_MAXLOC ? CASE_TYPE_PAIR : CASE_TYPE_LONG;
+}
+
+static Mapping mapping_at(const TrialSpace *space, guint index)
+{
+    const Plan *plan = space->plan;
+    int ppn = MIN(swept_ppn[index % space->ppn_values], space->ranks);
+    Mapping mapping = {fixed_or(plan->ppn, ppn), PLACEMENT_BLOCK};
+    if (mapping.ppn > 1 || plan->has_hostfile)
+        mapping.placement = fixed_or(
+            plan->placement,
+            mapping.ppn < space->ranks || plan->has_hostfile ? index / space->ppn_values : 0);
+    return mapping;
+}
+
+static Case trial_at(const TrialSpace *space, const Point *point, const guint at[N_DIMENSIONS])
 {
     const Plan *plan = space->plan;
     const Subject *subject = space->subject;
@@ -147,8 +205,14 @@ static Case trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIM
                  .algorithm = subject->name,
                  .loaded = subject->loaded,
                  .ranks = space->ranks,
-                 .count = count,
-                 .type = fixed_or(plan->type, swept_types[at[TYPE]])};
+                 .count = point->count,
+                 .type = type_at(space, point, at[TYPE]),
+                 .mapping = mapping_at(space, at[NODES]),
+                 .tag_limit = plan->tag_limit};
+    if (point->large) {
+        call.count = MIN(large_count(point->large, call.type), G_MAXINT - space->ranks);
+        call.message_budget = point->large->budget;
+    }
     if (info->rooted)
         call.root = plan->roots ? g_array_index(plan->roots, gint64, at[ROOT]) : at[ROOT];
     if (info->has_in_place)
@@ -163,9 +227,6 @@ static Case trial_at(const TrialSpace *space, gint64 count, const guint at[N_DIM
             parameters_append(space->text, space->builtin->params[i], at[FIRST_PARAM + i], &call);
         call.algorithm = g_intern_string(space->text->str);
     }
-    call.mapping.ppn = fixed_or(plan->ppn, swept_ppn[at[NODES] % space->ppn_values]);
-    if (call.mapping.ppn > 1 || plan->has_hostfile)
-        call.mapping.placement = fixed_or(plan->placement, at[NODES] / space->ppn_values);
     return call;
 }
 
@@ -189,15 +250,6 @@ static guint sample_size(const TrialSpace *space, gint64 count, guint n_counts)
     return every_root || space->plan->roots ? MAX(size, roots) : size;
 }
 
-/* The value of a dimension in the `index`-th trial at a point. Every `size` trials go through all
- * values, from a start and with a stride that differ between dimensions and points. */
-static guint value_at(guint64 point, Dimension dimension, guint size, guint index)
-{
-    static const guint64 primes[] = {4194319, 4194329, 4194353, 4194371, 4194389, 4194397};
-    guint64 seed = mix_pair(point + dimension, index / size);
-    return (seed % size + index % size * primes[(seed >> 32) % G_N_ELEMENTS(primes)]) % size;
-}
-
 /* Of the few trials at a huge rank count the first is the plain one, and the second has the last
  * root and differs in all else. */
 static guint value_at_huge(const TrialSpace *space, Dimension dimension, guint index)
@@ -218,22 +270,41 @@ static gboolean is_new(const GArray *trials, guint from, const Case *trial)
     return TRUE;
 }
 
-static guint sample_point(const TrialSpace *space, gint64 count, guint size, GArray *trials)
+/* How many trials come after the point's own, all of them varied. */
+static guint count_extra_trials(const TrialSpace *space, const Point *point)
 {
-    guint64 point = mix_pair(space->ranks, count);
+    if (!space->subject->loaded || space->ranks > HUGE_RANKS)
+        return 0;
+    return MIN((point->trials + 1) / 2,
+               space->plan->dense ? MOST_VARIED : MOST_VARIED_ON_REAL_DATA);
+}
+
+static gboolean is_varied(const TrialSpace *space, const Point *point, guint64 seed, guint index)
+{
+    if (space->subject->loaded || space->ranks > HUGE_RANKS)
+        return index >= point->trials;
+    return (index > 0 || point->trials == 1) && mix_pair(seed, index) % VARIED_AMONG == 0;
+}
+
+static guint sample_point(const TrialSpace *space, const Point *point, GArray *trials)
+{
+    guint64 seed = mix_pair(space->ranks, point->large ? point->large->bytes : point->count);
     guint from = trials->len, ruled_out = 0;
-    for (guint index = 0; index < size; index++) {
+    for (guint index = 0; index < point->trials + count_extra_trials(space, point); index++) {
         guint at[N_DIMENSIONS];
         for (Dimension d = 0; (int)d < N_DIMENSIONS; d++)
-            at[d] = space->ranks > HUGE_RANKS ? value_at_huge(space, d, index)
-                                              : value_at(point, d, space->sizes[d], index);
-        Case trial = trial_at(space, count, at);
+            at[d] = space->ranks > HUGE_RANKS
+                        ? value_at_huge(space, d, index)
+                        : variations_value_at(seed, d, space->sizes[d], index);
+        Case trial = trial_at(space, point, at);
+        variations_apply(space->plan, is_varied(space, point, seed, index), seed, index, &trial);
         if (!plan_applies(&trial)) {
             /* Spend the trial on what the algorithm does take. */
             ruled_out++;
             at[MODE] %= space->in_place_values;
             at[BLOCKS] = 0;
-            trial = trial_at(space, count, at);
+            trial = trial_at(space, point, at);
+            variations_apply(space->plan, FALSE, seed, index, &trial);
             if (!plan_applies(&trial))
                 continue;
         }
@@ -255,7 +326,13 @@ guint plan_trials(const Plan *plan, const Subject *subject, int ranks, GArray *t
     guint ruled_out = 0;
     for (guint i = 0; i < counts->len; i++) {
         gint64 count = g_array_index(counts, gint64, i);
-        ruled_out += sample_point(&space, count, sample_size(&space, count, counts->len), trials);
+        ruled_out += sample_point(
+            &space, &(Point){count, NULL, sample_size(&space, count, counts->len)}, trials);
+    }
+    g_autoptr(GArray) sizes = large_sizes(plan, subject, ranks);
+    for (guint i = 0; i < sizes->len; i++) {
+        const LargeSize *size = &g_array_index(sizes, LargeSize, i);
+        ruled_out += sample_point(&space, &(Point){0, size, size->trials}, trials);
     }
     return ruled_out;
 }

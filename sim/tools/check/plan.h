@@ -2,6 +2,7 @@
  * element count it takes a sample in which every other dimension cycles through its values. */
 #pragma once
 
+#include "sim/case/circumstances.h"
 #include "sim/findings/trial.h"
 
 enum { PLAN_ANY = -1 };
@@ -11,6 +12,10 @@ typedef struct {
     GArray *ranks; /* of gint64, rising; never NULL */
     GArray *counts, *roots;
     int type, op, in_place, blocks, ppn, placement;
+    unsigned circumstances[N_CIRCUMSTANCES]; /* a bit for each value that may be tried */
+    gboolean plain;    /* no operation beside the first two, and no nodes for loaded code */
+    gint64 most_bytes; /* the large counts that the sweep adds stay below this size */
+    int message_budget, tag_limit;
     gboolean has_hostfile; /* whose slots then share the nodes, whatever `ppn` is */
     gboolean default_parameters;
     gboolean dense; /* every small count, for an engine that is fast enough */
@@ -30,7 +35,7 @@ typedef struct {
  * declared restrictions ruled out. */
 guint plan_trials(const Plan *plan, const Subject *subject, int ranks, GArray *trials);
 
-/* The counts tried at `ranks`, rising, as gint64. */
+/* The counts tried at `ranks` but for the large ones, rising, as gint64. */
 GArray *plan_counts(const Plan *plan, const Subject *subject, int ranks);
 
 /* Whether the declared restrictions allow the trial. */

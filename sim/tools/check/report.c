@@ -32,6 +32,21 @@ static void take_string(JsonObject *object, const char *key, char *text)
     g_free(text);
 }
 
+/* With --plain, only those need naming that are not. */
+static void describe_circumstances(JsonObject *entry, const Case *call, GString *command)
+{
+    for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++) {
+        const char *value = circumstances[which].values[call->circumstances[which]];
+        if (call->circumstances[which] == 0)
+            continue;
+        json_object_set_string_member(entry, circumstances[which].name, value);
+        g_string_append_printf(command, " --%s %s", circumstances[which].name, value);
+    }
+    if (call->tag_limit > 0)
+        g_string_append_printf(command, " --tag-limit %d", call->tag_limit);
+    g_string_append(command, " --plain");
+}
+
 /* Sets the members that describe the trial, and the command that runs it alone. */
 static void describe_trial(JsonObject *entry, const Subject *subject, const Case *call,
                            Engine engine, const ReportContext *context)
@@ -67,11 +82,14 @@ static void describe_trial(JsonObject *entry, const Subject *subject, const Case
     if ((!call->loaded && !context->plan->has_hostfile) || mapping.ppn > 1)
         g_string_append_printf(command, " --ppn %d", mapping.ppn);
     if (mapping.ppn > 1 || mapping.placement != PLACEMENT_BLOCK)
-        g_string_append_printf(command, " --placement %s", placement_names[mapping.placement]);
+        g_string_append_printf(command, " --placement %s",
+                               checked_placement_names[mapping.placement]);
     if (mapping.ppn > 1) {
         json_object_set_int_member(entry, "ppn", mapping.ppn);
-        json_object_set_string_member(entry, "placement", placement_names[mapping.placement]);
+        json_object_set_string_member(entry, "placement",
+                                      checked_placement_names[mapping.placement]);
     }
+    describe_circumstances(entry, call, command);
     const CollAlgorithm *function = call->loaded ? loaded_descriptor(call->algorithm) : NULL;
     if ((!function || function->params[0]) && !loaded_has_settings(call->algorithm))
         g_string_append(command, " --default-parameters");
@@ -184,6 +202,7 @@ static void add_engines(JsonObject *row, const Verdict *verdict, const ReportCon
     json_object_set_object_member(row, "judged_by", judged_by);
     json_object_set_int_member(row, "undecided", verdict->undecided);
     json_object_set_int_member(row, "left_out", verdict->left_out);
+    json_object_set_int_member(row, "over_budget", verdict->over_budget);
     const Counterexample *undecided = &verdict->first[FINDING_UNDECIDED];
     if (undecided->message && verdict->judged_by[ENGINE_SMPI] > 0)
         take_string(row, "needs_real_data", message_of(verdict, undecided, context));

@@ -51,6 +51,13 @@ static void append_case(GString *text, JsonObject *entry)
         g_string_append(text, ", in place");
     if (g_str_equal(text_of(entry, "op"), case_op_names[CASE_OP_NONCOMMUTATIVE]))
         g_string_append(text, ", a non-commutative operation");
+    else if (*text_of(entry, "op") &&
+             !g_str_equal(text_of(entry, "op"), case_op_names[CASE_OP_SUM]))
+        g_string_append_printf(text, ", the operation %s", text_of(entry, "op"));
+    for (const CircumstanceInfo *each = circumstances; each < circumstances + N_CIRCUMSTANCES;
+         each++)
+        if (*text_of(entry, each->name))
+            g_string_append_printf(text, ", %s %s", text_of(entry, each->name), each->noun);
     if (*text_of(entry, "blocks"))
         g_string_append_printf(text, ", %s blocks", text_of(entry, "blocks"));
     if (number_of(entry, "ppn"))
@@ -133,6 +140,13 @@ char *report_details(JsonObject *row)
         append_engines(text, row);
     if (json_object_has_member(row, "unsupported"))
         append_unsupported(text, row);
+    if (number_of(row, "over_budget") > 0) {
+        begin_paragraph(text, row);
+        g_string_append_printf(text,
+                               "large counts that cost more than --message-budget allows were left "
+                               "out: %" G_GINT64_FORMAT " in all\n",
+                               number_of(row, "over_budget"));
+    }
     append_entries(text, row, "faults", "");
     append_entries(text, row, "warnings", "warning: ");
     if (json_object_has_member(row, "no_longer_found"))

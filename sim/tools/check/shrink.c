@@ -36,6 +36,7 @@ static gboolean adopt_first(Shrinker *search, TrialList *list)
 
 static void propose(const Shrinker *search, TrialList *list, Case trial)
 {
+    circumstances_trim(&trial);
     if (!trial_equal(&trial, &search->best->trial) && plan_applies(&trial))
         g_array_append_val(list->trials, trial);
 }
@@ -109,12 +110,21 @@ static void shrink_size(Shrinker *search)
 static void simplify(Shrinker *search)
 {
     const Plan *plan = search->plan;
-    for (int step = 0; step < 6; step++) {
+    for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++) {
+        /* The values of each rise from the plainest. */
         Case trial = search->best->trial;
-        if (step == 0 && plan->type == PLAN_ANY)
-            trial.type = CASE_TYPE_DOUBLE;
-        else if (step == 1 && plan->op == PLAN_ANY)
+        for (int value = 0; value < search->best->trial.circumstances[which]; value++) {
+            trial.circumstances[which] = value;
+            if (plan->circumstances[which] >> value & 1)
+                try_one(search, trial);
+        }
+    }
+    for (int step = 0; step < 7; step++) {
+        Case trial = search->best->trial;
+        if (step == 0 && plan->op == PLAN_ANY)
             trial.op = CASE_OP_SUM;
+        else if (step == 1 && plan->type == PLAN_ANY)
+            trial.type = CASE_TYPE_DOUBLE;
         else if (step == 2 && plan->in_place == PLAN_ANY)
             trial.in_place = FALSE;
         else if (step == 3 && !plan->roots)
@@ -123,6 +133,8 @@ static void simplify(Shrinker *search)
             trial.blocks = CASE_BLOCKS_EQUAL;
         else if (step == 5 && plan->ppn == PLAN_ANY)
             trial.mapping = (Mapping){1, PLACEMENT_BLOCK};
+        else if (step == 6 && plan->placement == PLAN_ANY)
+            trial.mapping.placement = PLACEMENT_BLOCK;
         try_one(search, trial);
     }
 }

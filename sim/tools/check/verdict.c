@@ -46,6 +46,8 @@ static void cover(Coverage *coverage, const Setup *setup, const Case *call)
     coverage->ops |= 1U << call->op;
     coverage->in_place |= 1U << call->in_place;
     coverage->blocks |= 1U << call->blocks;
+    for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++)
+        coverage->circumstances[which] |= 1U << call->circumstances[which];
     coverage->least_root = MIN(coverage->least_root, call->root);
     coverage->most_root = MAX(coverage->most_root, call->root);
     unsigned placement = 1U << call->mapping.placement;
@@ -74,6 +76,7 @@ void verdict_add(Verdict *verdict, const Setup *setup, const TrialList *list)
         TrialRecord record = findings_record(&list->findings, i);
         verdict->undecided += record.outcome == TRIAL_UNDECIDED;
         verdict->left_out += record.outcome == TRIAL_LEFT_OUT;
+        verdict->over_budget += record.outcome == TRIAL_OVER_BUDGET;
         if (record.outcome == TRIAL_JUDGED) {
             verdict->cases++;
             verdict->judged_by[record.engine]++;
@@ -155,8 +158,14 @@ char *verdict_describe_coverage(const Verdict *verdict)
     if (info->has_counts)
         append_set(text, coverage->blocks, case_blocks_names, " blocks");
     if (coverage->most_ppn > 1) {
-        append_set(text, coverage->placements, placement_names, " placement");
+        append_set(text, coverage->placements, checked_placement_names, " placement");
         g_string_append_printf(text, " of up to %d ranks a node", coverage->most_ppn);
+    }
+    for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++) {
+        if (coverage->circumstances[which] == 1)
+            continue;
+        append_set(text, coverage->circumstances[which], circumstances[which].values, " ");
+        g_string_append(text, circumstances[which].noun);
     }
     if (g_hash_table_size(coverage->algorithms) > 1)
         g_string_append_printf(text, "; %u parameter settings",

@@ -15,6 +15,7 @@ typedef struct {
     guint n_ranks;
     gint64 least_count, most_count;
     unsigned types, ops, in_place, blocks, placements;
+    unsigned circumstances[N_CIRCUMSTANCES];
     int least_root, most_root, most_ppn;
     GHashTable *algorithms; /* interned names with their parameters */
 } Coverage;
@@ -25,7 +26,7 @@ typedef enum { DEPTH_NONE, DEPTH_ONE_RANK, DEPTH_NO_DATA, DEPTH_FULL } Depth;
 typedef struct {
     Subject subject;
     gint64 cases; /* run and judged */
-    gint64 failed, declined, not_applicable, undecided, left_out;
+    gint64 failed, declined, not_applicable, undecided, left_out, over_budget;
     gint64 judged_by[N_ENGINES];
     GArray *judged; /* of JudgedTrial */
     int halts;      /* trials that never ended, or took their process with them */
