@@ -6,6 +6,7 @@
 
 static volatile sig_atomic_t children[INTERRUPT_MAX_WORKERS];
 static volatile sig_atomic_t pending;
+static int deferrals;
 
 /* Nothing needs unwinding: files are replaced whole and the cache commits each result. */
 static void stop(int signal_number)
@@ -38,6 +39,7 @@ static void note_signal(int signal_number)
 
 void interrupt_defer(void)
 {
+    deferrals++;
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
@@ -50,6 +52,8 @@ gboolean interrupt_is_pending(void)
 
 void interrupt_resume(void)
 {
+    if (--deferrals > 0)
+        return;
     if (pending)
         stop(pending);
     interrupt_install();

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { REDRAW_MICROSECONDS = 100000 };
+enum { REDRAW_MICROSECONDS = 100000, SECONDS_BETWEEN_LINES = 60 };
 
 static gboolean progress_shown;
 static char *progress_context;
@@ -49,15 +49,21 @@ void note_release(gboolean print)
 
 void note_progress(const char *activity, guint done, guint total)
 {
-    static gint64 last_drawn;
+    static gint64 started, last_drawn;
     gint64 now = g_get_monotonic_time();
-    if (now - last_drawn < REDRAW_MICROSECONDS)
+    if (!started)
+        started = last_drawn = now;
+    gboolean is_terminal = isatty(STDERR_FILENO);
+    if (now - last_drawn <
+        (is_terminal ? REDRAW_MICROSECONDS : (gint64)SECONDS_BETWEEN_LINES * G_USEC_PER_SEC))
         return;
     last_drawn = now;
-    progress_shown = isatty(STDERR_FILENO);
-    if (progress_shown)
-        fprintf(stderr, "\r\033[K%s%s: %u of %u", progress_context ? progress_context : "",
-                activity, done, total);
+    int seconds = (int)((now - started) / G_USEC_PER_SEC);
+    fprintf(stderr, "%s%d:%02d %s%s: %u of %u%s",
+            is_terminal ? "\r\033[K" : "progress: ", seconds / 60, seconds % 60,
+            progress_context ? progress_context : "", activity, done, total,
+            is_terminal ? "" : "\n");
+    progress_shown = is_terminal;
 }
 
 void note_progress_context(const char *text)

@@ -12,7 +12,7 @@ void note_once(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void note_hold(void);
 void note_release(gboolean print);
 
-/* One line that rewrites itself; shown on a terminal only. */
+/* On a terminal, one line that rewrites itself. A log gets a line each minute. */
 void note_progress(const char *activity, guint done, guint total);
 void note_progress_clear(void);
 

@@ -1,17 +1,12 @@
 #include "sim/sweep/timing.h"
 
-#include <math.h>
-
 #include "models/platform/validity.h"
-#include "models/support/error.h"
 #include "sim/case/declaration.h"
-#include "sim/case/workload.h"
 #include "sim/support/note.h"
+#include "sim/sweep/forecast.h"
 #include "sim/sweep/samples.h"
 
 const char *const timing_status_names[] = {"ok", "not-applicable", "failed", NULL};
-
-enum { SECONDS_WORTH_A_WARNING = 3600 };
 
 static const char *interned_concat(const char *first, const char *second)
 {
@@ -46,23 +41,9 @@ static void mark_extrapolation(const Validity *validity, const Pool *pool, const
 typedef struct {
     Pool *pool;
     TimingExtras extras;
-    gint64 memory_limit;
     GArray *requests;
-    double seconds;
+    Forecast forecast;
 } TimingPlan;
-
-static gboolean refuse_for_memory(const TimingPlan *plan, const Case *call, gint64 memory,
-                                  GError **error)
-{
-    g_autofree char *needed = g_format_size(memory), *spare = g_format_size(plan->memory_limit);
-    Engine engine = pool_setup(plan->pool)->engine;
-    return fail_input(error, "%s on %d ranks needs about %s of memory, and %s is available%s",
-                      call->algorithm, call->ranks, needed, spare,
-                      engine == ENGINE_SMPI ? "; --engine flow needs far less"
-                      : engine == ENGINE_FLOW
-                          ? "; --engine loggp needs less, but sees no contention"
-                          : "");
-}
 
 /* Adds a request for the case, or says in `timing` that it does not apply. */
 static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing, GError **error)
@@ -81,9 +62,9 @@ static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing,
         return TRUE;
     }
     Workload workload = workload_estimate(pool_setup(plan->pool)->engine, call, choice);
-    if (workload.memory > plan->memory_limit)
-        return refuse_for_memory(plan, call, workload.memory, error);
-    plan->seconds += workload.seconds;
+    workload_keep(&workload, call, plan->extras & TIMING_EXPLAIN, plan->extras & TIMING_TRAFFIC);
+    if (!forecast_add(&plan->forecast, call, workload, error))
+        return FALSE;
     TimeRequest request = {{.memory = workload.memory, .runs_loaded_code = call->loaded},
                            *call,
                            .extras = plan->extras};
@@ -97,18 +78,13 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
     g_array_set_clear_func(timings, reply_clear);
     g_array_set_size(timings, cases->len);
     g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(TimeRequest));
-    TimingPlan plan = {pool, extras, pool_memory_limit(pool), requests, 0};
+    TimingPlan plan = {pool, extras, requests, forecast_new(pool)};
     for (guint i = 0; i < cases->len; i++)
         if (!plan_case(&plan, &g_array_index(cases, Case, i), &g_array_index(timings, TimeReply, i),
                        error))
             return NULL;
-    plan.seconds *= samples_needed(pool);
-    if (plan.seconds > SECONDS_WORTH_A_WARNING)
-        note("note: this may take hours, up to about %.0f of CPU time; %s",
-             ceil(plan.seconds / 3600),
-             pool_setup(pool)->engine == ENGINE_SMPI
-                 ? "--engine flow is far faster"
-                 : "`collsim list` gives each algorithm's cost as a formula");
+    plan.forecast.seconds *= samples_needed(pool);
+    forecast_announce(&plan.forecast);
 
     g_autoptr(GArray) replies = samples_run(pool, requests, error);
     if (!replies)

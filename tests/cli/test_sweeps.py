@@ -149,13 +149,45 @@ def test_progress_shows_on_a_terminal_only():
     assert collsim(*sweep(), "--no-cache").stderr == ""
 
 
-def test_a_sweep_of_hours_is_announced():
-    process = start("run", "allreduce", "--algorithm", "ring", "--platform", "cluster.xml",
-                    "--ranks", "900..1024", "--size", "8", "--jobs", "1")
+@pytest.mark.parametrize("command, unit", [
+    ("run allreduce --algorithm ring --platform cluster.xml --ranks 900..1024 --size 8", "hours"),
+    ("run allreduce --algorithm ring --platform cluster.xml --ranks 1020..1024 --size 8",
+     "minutes"),
+    ("check allgather --algorithm ring --ranks 30000 --count 1 --type int", "minutes"),
+    ("tune allreduce bcast reduce --platform cluster.xml --ranks 2..1024 --size 8..1M -o t.json",
+     "minutes")])
+def test_a_long_run_is_announced(command, unit):
+    process = start(*command.split(), "--jobs", "1")
     select.select([process.stderr], [], [], 60)
     process.terminate()
-    warning = process.communicate()[1]
-    assert "hours" in warning and "--engine flow" in warning
+    assert f"{unit} of CPU time" in process.communicate()[1]
+
+
+@pytest.mark.parametrize("command", [
+    "check allreduce --algorithm recursive_doubling --ranks 4000000",
+    "check alltoall --algorithm linear --ranks 20000",
+    "check allreduce --algorithm recursive_doubling --engine smpi --ranks 50000 --count 1",
+    "run allreduce --algorithm ring --model model.json --ranks 5000 --size 1M --explain",
+    "run alltoall --algorithm pairwise --model model.json --ranks 9000 --size 8 --traffic"
+    " --format json",
+    "run allreduce --algorithm recursive_doubling --model model.json --ranks 800000 --size 8"])
+def test_what_cannot_fit_is_refused_before_it_starts(command):
+    Path("model.json").symlink_to(ROOT / "examples" / "textbook-loggp.json")
+    message = refusal(*command.split(),
+                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30,) * 2))
+    assert "needs about" in message
+
+
+def test_ctrl_c_during_a_compilation_leaves_no_scratch():
+    os.mkfifo("slow.h")
+    Path("mine.c").write_text('#include "slow.h"\n')
+    process = subprocess.Popen([COLLSIM, "check", "barrier", "--load", "mine.c"],
+                               stderr=subprocess.DEVNULL, start_new_session=True)
+    with open("slow.h", "w"):  # returns once the compiler reads it
+        assert list(Path("cache/collsim/modules").iterdir())
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait() == 130
+    assert not list(Path("cache/collsim/modules").iterdir())
 
 
 def test_a_run_beyond_the_memory_limit_is_refused_at_once():

@@ -126,9 +126,11 @@ static gboolean check_all(const CheckEngines *engines, Judges *judges, const Pla
                           const GArray *subjects, JsonArray *known, GError **error)
 {
     const CheckOptions *options = engines->options;
+    Forecast forecast = forecast_new(judges->first);
     for (guint i = 0; i < subjects->len; i++)
-        if (!check_fits(judges, plan, &g_array_index(subjects, Subject, i), error))
+        if (!check_fits(judges, plan, &g_array_index(subjects, Subject, i), &forecast, error))
             return FALSE;
+    forecast_announce(&forecast);
     g_auto(GStrv) shared_words = check_options_shared_words(options);
     ReportContext context = {plan, judges, engines->needs_real_data, options->strict, shared_words};
     g_auto(CheckOutput) output = check_output_new(subjects);

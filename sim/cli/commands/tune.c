@@ -28,7 +28,7 @@ enum { DEFAULT_UNCERTAINTY_PERCENT = 25, MAX_UNCERTAINTY_PERCENT = 90 };
 typedef struct {
     char *output, *library, *algorithms, *budget, *tolerance, *uncertainty, *max_segments;
     char *profile, *preload;
-    gboolean full;
+    gboolean full, summary;
     char largest_ppn[16];
     GArray *cells; /* of the profile */
     GStrv measured;
@@ -59,6 +59,8 @@ static void add_options(Tuning *tuning, GOptionContext *context)
         {"preload", 0, 0, G_OPTION_ARG_FILENAME, &tuning->preload,
          "With --library: also write a table of all algorithms, for the preload library",
          "TABLE.json"},
+        {"summary", 0, 0, G_OPTION_ARG_NONE, &tuning->summary,
+         "Print the summary even into a pipe or a file", NULL},
         {"full", 0, 0, G_OPTION_ARG_NONE, &tuning->full,
          "In a terminal, print every rule in place of the summary", NULL},
         {"profile", 0, 0, G_OPTION_ARG_FILENAME, &tuning->profile,
@@ -385,7 +387,8 @@ static gboolean finish(const Tuning *tuning, const GArray *subjects, const Table
         (tuning->preload && !(preload = tune_for_preload(tuning, subjects, table, error))))
         return FALSE;
     TuneResults results = {table, tuning->output, preload, tuning->preload, tuning->profile};
-    if (isatty(STDOUT_FILENO) && output_format() == FORMAT_TABLE && !tuning->full)
+    if ((tuning->summary || isatty(STDOUT_FILENO)) && output_format() == FORMAT_TABLE &&
+        !tuning->full)
         return tune_summary_print(&results, error);
     if (!table_view_print(table, error))
         return FALSE;

@@ -96,14 +96,25 @@ static gboolean run_on_own_type(Support *support, Plan *plan, Verdict *verdict, 
     return run_waves(support, plan, verdict, error);
 }
 
-gboolean check_fits(const Judges *judges, const Plan *plan, const Subject *subject, GError **error)
+gboolean check_fits(const Judges *judges, const Plan *plan, const Subject *subject,
+                    Forecast *forecast, GError **error)
 {
     g_auto(TrialList) list = trial_list_new();
     int ranks = ranks_at(plan, plan->ranks->len - 1);
     plan_trials(plan, subject, ranks, list.trials);
-    for (guint i = 0; i < list.trials->len; i++)
-        if (!batches_check_size(judges->first, &g_array_index(list.trials, Case, i), error))
+    double rank_counts = 0; /* each as a share of the largest */
+    for (guint i = 0; i < plan->ranks->len; i++)
+        rank_counts += (double)ranks_at(plan, i) / ranks;
+    for (guint i = 0; i < list.trials->len; i++) {
+        const Case *trial = &g_array_index(list.trials, Case, i);
+        g_autoptr(CollChoice) choice =
+            trial->loaded ? NULL : case_parse_algorithm(trial->collective, trial->algorithm, NULL);
+        Workload workload = workload_estimate(pool_setup(judges->first)->engine, trial, choice);
+        workload.seconds *= rank_counts;
+        if (!batches_check_size(judges->first, trial, error) ||
+            !forecast_add(forecast, trial, workload, error))
             return FALSE;
+    }
     return list.trials->len == 0 ||
            pool_check_ranks(judges->first, ranks, (Mapping){.ppn = MAX(plan->ppn, 1)}, error);
 }

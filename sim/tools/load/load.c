@@ -5,6 +5,7 @@
 
 #include "models/support/error.h"
 #include "sim/engines/invocation/invocation.h"
+#include "sim/support/interrupt.h"
 #include "sim/tools/load/adapter.h"
 #include "sim/tools/load/comments.h"
 #include "sim/tools/load/link.h"
@@ -196,14 +197,9 @@ static char *make_module(const LoadOptions *options, const Build *build, const G
                : NULL;
 }
 
-GStrv load_module(const LoadOptions *options, CollCollective collective, char *const *names,
-                  Setup *setup, GError **error)
+static GStrv build_module(const LoadOptions *options, CollCollective collective, char *const *names,
+                          Setup *setup, GError **error)
 {
-    if (!options->files && (options->cflags || options->first_call))
-        return fail_input(error, "--%s is for --load", options->cflags ? "cflags" : "first-call"),
-               NULL;
-    if (!options->files)
-        return g_new0(char *, 1);
     g_autoptr(Build) build = build_new(setup, options->cflags, error);
     g_autoptr(GArray) sources = build ? sources_compile(build, options->files, error) : NULL;
     g_auto(GStrv) chosen = sources ? choose_functions(sources, collective, names, error) : NULL;
@@ -215,4 +211,18 @@ GStrv load_module(const LoadOptions *options, CollCollective collective, char *c
             return NULL;
     }
     return g_steal_pointer(&chosen);
+}
+
+GStrv load_module(const LoadOptions *options, CollCollective collective, char *const *names,
+                  Setup *setup, GError **error)
+{
+    if (!options->files && (options->cflags || options->first_call))
+        return fail_input(error, "--%s is for --load", options->cflags ? "cflags" : "first-call"),
+               NULL;
+    if (!options->files)
+        return g_new0(char *, 1);
+    interrupt_defer(); /* until the folder of objects is gone again */
+    GStrv chosen = build_module(options, collective, names, setup, error);
+    interrupt_resume();
+    return chosen;
 }

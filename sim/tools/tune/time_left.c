@@ -1,11 +1,10 @@
 #include "sim/tools/tune/time_left.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #include "sim/support/note.h"
 
-enum { SECONDS_BEFORE_AN_ESTIMATE = 2, SECONDS_BETWEEN_LINES = 30 };
+enum { SECONDS_BEFORE_AN_ESTIMATE = 2 };
 
 char *time_left_describe(const TimeLeft *progress, gint64 now)
 {
@@ -22,14 +21,9 @@ void time_left_begin(TimeLeft *progress, const char *step, double work)
 {
     gint64 now = g_get_monotonic_time();
     if (!progress->started)
-        progress->started = progress->said = now;
+        progress->started = now;
     g_autofree char *state = time_left_describe(progress, now);
     g_autofree char *line = g_strdup_printf("%s; %s", state, step);
     note_progress_context(line);
-    if (!isatty(STDERR_FILENO) &&
-        now - progress->said > (gint64)SECONDS_BETWEEN_LINES * G_USEC_PER_SEC) {
-        note("progress: %s", line);
-        progress->said = now;
-    }
     progress->done += work;
 }

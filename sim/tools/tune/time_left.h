@@ -4,12 +4,12 @@
 #include <glib.h>
 
 typedef struct {
-    double total, done;   /* work, in any one unit */
-    gint64 started, said; /* microseconds */
+    double total, done; /* work, in any one unit */
+    gint64 started;     /* microseconds */
 } TimeLeft;
 
 /* "12%, about 3 min left" at the time `now`; only the share while it is too early to tell. */
 char *time_left_describe(const TimeLeft *progress, gint64 now);
 
-/* Announces a step of so much work. A terminal shows each, and a log gets a line now and then. */
+/* Names a step of so much work in the line that shows progress. */
 void time_left_begin(TimeLeft *progress, const char *step, double work);

@@ -2,6 +2,7 @@
 
 #include "models/support/lists.h"
 #include "sim/support/note.h"
+#include "sim/sweep/forecast.h"
 #include "sim/tools/tune/checks.h"
 #include "sim/tools/tune/gains.h"
 #include "sim/tools/tune/pin.h"
@@ -14,6 +15,9 @@
  * of one for LogGP, which is meant for far more ranks. */
 static const double dearest_runs[N_ENGINES] = {
     [ENGINE_SMPI] = 1.5e6, [ENGINE_FLOW] = 1.5e6, [ENGINE_LOGGP] = 1e5};
+
+/* What a search takes, rounded from the benchmarks. */
+enum { MESSAGES_PER_WORK = 12000, RUNS_OF_A_GRID = 50 };
 
 typedef struct {
     const TuneOptions *options;
@@ -321,6 +325,28 @@ static gboolean tune_collective(Tuner *tuner, CollCollective collective, int ppn
     return TRUE;
 }
 
+/* A search never runs what would not fit, so only its time is told. */
+static void announce(const Tuner *tuner)
+{
+    const TuneOptions *options = tuner->options;
+    if (!options->engines.deciding)
+        return;
+    Forecast forecast = forecast_new(options->engines.deciding);
+    Engine engine = pool_setup(forecast.pool)->engine;
+    double messages = 0;
+    for (guint i = 0; i < tuner->subjects->len; i++) {
+        const TuneSubject *subject = &g_array_index(tuner->subjects, TuneSubject, i);
+        g_autoptr(GArray) spans = spans_of(options, subject);
+        for (guint span = 0; span < spans->len; span++)
+            messages += MIN(MESSAGES_PER_WORK *
+                                work_of(subject, g_array_index(spans, RankSpan, span).sample),
+                            RUNS_OF_A_GRID * dearest_runs[engine]);
+    }
+    forecast.seconds = workload_seconds(
+        engine, options->budget < 0 ? messages : MIN(messages, (double)options->budget));
+    forecast_announce(&forecast);
+}
+
 /* By rising ppn, as the steps of a two-level algorithm follow the rules for one rank a node. */
 static gboolean tune_subjects(Tuner *tuner, GError **error)
 {
@@ -330,6 +356,7 @@ static gboolean tune_subjects(Tuner *tuner, GError **error)
         list_insert(ppns, all[i].ppn);
         tuner->progress.total += 2 * subject_work(tuner->options, &all[i]);
     }
+    announce(tuner);
     for (guint at = 0; at < ppns->len; at++) {
         gboolean visited[COLL_N_COLLECTIVES] = {0};
         for (guint i = 0; i < tuner->subjects->len; i++)
