@@ -1,5 +1,4 @@
 """The start of the report: what to deploy, the expected gain, and how far to trust it."""
-import statistics
 from collections.abc import Sequence
 
 from . import beside, profiles, sections, trust, words
@@ -18,7 +17,7 @@ def _card(figure: str, text: str) -> Html:
 
 def _loss_card(pairs: Sequence[Pair]) -> Html:
     facts = pairs[0].facts
-    better = "the table" if facts.get("subject") else "the best algorithm"
+    better = "the tuned rules" if facts.get("subject") else "the best algorithm"
     collectives, ppns = (list(dict.fromkeys(pair.facts.get(key) for pair in pairs))
                          for key in ("collective", "ppn"))
     named = words.listed(collectives) if len(collectives) < 4 else f"{len(collectives)} collectives"
@@ -28,7 +27,8 @@ def _loss_card(pairs: Sequence[Pair]) -> Html:
     how = {"": "", "native": "measured ", "measured": "measured "}.get(
         facts.get("engine"), f"{facts.get('origin') or 'simulated'} ")
     return _card(words.factor(sections.mean_speedup(pairs)),
-                 f"{how}mean gain of {better} over {facts.get('library') or 'the library'}; up to "
+                 f"{how}mean gain of {better} over the default of "
+                 f"{facts.get('library') or 'the library'}; up to "
                  f"{words.factor(max(pair.speedup for pair in pairs))} ({where})")
 
 
@@ -37,10 +37,12 @@ def _by_collective_and_ppn(pairs: Sequence[Pair]) -> Content:
     ppns = sorted({ppn for _, ppn in cells}, key=words.natural)
 
     def gain(own: Sequence[Pair]) -> str:
+        if own and all(pair.speedup == 1 for pair in own):
+            return "none"
         return (f"{words.factor(sections.mean_speedup(own))}, up to "
                 f"{words.factor(max(pair.speedup for pair in own))}") if own else ""
 
-    better = "the table" if pairs[0].facts.get("subject") else "the best algorithm"
+    better = "the tuned rules" if pairs[0].facts.get("subject") else "the best algorithm"
     return table((f"gain of {better}", *(f"{ppn} per node" * bool(ppn) for ppn in ppns)),
                  ((name, *(gain(cells.get((name, ppn), [])) for ppn in ppns))
                   for name in dict.fromkeys(name for name, _ in cells))) if len(cells) > 1 else ""
@@ -50,8 +52,8 @@ def _preload_card(name: str, source: Record) -> Html:
     against = source.record("against")
     how = "corrected" if source.has("correction") else "simulated"
     return _card(words.factor(against.number("geometric_mean")),
-                 f"{how} mean gain of {name} with the preload over {against.text('library')}; "
-                 f"up to {words.factor(against.number('largest'))}")
+                 f"{how} mean gain of the preload with {name} over the default of "
+                 f"{against.text('library')}; up to {words.factor(against.number('largest'))}")
 
 
 def _profile_cards(results: Results) -> list[Html]:
@@ -82,15 +84,18 @@ def _gain(results: Results, tables: Sequence[Record]) -> list[Content]:
 
 
 def _trust(results: Results, tables: Sequence[Record]) -> list[Content]:
-    content: list[Content] = []
-    for lines, alike in grouped(tables, lambda each: tuple(trust.sentences(each))).items():
-        content += [tag("p", tag("strong", words.joined(each.place for each in alike)))
-                    if len(tables) > 1 else "", tag("ul", *(tag("li", line) for line in lines))]
-    if errors := [max(run.time, time) / min(run.time, time) - 1
-                  for run, time in beside.pairs(results)]:
-        content.append(tag("p", f"This page has both times of {words.counted(len(errors), 'call')}"
-                           f". Simulated and measured are {statistics.median(errors):.0%} apart at "
-                           f"the median, and {max(errors):.0%} at most."))
+    """What holds for all tables is said once."""
+    said = {each.place: trust.sentences(each) for each in tables}
+    shared = [line for line in next(iter(said.values()), [])
+              if all(line in lines for lines in said.values())]
+    content: list[Content] = [tag("ul", *(tag("li", line) for line in shared))] * bool(shared)
+    for name, lines in said.items():
+        if own := [tag("li", line) for line in lines if line not in shared]:
+            content += [tag("p", tag("strong", name)), tag("ul", *own)]
+    both = [(run.time, time) for run, time in beside.pairs(results)]
+    if set(both) - {each for table in tables for each in trust.corrections(table)}:
+        content.append(tag("p", f"This page has both times of {words.counted(len(both), 'call')}. "
+                           + trust.agreement(both)))
     return content
 
 

@@ -122,7 +122,7 @@ def _add_times(rules: Sequence[Rule], runs: list[Run], into: Results) -> None:
 def _add_measured(facts: Facts, source: Record, timings: Sequence[Record], into: Results) -> None:
     """The measurements that corrected a table, on the curves that were simulated for them."""
     def runs(records: Sequence[Record], key: str) -> list[Run]:
-        return [Run(facts.plus(subject="simulated and measured", origin=""),
+        return [Run(facts.plus(subject="simulated and measured", origin="", library=""),
                     each.text("algorithm"), each.whole("ranks"), each.whole("bytes"),
                     each.number(key), is_measured=key == "measured_us") for each in records
                 if each.has(key) and each.text("collective") == facts.get("collective")
@@ -142,7 +142,8 @@ def read_table(table: Record, text: str, into: Results) -> None:
     source, library = table.record("source"), table.text("library", "")
     is_simulated = not source.has("measured") and (source.has("platform") or source.has("model"))
     origin = "corrected" if source.has("correction") else "simulated" * is_simulated
-    common = source.facts().plus(library=library, origin=origin)
+    common = source.facts().plus(library=library or "preload" * source.has("against"),
+                                 origin=origin)
     types: dict[tuple[str, int], str] = {}
     timings = grouped(table.records("timings"), lambda each: each.text("collective"))
     for collective, timed in timings.items():

@@ -118,9 +118,10 @@ def _time(run: Run) -> str:
     return words.time(run.time) + ends
 
 
-def times(results: Results) -> list[Content]:
-    groups = grouped(per_node.along_ppn_where_longest(results.runs + results.measured),
-                     lambda run: run.facts)
+def _curves(results: Results, with_measured: bool) -> list[Content]:
+    everything = per_node.along_ppn_where_longest(results.runs + results.measured)
+    groups = {facts: runs for facts, runs in grouped(everything, lambda run: run.facts).items()
+              if any(run.is_measured for run in runs) == with_measured}
     content: list[Content] = []
     for (facts, runs), title in zip(groups.items(), _titles(list(groups)) if groups else ()):
         along_ppn = bool(facts.get("job"))
@@ -152,14 +153,19 @@ def times(results: Results) -> list[Content]:
     return content
 
 
+def times(results: Results) -> list[Content]:
+    return _curves(results, with_measured=False)
+
+
 def measurements(results: Results) -> list[Content]:
-    both = beside.pairs(results)
-    return [folded(words.counted(len(both), "call"), table(
-        (">ranks", ">per node", ">size", "algorithm", ">simulated", ">measured", ">difference"),
+    both = sorted(beside.pairs(results), key=lambda pair: (pair[0].ranks, pair[0].size, pair[1]))
+    listed = folded(words.counted(len(both), "call"), table(
+        (">ranks", ">per node", ">size", "algorithm", ">simulated", ">measured",
+         ">measured over simulated"),
         ((f"{run.ranks:,}", run.facts.get("ppn"), words.exact_size(run.size),
           _named(run.algorithm), words.time(run.time), words.time(time),
-          f"{time / run.time - 1:+.0%}") for run, time in both)),
-        is_open=len(both) <= 24)] if both else []
+          words.factor(time / run.time)) for run, time in both)), is_open=len(both) <= 30)
+    return [*_curves(results, with_measured=True), *[listed] * bool(both)]
 
 
 def application(results: Results) -> list[Content]:
@@ -223,8 +229,8 @@ def untimed(results: Results) -> list[Content]:
                   ((*reason, f"{count:,}") for reason, count in reasons.items()))] * bool(reasons)
 
 
-SECTIONS = {"Decisions": decisions, "Loss of the library's choice": losses,
-            "Comparison": comparisons, "Times and crossovers": times,
-            "Measured beside simulated": measurements, "Traffic": traffic,
+SECTIONS = {"Decisions": decisions, "Measured beside simulated": measurements,
+            "Loss of the library's choice": losses, "Comparison": comparisons,
+            "Times and crossovers": times, "Traffic": traffic,
             "Critical paths": explanations, "Timelines": timelines, "Correctness": checks,
             "Cases without a time": untimed}

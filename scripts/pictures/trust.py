@@ -1,19 +1,23 @@
 """How far a table can be trusted, in sentences, from what its file says."""
 import statistics
+from collections.abc import Sequence
 
 from . import words
 from .facts import ENGINES
 from .record import Record
 
+# As in the warning of `collsim tune`.
+MOST_RATIO = 2
+
 
 def _basis(source: Record) -> list[str]:
     platform = source.facts().phrase("platform")
     if not platform:
-        return ["Its times were measured." if source.has("measured")
+        return ["The times were measured." if source.has("measured")
                 else "The file does not say where its rules come from."]
     engine = source.text("engine", "")
-    lines = [f"Its times were simulated on {platform}"
-             + f" ({ENGINES.get(engine, engine)})" * bool(engine) + "."]
+    lines = [f"The times were simulated on {platform}"
+             + f", by the {ENGINES.get(engine, engine)} engine" * bool(engine) + "."]
     if error := source.facts().get("collsim/validated-error"):
         lines[0] += f" That platform's median error against measurements was {error}%."
     elif not source.has("correction"):
@@ -22,16 +26,28 @@ def _basis(source: Record) -> list[str]:
     return lines
 
 
-def _correction(source: Record, rules: list[Record]) -> list[str]:
-    errors = [max(both) / min(both) - 1 for each in source.record("correction").records("times")
-              if min(both := (each.number("measured_us"), each.number("simulated_us")))]
-    if not errors:
+def agreement(both: Sequence[tuple[float, float]]) -> str:
+    ratios = [max(times) / min(times) for times in both]
+    median = statistics.median(ratios)
+    return (f"Simulated and measured times are {words.apart(median)} apart at the median, and "
+            f"{words.apart(max(ratios))} at most."
+            + " So the platform does not describe this machine: rely on measured rules only, or "
+            "fit a platform with collsim calibrate." * (median > MOST_RATIO))
+
+
+def corrections(table: Record) -> list[tuple[float, float]]:
+    """The simulated and the measured time of each call that has both."""
+    return [both for each in table.record("source").record("correction").records("times")
+            if min(both := (each.number("simulated_us"), each.number("measured_us")))]
+
+
+def _correction(table: Record, rules: list[Record]) -> list[str]:
+    if not (both := corrections(table)):
         return []
     measured = sum(rule.record("evidence").values.get("measured") is True for rule in rules)
-    return [f"{words.counted(len(errors), 'measurement')} corrected them. Simulated and measured "
-            f"times were {statistics.median(errors):.0%} apart at the median, and "
-            f"{max(errors):.0%} at most. Of its {words.counted(len(rules), 'rule')}, "
-            f"{measured:,} {'was' if measured == 1 else 'were'} measured."]
+    return [f"{words.counted(len(both), 'measurement')} corrected them. {agreement(both)}",
+            f"{measured:,} of {words.counted(len(rules), 'rule')} "
+            f"{'was' if measured == 1 else 'were'} measured, at one call or more."]
 
 
 def _worst_case(source: Record, rules: list[Record]) -> list[str]:
@@ -80,16 +96,16 @@ def _reach(table: Record, source: Record) -> list[str]:
         f"{words.listed(list(map(str, ppns)))} per node" * bool(ppns),
         " to ".join(dict.fromkeys(map(words.exact_size, between("bytes")))),
         f"the calls of {source.text('profile', '')}" * source.has("profile")]))
-    return [f"It was tuned for {reach}. Its gains say nothing of other calls."] * bool(reach) + [
+    return [f"The tuning covered {reach}. The gains say nothing of other calls."] * bool(reach) + [
         text for key, text in (
-            ("assume_commutative", "Its rules may give wrong results for an operation that is not "
+            ("assume_commutative", "The rules may give wrong results for an operation that is not "
              "commutative."),
-            ("assume_uniform_types", "Its rules may hang if the ranks of a call pass different "
+            ("assume_uniform_types", "The rules may hang if the ranks of a call pass different "
              "datatypes.")) if table.values.get(key) is True]
 
 
 def sentences(table: Record) -> list[str]:
     source = table.record("source")
     rules = [rule for row in table.records("rows") for rule in row.records("rules")]
-    return [*_basis(source), *_correction(source, rules), *_worst_case(source, rules),
+    return [*_basis(source), *_correction(table, rules), *_worst_case(source, rules),
             *_checks(source, rules), *_reach(table, source)]

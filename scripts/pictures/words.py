@@ -34,6 +34,11 @@ def factor(ratio: float) -> str:
     return f"{ratio:.2f}×" if 0.1 <= ratio < 10 else f"{number(ratio, 3 if ratio > 1 else 2)}×"
 
 
+def apart(ratio: float) -> str:
+    """A ratio of 1 or more: "23%", or "4.10×" from where a percentage would be hard to read."""
+    return f"{ratio - 1:.0%}" if ratio < 2 else factor(ratio)
+
+
 def span(first: int, last: int) -> str:
     return f"{first:,}" if first == last else f"{first:,}–{last:,}"
 

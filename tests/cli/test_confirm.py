@@ -2,6 +2,7 @@
 import csv
 import json
 from itertools import groupby
+from math import log
 from pathlib import Path
 
 import pytest
@@ -103,6 +104,29 @@ def test_a_residual_fades_and_its_uncertainty_grows(tune, simulated):
     assert by_size[-1]["simulated_us"] == simulated("ring", 4 * M)
 
 
+def test_the_uncertainty_grows_with_the_rank_count(tune, simulated):
+    table = tune("--algorithm", "ring", *measured(("ring", 4, K, 1.2 * simulated("ring", K, 4))),
+                 ranks="4..16", sizes="1K")
+    doubts = [timings(table, "ring", ranks)[K]["uncertainty_percent"] for ranks in (4, 5, 8, 16)]
+    assert doubts == sorted(set(doubts))
+
+
+@pytest.mark.parametrize("factor", [1 / 20, 1.8, 5, 1000])
+def test_a_machine_that_is_slower_throughout_keeps_its_rules(tune, simulated, crossbar, factor):
+    """The third algorithm is not measured, and must not seem to escape the factor."""
+    option = measured(*((name, 6, size, factor * simulated(name, size)) for size in (K, 32 * K, M)
+                        for name in ("ring", "recursive_doubling")))
+    table = tune(*THREE, *option)
+    assert choice(M)["algorithm"] == "ring"
+    assert timings(tune("--algorithm", "basic_linear", *option), "basic_linear")[M][
+        "time_us"] == pytest.approx(factor * simulated("basic_linear", M), rel=0.05)
+    assert timings(table, "ring")[2 * M]["time_us"] == pytest.approx(
+        factor * simulated("ring", 2 * M), rel=0.05 + 0.07 * abs(log(factor)))
+    said = collsim("tune", "allreduce", "--platform", crossbar, "--ranks", 6, "--size", "1M",
+                   *THREE, "--budget", "1G", *option, "-o", "table.json").stderr
+    assert (f"{max(factor, 1 / factor):.1f}x apart" in said) == (factor != 1.8)
+
+
 def test_rules_say_whether_they_were_measured(tune, simulated):
     def rules(table):
         return [rule for row in table["rows"] for rule in row["rules"]]
@@ -169,7 +193,7 @@ SETTLED = {size: (10, 30, 40) for size in (64, K, 16 * K, 256 * K, 4 * M, 64 * M
 @pytest.mark.parametrize("largest, closest", [(K, 64 * M), (4 * M, 64)])
 def test_the_largest_gain_and_the_closest_call_come_first(largest, closest):
     write_table({**SETTLED, largest: (10, 90, 40), closest: (10, 30, 10.1)})
-    planned = plan("--cases", 6)
+    planned = plan("--cases", 6, "--max-nodes", 2, "--max-ranks", 6)
     assert points(planned) == [(6, largest)] * 3 + [(6, closest)] * 3
     assert [row["algorithm"] for row in planned] == [
         "openmpi-4.1:ring", "default", "openmpi-4.1:basic_linear"] * 2
@@ -196,7 +220,8 @@ def test_a_profile_draws_the_picks_to_its_calls():
 
 @pytest.mark.parametrize("times, arguments, message", [
     ({}, [], "timings"), (SETTLED, ["--cases", 2], "3 or more"), (SETTLED, ["--cases", 0], "cases"),
-    (SETTLED, ["--max-ranks", 4], "--max-ranks"), (SETTLED, ["--type", "char"], "of that type")])
+    (SETTLED, ["--max-ranks", 4], "--max-ranks"), (SETTLED, ["--type", "char"], "of that type"),
+    (SETTLED, ["--max-nodes", 1], "--max-nodes")])
 def test_nothing_to_pick(times, arguments, message):
     write_table(times)
     assert message in refusal("confirm", "table.json", *arguments, "-o", "plan.csv")

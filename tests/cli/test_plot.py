@@ -193,10 +193,27 @@ def test_the_report_opens_with_what_to_deploy_the_gain_and_the_trust():
     places = [text.index(part) for part in (
         "What to deploy", "mpirun --mca", "Expected gain", "4.00×", "How far to trust it",
         "1 measurement corrected them", "20% apart", "off by 25%", "1.25× as fast", "Decisions",
-        "|8 KiB|rabenseifner|10 µs|20 µs|+100%")]
-    assert places == sorted(places) and "|8 B|recursive_doubling|5 µs|6 µs|+20%" in text
+        "|8 KiB|rabenseifner|10 µs|20 µs|2.00×")]
+    assert places == sorted(places) and "|8 B|recursive_doubling|5 µs|6 µs|1.20×" in text
+    assert "both times of 2 calls" in text and "does not describe" not in text
 
     for row in table["rows"]:
         row["rules"] = [{"min_bytes": 0, "algorithm": "default"}]
     text = Page(save("table.json", table)).text
     assert "Nothing of table.json" in text and "mpirun" not in text
+
+
+def test_two_tables_share_their_measurements_and_a_wrong_platform_is_called_so():
+    table = copy.deepcopy(TABLE)
+    table["source"]["correction"] = {"files": ["m.csv"], "times": [
+        {**run("recursive_doubling"), "type": "double", "measured_us": 35, "simulated_us": 5}]}
+    preload = {key: copy.deepcopy(value) for key, value in table.items() if key != "library"}
+    preload["source"]["against"] = {"library": "openmpi-4.1", "geometric_mean": 5, "largest": 9}
+    preload["timings"] = []
+    for row in preload["rows"]:
+        row["rules"] = [{"min_bytes": 0, "algorithm": "recursive_doubling"}]
+    page = Page(save("table.json", table), save("preload.json", preload))
+    for once in ("7.00× apart", "does not describe this machine", "|5 µs|35 µs|7.00×"):
+        assert page.text.count(once) == 1
+    assert ["preload" in title for title in re.findall('alt="Decision map(.*?)"', page.source)] == [
+        False, True]

@@ -135,6 +135,7 @@ def test_tune_ends_with_a_summary_in_a_terminal_only():
         for name in ("rules.json", "preload.json")]
     assert re.search(rf"^bcast .* {gains[0]:.2f}x +{gains[1]:.2f}x$", summary, re.MULTILINE)
     assert gains[1] > gains[0] and "COLLSIM_TABLE=preload.json" in summary
+    assert "collsim confirm rules.json -o plan.csv" in summary
     assert in_terminal(*tune, "--full") == collsim(*tune).stdout != summary
     assert "same file" in refusal(*tune[:-3], "new.json", "--preload", "./new.json")
 

@@ -14,8 +14,10 @@
 
 enum { DEFAULT_CASES = 30, MOST_CASES = 1000 };
 
+static const JobLimit any_job = {CASE_MAX_RANKS, CASE_MAX_RANKS};
+
 typedef struct {
-    char *output, *cases, *max_ranks, *profile, *type;
+    char *output, *cases, *max_ranks, *max_nodes, *profile, *type;
 } ConfirmOptions;
 
 static void add_options(ConfirmOptions *options, GOptionContext *context)
@@ -26,6 +28,8 @@ static void add_options(ConfirmOptions *options, GOptionContext *context)
                                      "How many measurements to pick (30)", "N"},
                                     {"max-ranks", 0, 0, G_OPTION_ARG_FILENAME, &options->max_ranks,
                                      "Measure on no more ranks than these", "N"},
+                                    {"max-nodes", 0, 0, G_OPTION_ARG_FILENAME, &options->max_nodes,
+                                     "Measure on no more nodes than these", "N"},
                                     {"profile", 0, 0, G_OPTION_ARG_FILENAME, &options->profile,
                                      "Weigh the table's points by an application's calls", "CSV"},
                                     {"type", 0, 0, G_OPTION_ARG_FILENAME, &options->type,
@@ -69,15 +73,16 @@ static GArray *read_points(const Table *table, const char *path, const ConfirmOp
                : NULL;
 }
 
-static gboolean explain_no_picks(const GArray *points, int max_ranks, GError **error)
+static gboolean explain_no_picks(const GArray *points, JobLimit largest, GError **error)
 {
-    g_autoptr(GArray) within_ranks = picks_make(points, 3, max_ranks);
-    g_autoptr(GArray) anywhere = picks_make(points, 3, CASE_MAX_RANKS);
-    if (within_ranks->len > 0)
+    g_autoptr(GArray) within = picks_make(points, 3, largest);
+    g_autoptr(GArray) anywhere = picks_make(points, 3, any_job);
+    if (within->len > 0)
         return fail_input(error,
                           "--cases is too small to hold a rule against another; give 3 or more");
     return anywhere->len > 0
-               ? fail_input(error, "--max-ranks leaves none of the table's open points")
+               ? fail_input(error,
+                            "--max-ranks or --max-nodes leaves none of the table's open points")
                : fail_input(error, "nothing is left to confirm: all the table's rules and their "
                                    "rivals were measured");
 }
@@ -112,11 +117,15 @@ static void print_next_steps(const GArray *picks, const Library *library, const 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
     ConfirmOptions options = {0};
-    int cases = DEFAULT_CASES, max_ranks = CASE_MAX_RANKS;
+    int cases = DEFAULT_CASES;
+    JobLimit largest = any_job;
     add_options(&options, context);
     if (!command_parse(context, argv, 1, 1, error) ||
         !command_number("--cases", options.cases, 1, MOST_CASES, &cases, error) ||
-        !command_number("--max-ranks", options.max_ranks, 2, CASE_MAX_RANKS, &max_ranks, error) ||
+        !command_number("--max-ranks", options.max_ranks, 2, CASE_MAX_RANKS, &largest.ranks,
+                        error) ||
+        !command_number("--max-nodes", options.max_nodes, 1, CASE_MAX_RANKS, &largest.nodes,
+                        error) ||
         (!options.output && !fail_input(error, "-o PLAN.csv is missing")) ||
         !command_check_output(options.output, error))
         return FALSE;
@@ -124,9 +133,9 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     g_autoptr(GArray) points = table ? read_points(table, (*argv)[0], &options, error) : NULL;
     if (!points)
         return FALSE;
-    g_autoptr(GArray) picks = picks_make(points, cases, max_ranks);
+    g_autoptr(GArray) picks = picks_make(points, cases, largest);
     if (picks->len == 0)
-        return explain_no_picks(points, max_ranks, error);
+        return explain_no_picks(points, largest, error);
     const Library *library = table->library ? library_find(table->library) : NULL;
     g_autoptr(JsonArray) rows = confirm_plan_rows(picks, library);
     g_autofree char *text = confirm_plan_csv(rows);

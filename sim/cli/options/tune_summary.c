@@ -78,6 +78,10 @@ static void print_files(const TuneResults *results)
                "  LD_PRELOAD=libcollsim-preload.so COLLSIM_TABLE=%s\n",
                preloaded, word);
     }
+    if (!results->table->measured)
+        printf("To pick the measurements that test it on the machine:\n"
+               "  collsim confirm %s -o plan.csv\n",
+               table);
     if (results->profile)
         puts("`collsim audit --profile ... --table ...` weighs a table's gains by the calls.");
     puts("--full prints every rule, and `collsim report` draws them.");

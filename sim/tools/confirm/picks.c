@@ -125,20 +125,21 @@ static double gain_at_stake(const Site *site)
            sqrt(MAX(variance, 0));
 }
 
-static gboolean is_open(const Site *site, int room, int max_ranks)
+static gboolean is_open(const Site *site, int room, JobLimit largest)
 {
     int length = next_visit(site).length;
+    const Case *call = &site->point->call;
     return length > 0 && length <= room && site->point->weight > 0 &&
-           site->point->call.ranks <= max_ranks;
+           call->ranks <= largest.ranks && (call->ranks - 1) / call->mapping.ppn < largest.nodes;
 }
 
-static Site *largest_gain(GArray *sites, int room, int max_ranks)
+static Site *largest_gain(GArray *sites, int room, JobLimit largest)
 {
     Site *best = NULL;
     double most = 0;
     for (guint i = 0; i < sites->len; i++) {
         Site *site = &g_array_index(sites, Site, i);
-        double stake = is_open(site, room, max_ranks) ? gain_at_stake(site) : 0;
+        double stake = is_open(site, room, largest) ? gain_at_stake(site) : 0;
         best = stake > most ? site : best;
         most = MAX(most, stake);
     }
@@ -146,12 +147,12 @@ static Site *largest_gain(GArray *sites, int room, int max_ranks)
 }
 
 /* A stale worth is too high, so only the leader's needs working out anew. */
-static Site *most_in_doubt(GArray *sites, int room, int max_ranks)
+static Site *most_in_doubt(GArray *sites, int room, JobLimit largest)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     for (guint i = 0; i < sites->len; i++) {
         Site *site = &g_array_index(sites, Site, i);
-        if (!is_open(site, room, max_ranks))
+        if (!is_open(site, room, largest))
             continue;
         if (isinf(site->worth))
             site->worth = visit_worth(site);
@@ -211,14 +212,14 @@ static GArray *sites_of(const GArray *points)
     return sites;
 }
 
-GArray *picks_make(const GArray *points, int limit, int max_ranks)
+GArray *picks_make(const GArray *points, int limit, JobLimit largest)
 {
     g_autoptr(GArray) sites = sites_of(points);
     GArray *picks = g_array_new(FALSE, FALSE, sizeof(Pick));
     for (int visits = 0;; visits++) {
         int room = limit - (int)picks->len;
-        Site *gain = visits % VISITS_FOR_ONE_GAIN ? NULL : largest_gain(sites, room, max_ranks);
-        Site *site = gain ? gain : most_in_doubt(sites, room, max_ranks);
+        Site *gain = visits % VISITS_FOR_ONE_GAIN ? NULL : largest_gain(sites, room, largest);
+        Site *site = gain ? gain : most_in_doubt(sites, room, largest);
         if (!site)
             return picks;
         pay_visit(site, gain ? PICK_LARGE_GAIN : PICK_IN_DOUBT, picks);

@@ -12,6 +12,11 @@ typedef struct {
     PickReason reason;
 } Pick;
 
-/* At most `limit` Picks, the most useful first, at points of some weight and of at most
- * `max_ranks`. A point gets its rule, its default and its runner-up, or what it lacks of them. */
-GArray *picks_make(const GArray *points, int limit, int max_ranks);
+/* The largest job that may be measured. */
+typedef struct {
+    int ranks, nodes;
+} JobLimit;
+
+/* At most `limit` Picks, the most useful first, at points of some weight within `largest`. A point
+ * gets its rule, its default and its runner-up, or what it lacks of them. */
+GArray *picks_make(const GArray *points, int limit, JobLimit largest);

@@ -12,6 +12,9 @@
 /* A dearer call is not simulated, so its time corrects no other. */
 static const double most_messages = 1e7;
 
+/* A calibrated platform's median error is less than this on every run of docs/validation.md. */
+static const double most_factor = 2;
+
 typedef struct {
     Case call; /* its algorithm is what ran */
     gboolean by_default;
@@ -136,6 +139,25 @@ static gboolean learn(CollectiveTimes *of, Pool *pool, guint *lacking, GError **
     return replies != NULL;
 }
 
+static void note_distance(const Corrections *corrections)
+{
+    g_autoptr(GArray) factors = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = 0; i < COLL_N_COLLECTIVES; i++) {
+        for (guint j = 0; j < corrections->of[i].times->len; j++) {
+            const MeasuredTime *time = corrections->of[i].times->pdata[j];
+            if (time->simulated_us == 0)
+                continue;
+            double factor = exp(fabs(log(time->measured_us / time->simulated_us)));
+            g_array_append_val(factors, factor);
+        }
+    }
+    double median = factors->len ? gsl_stats_median((double *)factors->data, 1, factors->len) : 1;
+    if (median > most_factor)
+        note("warning: measured and simulated times are %.1fx apart at the median, so the platform "
+             "does not describe this machine; `collsim calibrate` fits one that does",
+             median);
+}
+
 Corrections *corrections_new(const GArray *measured, Pool *pool, const Library *library,
                              double uncertainty, GError **error)
 {
@@ -160,6 +182,7 @@ Corrections *corrections_new(const GArray *measured, Pool *pool, const Library *
         note("note: %u measured calls cannot be simulated or are too dear, so their times correct "
              "no others",
              lacking);
+    note_distance(corrections);
     return g_steal_pointer(&corrections);
 }
 
