@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Repeats the figures of docs/validation.md on measurements that correct a simulation.
 
-    validate_corrections.py MEASUREMENTS -o FOLDER [--seeds 5] [--platform XML] [-- OPTIONS]
+    validate_corrections.py MEASUREMENTS -o FOLDER [--seeds 20] [--platform XML] [-- OPTIONS]
 
 Tunes Summit for 512 ranks from its rows up to 64, and scores the table's choices on its rows at
 512. Then adds 30 of those, as `collsim confirm` picks them or at random. Without --platform, the

@@ -161,6 +161,24 @@ def test_a_benchmarks_times_are_held_against_its_own_loop(tune, crossbar, simula
     assert "measured_us" not in table["timings"][1]
 
 
+def test_a_mean_over_the_ranks_does_not_hide_what_wins_below_the_eager_limit(crossbar):
+    """The senders of a linear gather return at once until they have to wait for the root."""
+    sizes, names = [K << step for step in range(11)], ("basic_linear", "binomial")
+    Path("times.csv").write_text("collective,algorithm,ranks,bytes,time_us,method\n" + "".join(
+        f"gather,{name},16,{size},1,osu\n" for size in sizes for name in names))
+    times = {(row["algorithm"], row["bytes"]): row["time_us"]
+             for row in rows("validate", "times.csv", "--platform", crossbar, "--engine", "flow")}
+    Path("times.csv").write_text("collective,algorithm,ranks,bytes,time_us,method\n"
+                                 f"gather,binomial,16,{M},{times['binomial', M]},osu\n")
+    collsim("tune", "gather", "--platform", crossbar, "--ranks", 16, "--size", "1K..1M", "--budget",
+            "1G", "--algorithm", ",".join(names), "--default-parameters", "--uncertainty", 0,
+            "--measured", "times.csv", "-o", "table.json")
+    fastest = [min(names, key=lambda name: times[name, size]) for size in sizes]
+    assert set(fastest) == set(names)
+    assert [row["algorithm"] for row in rows("select", "table.json", "gather", "--ranks", 16,
+                                             "--size", "1K..1M")] == fastest
+
+
 @pytest.mark.parametrize("times, header, message", [
     ([("ring", 6, K, 9, "osu"), ("ring", 6, M, 99, "imb")], "method", "times.csv:3"),
     ([("default:mpich-4.0", 6, K, 9, 1)], "ppn", "--library is openmpi-4.1"),

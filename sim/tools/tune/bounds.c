@@ -7,16 +7,21 @@ static const double handshake_allowance = 1.1;
 /* A closed form knows one kind of link, so a run this cheap does not rely on it. */
 enum { FEW_MESSAGES = 100 };
 
+/* Where ranks finish far apart, their mean time lies far below the closed form. It also jumps at
+ * the eager limit, from where the senders wait for the root. */
+static gboolean is_mean_of_unlike_ranks(const TuneTrial *trial)
+{
+    const CollCollectiveInfo *info = &coll_collectives[trial->call.collective];
+    return trial->call.loop.method == METHOD_OSU &&
+           (info->rooted || info->prefix != COLL_NO_PREFIX);
+}
+
 double bounds_least(const TimingGrid *grid, const Point *point, int candidate)
 {
     const TuneTrial *trial = point->cells[candidate].trial;
     if (trial->settled)
         return trial->time_us;
-    /* Where ranks finish far apart, their mean time lies far below the closed form. */
-    const CollCollectiveInfo *info = &coll_collectives[trial->call.collective];
-    gboolean is_mean =
-        trial->call.loop.method == METHOD_OSU && (info->rooted || info->prefix != COLL_NO_PREFIX);
-    gboolean has_formula = trial->messages > FEW_MESSAGES && !is_mean;
+    gboolean has_formula = trial->messages > FEW_MESSAGES && !is_mean_of_unlike_ranks(trial);
     return MAX(trial->least_us, has_formula ? trial->formula_us * grid->trust[candidate] : 0);
 }
 
@@ -62,7 +67,8 @@ void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
         learn_trust(grid, candidate, trial);
     for (int at = 0; at < (int)grid->points->len; at++) {
         TuneTrial *other = grid_point(grid, at)->cells[candidate].trial;
-        if (!other || other->call.algorithm != trial->call.algorithm)
+        if (!other || other->call.algorithm != trial->call.algorithm ||
+            (other->call.count < point->count && is_mean_of_unlike_ranks(trial)))
             continue;
         double share = other->call.count >= point->count
                            ? 1
