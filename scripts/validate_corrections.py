@@ -77,7 +77,7 @@ class Study:
         return next((row for row in self.scored
                      if cell_of(row) == cell and row["algorithm"] == bare(algorithm)), None)
 
-    def losses(self, path: Path) -> Losses:
+    def losses(self, path: Path, instead: str = "") -> Losses:
         """The choice's measured time over the best. One that was not measured is left out."""
         table, losses = json.loads(path.read_text()), {}
         for cell in sorted({cell_of(row) for row in self.scored}):
@@ -85,18 +85,18 @@ class Study:
             row, = (row for row in table["rows"] if row["collective"] == cell[0]
                     and row["min_ranks"] <= ranks <= row["max_ranks"])
             rule = [rule for rule in row["rules"] if rule["min_bytes"] <= cell[1]][-1]
-            if chosen := self.measurement(table, cell, rule["algorithm"]):
+            if chosen := self.measurement(table, cell, instead or rule["algorithm"]):
                 losses[cell] = float(chosen["time_us"]) / min(
                     float(row["time_us"]) for row in self.scored if cell_of(row) == cell)
         return losses
 
     def confirm(self, path: Path) -> list[Row]:
-        """A planned row that Summit's measurements lack is lost."""
+        """The first rows of a longer plan, as Summit's measurements lack some that it asks for."""
         table = json.loads(path.read_text())
-        plan = validate.collsim("confirm", str(path), "--cases", str(CASES),
+        plan = validate.collsim("confirm", str(path), "--cases", str(2 * CASES),
                                 "-o", str(self.folder / "plan.csv"))
         found = [self.measurement(table, cell_of(row), row["algorithm"]) for row in plan]
-        return [row for row in self.scored if row in found]
+        return [row for at, row in enumerate(found) if row and row not in found[:at]][:CASES]
 
 
 def mean(losses: Losses, cells: set[Cell]) -> float:
@@ -133,7 +133,7 @@ def main(words: list[str]) -> None:
     parser.add_argument("measurements", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--platform", type=Path)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--ranks", type=int, default=512, choices=(64, 512),
                         help="the rows to score, from those of fewer ranks")
     options = parser.parse_args(words[:end])
@@ -149,6 +149,11 @@ def main(words: list[str]) -> None:
     losses = study.losses(first)
     print(f"from the rows below {options.ranks} ranks: {mean(losses, set(losses)):.3f} over "
           f"{len(losses)} of {len({cell_of(row) for row in study.scored})} cells", flush=True)
+    default = study.losses(first, "default")
+    print(f"the library's default: {mean(default, set(default)):.3f} over {len(default)} cells")
+    for collective in sorted({name for name, _ in losses}):
+        own = {cell for cell in losses if cell[0] == collective}
+        print(f"  {collective}: {mean(losses, own):.3f} over {len(own)} cells")
     compare_picks(study, known, first, options.seeds)
 
 
