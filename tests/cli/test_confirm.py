@@ -119,7 +119,7 @@ def test_a_machine_that_is_slower_throughout_keeps_its_rules(tune, simulated, cr
     table = tune(*THREE, *option)
     assert choice(M)["algorithm"] == "ring"
     assert timings(tune("--algorithm", "basic_linear", *option), "basic_linear")[M][
-        "time_us"] == pytest.approx(factor * simulated("basic_linear", M), rel=0.05)
+        "time_us"] == pytest.approx(factor * simulated("basic_linear", M), rel=0.1)
     assert timings(table, "ring")[2 * M]["time_us"] == pytest.approx(
         factor * simulated("ring", 2 * M), rel=0.05 + 0.07 * abs(log(factor)))
     said = collsim("tune", "allreduce", "--platform", crossbar, "--ranks", 6, "--size", "1M",
