@@ -293,8 +293,8 @@ def test_a_table_has_a_map_and_a_headline_for_each_ppn():
     results = read(table)
     results.tables.clear()
     page = report.page(results, "", "")
-    assert ("2.45×</b>simulated mean gain of the tuned rules over the default of openmpi-4.1; up to "
-            "3.00× (allreduce, lab, 1 and 4 per node)") in page
+    assert ("2.45×</b>simulated mean gain of the tuned rules over the default of openmpi-4.1; "
+            "up to 3.00× (allreduce, lab, 1 and 4 per node)") in page
     assert "<td>2.00×, up to 2.00×</td><td>3.00×, up to 3.00×</td>" in page
     assert page.count('alt="Decision map') == 2
     assert "1.25× as fast as the default; 1.50× expected" in page
