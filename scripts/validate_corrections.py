@@ -3,9 +3,10 @@
 
     validate_corrections.py MEASUREMENTS -o FOLDER [--seeds 20] [--platform XML] [-- OPTIONS]
 
-Tunes Summit for 512 ranks from its rows up to 64, and scores the table's choices on its rows at
-512. Then adds 30 of those, as `collsim confirm` picks them or at random. Without --platform, the
-platform is calibrated on the rows up to 64 ranks. Words after -- go to `collsim tune`.
+Tunes Summit for 512 ranks from its rows up to 64, and scores the choices on its rows at 512, for
+the preload's table and for Open MPI's rules. Then adds 30 of those rows, as `collsim confirm` picks
+them or at random. Without --platform, the platform is calibrated on the rows up to 64 ranks. Words
+after -- go to `collsim tune`.
 """
 import argparse
 import csv
@@ -23,6 +24,7 @@ from validate import Row
 from validate_machines import LIBRARY
 
 CASES = 30
+OUTPUTS = {"preload": "--preload", "rules": "-o"}
 # Open MPI's algorithms as they were measured, whichever calls they are safe for.
 SPACE = (*LIBRARY, "--default-parameters", "--assume-commutative", "--assume-uniform-types")
 
@@ -53,21 +55,25 @@ class Study:
                 "--size", f"{min(sizes)}..{max(sizes)}",
                 "--algorithm", ",".join(sorted({row["algorithm"] for row in own}))]
 
-    def tune(self, name: str, known: Sequence[Row]) -> Path:
-        """One table, joined from a run for each collective."""
-        path, tables = self.folder / f"{name}.json", []
+    def tune(self, name: str, known: Sequence[Row]) -> dict[str, Path]:
+        """Each kind of table, joined from a run for each collective."""
+        paths = {kind: self.folder / f"{name}-{kind}.json" for kind in OUTPUTS}
+        parts: dict[str, list[Row]] = {kind: [] for kind in OUTPUTS}
         for collective in sorted({row["collective"] for row in self.scored}):
             measured = validate_machines.write(
                 self.folder / "known.csv",
                 [row for row in known if row["collective"] == collective])
             validate.collsim("tune", collective, "--platform", str(self.platform), *SPACE,
                              *self.scope(collective), "--measured", measured, *self.for_tune,
-                             "-o", str(path))
-            tables.append(json.loads(path.read_text()))
-        joined = {key: [each for table in tables for each in table[key]]
-                  for key in ("rows", "timings")}
-        path.write_text(json.dumps({**tables[0], **joined}))
-        return path
+                             *(word for kind, option in OUTPUTS.items()
+                               for word in (option, str(paths[kind]))))
+            for kind, path in paths.items():
+                parts[kind].append(json.loads(path.read_text()))
+        for kind, tables in parts.items():
+            joined = {key: [each for table in tables for each in table[key]]
+                      for key in ("rows", "timings")}
+            paths[kind].write_text(json.dumps({**tables[0], **joined}))
+        return paths
 
     def measurement(self, table: Row, cell: Cell, algorithm: str) -> Row | None:
         """The default was not measured itself, so the algorithm that it runs stands for it."""
@@ -103,27 +109,37 @@ def mean(losses: Losses, cells: set[Cell]) -> float:
     return statistics.geometric_mean(losses[cell] for cell in cells)
 
 
-def compare_picks(study: Study, known: list[Row], first: Path, seeds: int) -> None:
-    """Two tables are scored on the same cells: those in which neither was given a row."""
-    picked = study.confirm(first)
-    before, ours = study.losses(first), study.losses(study.tune("confirmed", known + picked))
-    rest = set(ours) & set(before) - {cell_of(row) for row in picked}
-    print(f"with {len(picked)} rows that confirm picked: {mean(ours, set(ours)):.3f} over all "
-          f"{len(ours)} cells; {mean(ours, rest):.3f} over the other {len(rest)}, which had "
-          f"{mean(before, rest):.3f}", flush=True)
-    pairs = []
+def describe(kind: str, losses: Losses) -> None:
+    by_collective = ", ".join(
+        f"{name} {mean(losses, {cell for cell in losses if cell[0] == name}):.3f}"
+        for name in sorted({name for name, _ in losses}))
+    print(f"{kind}: {mean(losses, set(losses)):.3f} over {len(losses)} cells ({by_collective})",
+          flush=True)
+
+
+def compare_picks(study: Study, known: list[Row], first: dict[str, Path], seeds: int) -> None:
+    """Tables are scored on the same cells: those in which none of them was given a row."""
+    before = {kind: study.losses(path) for kind, path in first.items()}
+    ours, rest = {}, {}
+    for kind, path in first.items():
+        picked = study.confirm(path)
+        ours[kind] = study.losses(study.tune(f"confirmed-{kind}", known + picked)[kind])
+        rest[kind] = set(ours[kind]) & set(before[kind]) - {cell_of(row) for row in picked}
+        describe(f"{kind}, with {len(picked)} rows that confirm picked", ours[kind])
+    scores: dict[str, list[list[float]]] = {kind: [] for kind in first}
     for seed in range(seeds):
         drawn = random.Random(seed).sample(study.scored, CASES)
-        theirs = study.losses(study.tune(f"random-{seed}", known + drawn))
-        common = rest & set(theirs) - {cell_of(row) for row in drawn}
-        pairs.append((mean(ours, common), mean(theirs, common)))
-        print(f"with {CASES} random rows, seed {seed}: {mean(theirs, set(theirs)):.3f} over all "
-              f"{len(theirs)} cells; {pairs[-1][1]:.3f} over the {len(common)} that neither "
-              f"touched, where confirm has {pairs[-1][0]:.3f}", flush=True)
-    if pairs:
-        confirmed, by_chance = map(statistics.geometric_mean, zip(*pairs))
-        print(f"on the rest: confirm {confirmed:.3f}, random {by_chance:.3f}; confirm is better "
-              f"with {sum(one < other for one, other in pairs)} of {seeds} seeds")
+        for kind, path in study.tune("random", known + drawn).items():
+            theirs = study.losses(path)
+            common = rest[kind] & set(theirs) - {cell_of(row) for row in drawn}
+            scores[kind].append([*(mean(each[kind], common) for each in (before, ours)),
+                                 mean(theirs, common), mean(theirs, set(theirs))])
+            neither, confirmed, by_chance, in_all = map(statistics.geometric_mean,
+                                                        zip(*scores[kind]))
+            wins = sum(score[1] < score[2] for score in scores[kind])
+            print(f"{kind}, {seed + 1} seeds: on the rest {neither:.3f} before, {confirmed:.3f} "
+                  f"with confirm's rows and {by_chance:.3f} with random ones ({in_all:.3f} on all "
+                  f"cells); confirm is better with {wins}", flush=True)
 
 
 def main(words: list[str]) -> None:
@@ -146,14 +162,10 @@ def main(words: list[str]) -> None:
     if not options.platform:
         validate_machines.calibrate(summit, options.measurements, known, study.platform, [])
     first = study.tune("corrected", known)
-    losses = study.losses(first)
-    print(f"from the rows below {options.ranks} ranks: {mean(losses, set(losses)):.3f} over "
-          f"{len(losses)} of {len({cell_of(row) for row in study.scored})} cells", flush=True)
-    default = study.losses(first, "default")
-    print(f"the library's default: {mean(default, set(default)):.3f} over {len(default)} cells")
-    for collective in sorted({name for name, _ in losses}):
-        own = {cell for cell in losses if cell[0] == collective}
-        print(f"  {collective}: {mean(losses, own):.3f} over {len(own)} cells")
+    print(f"{len({cell_of(row) for row in study.scored})} cells at {options.ranks} ranks")
+    describe("the library's default", study.losses(first["rules"], "default"))
+    for kind, path in first.items():
+        describe(kind, study.losses(path))
     compare_picks(study, known, first, options.seeds)
 
 
