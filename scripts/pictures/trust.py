@@ -74,6 +74,10 @@ def _checks(source: Record, rules: list[Record]) -> list[str]:
             (sum(each.has("unmeasured") for each in evidence), "Reaching beyond the measurements")):
         if count:
             lines.append(f"{text}: {count:,} of {words.counted(len(rules), 'rule')}.")
+    against = source.record("against")
+    if lost := against.whole("measured_losses", default=0):
+        lines.append(f"At {words.counted(lost, 'measured call')} the default of "
+                     f"{against.text('library')} beats the preload.")
     if checks := source.records("on_smpi"):
         held = sum(each.values.get("agrees") is True for each in checks)
         lines.append(f"On SMPI, a second engine, {held} of {len(checks)} sampled rules held "

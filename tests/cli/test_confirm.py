@@ -151,6 +151,24 @@ def test_the_default_is_measured_apart_from_what_it_is_said_to_run(tune):
         assert timings(table, "default")[M]["measured_us"] == pytest.approx(real)
 
 
+def test_the_preloads_table_is_held_against_the_default_too(tune, simulated):
+    said = []
+
+    def listen(*arguments):
+        said.append(collsim(*arguments).stderr)
+
+    both = (*LIBRARY, "--algorithm", "ring,basic_linear", "--preload", "preload.json")
+    tune(*both, sizes="1M")
+    assert [(row["algorithm"], row["role"]) for row in plan(table="preload.json")] == [
+        ("ring", "rule"), ("default", "default"), ("basic_linear", "runner-up")]
+    ring = simulated("ring", M)
+    for default in (1.2 * ring, 0.8 * ring):
+        tune(*both, *measured(("ring", 6, M, ring), ("default", 6, M, default)), sizes="1M",
+             command=listen)
+    assert ["at 1 measured call the library's default beats" in each for each in said] == [
+        False, True]
+
+
 def test_a_benchmarks_times_are_held_against_its_own_loop(tune, crossbar, simulated):
     option = measured(("basic_linear", 6, M, 900, "osu"), ("basic_linear", 6, 2 * M, 1800, "osu"),
                       header="algorithm,ranks,bytes,time_us,method")

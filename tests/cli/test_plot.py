@@ -208,12 +208,14 @@ def test_two_tables_share_their_measurements_and_a_wrong_platform_is_called_so()
     table["source"]["correction"] = {"files": ["m.csv"], "times": [
         {**run("recursive_doubling"), "type": "double", "measured_us": 35, "simulated_us": 5}]}
     preload = {key: copy.deepcopy(value) for key, value in table.items() if key != "library"}
-    preload["source"]["against"] = {"library": "openmpi-4.1", "geometric_mean": 5, "largest": 9}
+    preload["source"]["against"] = {"library": "openmpi-4.1", "geometric_mean": 5, "largest": 9,
+                                    "measured_losses": 2}
     preload["timings"] = []
     for row in preload["rows"]:
         row["rules"] = [{"min_bytes": 0, "algorithm": "recursive_doubling"}]
     page = Page(save("table.json", table), save("preload.json", preload))
-    for once in ("7.00× apart", "does not describe this machine", "|5 µs|35 µs|7.00×"):
+    for once in ("7.00× apart", "does not describe this machine", "|5 µs|35 µs|7.00×",
+                 "At 2 measured calls the default"):
         assert page.text.count(once) == 1
     assert ["preload" in title for title in re.findall('alt="Decision map(.*?)"', page.source)] == [
         False, True]

@@ -94,7 +94,7 @@ static void note_limits(const Table *table, guint picked, int wanted)
     if ((int)picked < wanted)
         note("note: the plan has %u of the %d cases, as no further comparison is open or fits",
              picked, wanted);
-    if (!table->library)
+    if (!compared_library(table))
         note("note: the table was tuned without --library, so no default is measured");
     if (placement && !g_str_equal(placement, placement_names[PLACEMENT_BLOCK]))
         note("warning: collsim-bench measures a plan in block placement, and the table's is not");
@@ -136,8 +136,9 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     g_autoptr(GArray) picks = picks_make(points, cases, largest);
     if (picks->len == 0)
         return explain_no_picks(points, largest, error);
-    const Library *library = table->library ? library_find(table->library) : NULL;
-    g_autoptr(JsonArray) rows = confirm_plan_rows(picks, library);
+    const char *compared = compared_library(table);
+    const Library *library = compared ? library_find(compared) : NULL;
+    g_autoptr(JsonArray) rows = confirm_plan_rows(picks, table->library ? library : NULL);
     g_autofree char *text = confirm_plan_csv(rows);
     if (!files_write(options.output, text, -1, error) ||
         !output_rows(rows, confirm_plan_columns, error))

@@ -376,6 +376,11 @@ static Table *tune_for_preload(const Tuning *tuning, const GArray *subjects,
     if (!tune_run(&options, subjects, table, error))
         return NULL;
     table_gain_record(for_library, table);
+    int losses = table_gain(for_library, table, NULL).measured_losses;
+    if (losses > 0)
+        note("warning: at %d measured call%s the library's default beats the rule of %s, which "
+             "cannot leave a call to the library",
+             losses, losses == 1 ? "" : "s", tuning->preload);
     return table_save(table, tuning->preload, error) ? g_steal_pointer(&table) : NULL;
 }
 

@@ -42,6 +42,12 @@ static gboolean is_default(const char *algorithm)
     return g_str_equal(algorithm, TABLE_LIBRARY_DEFAULT);
 }
 
+const char *compared_library(const Table *table)
+{
+    JsonObject *against = json_need_object(table->source, "against", NULL);
+    return table->library || !against ? table->library : json_need_string(against, "library", NULL);
+}
+
 /* An early table also holds the times of an engine that only steered the search. */
 static gboolean decided(const Table *table, const char *engine)
 {
@@ -54,19 +60,23 @@ static gboolean read_timing(const Table *table, JsonObject *object, Timing *timi
 {
     Case *call = &timing->call;
     gint64 ranks = 0, ppn = 1;
-    const char *name = json_object_get_string_member(object, "algorithm");
-    const char *engine = json_object_get_string_member(object, "engine");
+    double time_us = 0;
+    const char *collective = json_need_string(object, "collective", NULL);
+    const char *name = json_need_string(object, "algorithm", NULL);
+    const char *engine = json_need_string(object, "engine", NULL);
+    const char *type = json_need_string(object, "type", NULL);
     const char *runs = json_need_string(object, "runs", NULL);
-    if (!case_parse_collective(json_object_get_string_member(object, "collective"),
-                               &call->collective, NULL) ||
-        !case_parse_type(json_object_get_string_member(object, "type"), &call->type, NULL) ||
+    if (!collective || !name || !engine || !type ||
+        !case_parse_collective(collective, &call->collective, NULL) ||
+        !case_parse_type(type, &call->type, NULL) ||
+        !json_need_number(object, "time_us", 0, G_MAXDOUBLE, &time_us, NULL) ||
         !json_need_int(object, "ranks", 2, CASE_MAX_RANKS, &ranks, NULL) ||
         !json_need_int(object, "count", 0, G_MAXINT, &call->count, NULL) || !decided(table, engine))
         return FALSE;
     call->algorithm = is_default(name) ? g_intern_string(name)
                                        : case_canonical_algorithm(call->collective, name, NULL);
     runs = runs ? case_canonical_algorithm(call->collective, runs, NULL) : call->algorithm;
-    if (!call->algorithm || !runs || (is_default(name) && !table->library))
+    if (!call->algorithm || !runs || (is_default(name) && !compared_library(table)))
         return FALSE;
     json_need_int(object, "ppn", 1, CASE_MAX_RANKS, &ppn, NULL);
     call->ranks = (int)ranks;
@@ -77,7 +87,7 @@ static gboolean read_timing(const Table *table, JsonObject *object, Timing *timi
     timing->contender = (Contender){
         call->algorithm,
         residual_site(runs, is_default(name), call->ranks, call->mapping.ppn, case_bytes(call)),
-        json_object_get_double_member(object, "time_us"), residual_deviation(percent / 100),
+        time_us, residual_deviation(percent / 100),
         json_object_has_member(object, "measured_us") || g_str_equal(engine, "measured")};
     return timing->contender.time_us > 0;
 }
@@ -86,9 +96,15 @@ static GArray *read_timings(const Table *table, const CaseType *type)
 {
     GArray *timings = g_array_new(FALSE, FALSE, sizeof(Timing));
     int element_bytes[COLL_N_COLLECTIVES] = {0};
-    for (guint i = 0; i < json_array_get_length(table->timings); i++) {
+    JsonObject *against = json_need_object(table->source, "against", NULL);
+    JsonArray *of_default = against ? json_need_array(against, "timings", NULL) : NULL;
+    guint own = json_array_get_length(table->timings);
+    for (guint i = 0; i < own + (of_default ? json_array_get_length(of_default) : 0); i++) {
+        JsonNode *node = i < own ? json_array_get_element(table->timings, i)
+                                 : json_array_get_element(of_default, i - own);
         Timing timing = {0};
-        if (!read_timing(table, json_array_get_object_element(table->timings, i), &timing))
+        if (!JSON_NODE_HOLDS_OBJECT(node) ||
+            !read_timing(table, json_node_get_object(node), &timing))
             continue;
         int *wanted = &element_bytes[timing.call.collective];
         gboolean is_sized = coll_collectives[timing.call.collective].has_data;

@@ -25,6 +25,9 @@ typedef struct {
     gboolean leaves_default;
 } SampledPoint;
 
+/* The library that the table was tuned for, or that a preload's was held against; or NULL. */
+const char *compared_library(const Table *table);
+
 /* The SampledPoints that have a rival or a default, by collective, ppn, ranks and size. They are of
  * `type`, or if that is NULL of each collective's first. */
 GArray *sampled_points(const Table *table, const CaseType *type);

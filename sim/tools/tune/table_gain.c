@@ -68,6 +68,7 @@ TableGain table_gain(const Table *with_default, const Table *table, const char *
             continue;
         double ratio = time_ratio(time_of(timing), time_of(rival));
         log_sum += log(ratio);
+        gain.measured_losses += ratio < 1 && json_object_has_member(timing, "measured_us");
         if (gain.points++ == 0 || ratio > gain.largest) {
             gain.largest = ratio;
             gain.ranks = (int)whole_of(timing, "ranks");
@@ -76,6 +77,17 @@ TableGain table_gain(const Table *with_default, const Table *table, const char *
     }
     gain.mean = gain.points ? exp(log_sum / gain.points) : 1;
     return gain;
+}
+
+static JsonArray *default_timings(const Table *table)
+{
+    JsonArray *found = json_array_new();
+    for (guint i = 0; i < json_array_get_length(table->timings); i++) {
+        JsonObject *timing = json_array_get_object_element(table->timings, i);
+        if (g_str_equal(text_of(timing, "algorithm"), TABLE_LIBRARY_DEFAULT))
+            json_array_add_object_element(found, json_object_ref(timing));
+    }
+    return found;
 }
 
 void table_gain_record(const Table *with_default, Table *table)
@@ -88,5 +100,7 @@ void table_gain_record(const Table *with_default, Table *table)
     json_object_set_int_member(against, "points", gain.points);
     json_object_set_double_member(against, "geometric_mean", gain.mean);
     json_object_set_double_member(against, "largest", gain.largest);
+    json_object_set_int_member(against, "measured_losses", gain.measured_losses);
+    json_object_set_array_member(against, "timings", default_timings(with_default));
     json_object_set_object_member(table->source, "against", against);
 }
