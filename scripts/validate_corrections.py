@@ -72,6 +72,8 @@ class Study:
         for kind, tables in parts.items():
             joined = {key: [each for table in tables for each in table[key]]
                       for key in ("rows", "timings")}
+            # Summit's rows have no default to hold a preload against.
+            tables[0]["source"].pop("against", None)
             paths[kind].write_text(json.dumps({**tables[0], **joined}))
         return paths
 
