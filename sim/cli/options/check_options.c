@@ -21,7 +21,9 @@ static void add_sweep_options(CheckOptions *options, GOptionContext *context)
         {"ignored", 0, 0, text, &given[CIRCUMSTANCE_IGNORED],
          "Arguments that MPI ignores: plain, null or nonsense (all)", "LIST"},
         {"calls", 0, 0, text, &given[CIRCUMSTANCE_CALLS],
-         "single, or two in a row: repeated or varied (all)", "LIST"},
+         "single, or two in a row: repeated or varied (all, but varied only if counts and roots "
+         "are swept)",
+         "LIST"},
         {"comm", 0, 0, text, &given[CIRCUMSTANCE_COMM], "world or other (both)", "LIST"},
         {"max-size", 0, 0, text, &options->max_size, "Add no large count above this size", "SIZE"},
         {"message-budget", 0, 0, text, &options->message_budget,
@@ -109,6 +111,9 @@ static gboolean read_variations(const CheckOptions *options, Plan *plan, GError 
     for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++) {
         gboolean is_fixed = plan->plain || (which == CIRCUMSTANCE_LAYOUTS && options->sweep.type);
         plan->circumstances[which] = is_fixed ? 1 : ~0U;
+        /* The first of two varied calls would have a count and a root that were not asked for. */
+        if (which == CIRCUMSTANCE_CALLS && (plan->counts || options->roots))
+            plan->circumstances[which] &= ~(1U << CALLS_VARIED);
         if (options->circumstances[which] &&
             !read_circumstance(options->circumstances[which], which, plan, error))
             return FALSE;

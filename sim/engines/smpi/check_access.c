@@ -1,5 +1,6 @@
 #include "sim/engines/smpi/check_access.h"
 
+#include <simgrid/engine.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "sim/engines/smpi/check_report.h"
 #include "sim/engines/smpi/footprint.h"
 #include "sim/findings/mix.h"
+#include "sim/findings/tags.h"
 
 /* A pending request's hold on its buffer. */
 typedef struct Claim {
@@ -21,15 +23,46 @@ typedef struct Claim {
     const char *touch_verb, *touch_mark;
 } Claim;
 
+/* A rank's latest call of the algorithm. */
+typedef struct {
+    ReadOnly input;
+    double entered_at;
+    gboolean has_posted;
+} RankCall;
+
+static RankCall *calls;
+static const Case *checked;
+
 static const void *stack_top(void)
 {
     const SimulatedRank *self = simulation_self();
     return self ? self->stack_top : NULL;
 }
 
-void check_access_enter(const void *top)
+void check_access_enter(const void *top, ReadOnly input)
 {
     simulation_self()->stack_top = top;
+    calls[simulation_self()->rank] = (RankCall){input, simgrid_get_clock(), FALSE};
+}
+
+void check_access_leave(void)
+{
+    simulation_self()->stack_top = NULL;
+}
+
+/* SMPI's own collectives post nothing here, but they take time. */
+gboolean check_access_has_communicated(void)
+{
+    const RankCall *call = &calls[simulation_self()->rank];
+    return call->has_posted || simgrid_get_clock() > call->entered_at;
+}
+
+/* The name of the rank's input, if the bytes reach into it; else NULL. */
+static const char *input_at(int rank, const void *address, gint64 bytes)
+{
+    const ReadOnly *input = &calls[rank].input;
+    gint64 offset = (gint64)((guintptr)address - (guintptr)input->start);
+    return bytes > 0 && offset < input->bytes && offset > -bytes ? input->name : NULL;
 }
 
 const char *check_access_origin(const Operation *operation)
@@ -91,6 +124,9 @@ static void check_bytes(const char *verb, const void *address, gint64 bytes, gbo
 {
     require_bounds(verb, address, bytes);
     check_claims(verb, address, bytes, writes, NULL);
+    const char *input = writes ? input_at(simulation_self()->rank, address, bytes) : NULL;
+    if (input)
+        CHECK_FIND(FAULT_INPUT_MODIFIED, "%s its %s", verb, input);
 }
 
 static const Stretch *piece_at(const GArray *pieces, guint index)
@@ -132,6 +168,9 @@ static void post(Operation *operation)
 {
     if (operation->kind == OPERATION_LIBRARY || operation->peer == MPI_PROC_NULL || !stack_top())
         return;
+    calls[operation->owner->rank].has_posted |= operation->peer != operation->owner->rank;
+    if (operation->tag > TAG_PORTABLE)
+        tags_judge(check_findings(), checked, operation->owner->rank, check_here(), operation->tag);
     Claim claim = {footprint_of(operation->data), check_place(), .touched = G_MAXINT64};
     gboolean sends = operation_sends(operation);
     for (guint i = 0; i < claim.pieces->len; i++) {
@@ -176,6 +215,10 @@ static void match(const Operation *send, Operation *receive)
                          rank, check_mark(&claim->place), check_heap_describe(piece->start, bytes));
             check_stop();
         }
+        if (input_at(rank, piece->start, bytes))
+            FINDINGS_ADD(check_findings(), FAULT_INPUT_MODIFIED,
+                         "rank %d at %s receives into its %s", rank, check_mark(&claim->place),
+                         calls[rank].input.name);
     }
 }
 
@@ -295,11 +338,13 @@ static void bookkeep(const void *address, size_t bytes)
         require_bounds("hands MPI", address, (gint64)bytes);
 }
 
-void check_access_start(void)
+void check_access_start(const Case *trial)
 {
     static const Inspector own_inspector = {post,     match,    retire,     copy,      reduce,
                                             bookkeep, allocate, reallocate, deallocate};
     static const Watcher watcher = {stack_top, load, store, fill, allocate_aligned, NULL, give_up};
+    checked = trial;
+    calls = g_new0(RankCall, trial->ranks);
     inspector = &own_inspector;
     watcher_start(&watcher);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/case/operations.h"
+#include "sim/engines/smpi/check_heap.h"
 #include "sim/engines/smpi/check_values.h"
 
 enum { LEAST_MARGIN = 256, MOST_MARGIN = 1 << 14 };
@@ -13,6 +15,7 @@ typedef struct {
     guint8 *start;
     gint64 bytes, margin; /* the margin lies on both sides */
     gboolean ignored;     /* by MPI, on this rank */
+    CaseTypeInfo element;
 } Buffer;
 
 struct CheckBuffers {
@@ -29,23 +32,30 @@ typedef struct {
     int ranks;
 } PrefixReduction;
 
+static Buffer buffer_new(const Layout *layout, int rank, BufferRole role)
+{
+    const Case *call = layout->call;
+    CaseTypeInfo element = circumstances_has_other_type(call, rank, role)
+                               ? circumstances_other_type(call).element
+                               : case_types[call->type];
+    gint64 elements = layout_elements(layout, rank, role);
+    gboolean ignored = elements == BUFFER_UNUSED;
+    gint64 bytes = (ignored ? (role == BUFFER_RECV) * call->count : elements) * element.extent;
+    gint64 margin = CLAMP(bytes / 16 * 16, LEAST_MARGIN, MOST_MARGIN);
+    guint8 *start = (guint8 *)g_malloc(bytes + 2 * margin) + margin;
+    check_heap_add_buffer(start, bytes, margin, expectation_buffer_name(call, role), ignored);
+    return (Buffer){start, bytes, margin, ignored, element};
+}
+
 CheckBuffers *check_buffers_new(const Invocation *invocation)
 {
     const Case *call = &invocation->call;
     CheckBuffers *buffers = g_new(CheckBuffers, 1);
     *buffers = (CheckBuffers){&invocation->layout, call, &case_types[call->type], 0,
                               g_malloc_n(call->ranks, sizeof *buffers->of_rank)};
-    for (int rank = 0; rank < call->ranks; rank++) {
-        for (BufferRole role = 0; role < N_BUFFERS; role++) {
-            gint64 elements = layout_elements(&invocation->layout, rank, role);
-            gboolean ignored = elements == BUFFER_UNUSED;
-            gint64 bytes =
-                (ignored ? (role == BUFFER_RECV) * call->count : elements) * buffers->type->extent;
-            gint64 margin = CLAMP(bytes / 16 * 16, LEAST_MARGIN, MOST_MARGIN);
-            guint8 *block = g_malloc(bytes + 2 * margin);
-            buffers->of_rank[rank][role] = (Buffer){block + margin, bytes, margin, ignored};
-        }
-    }
+    for (int rank = 0; rank < call->ranks; rank++)
+        for (BufferRole role = 0; role < N_BUFFERS; role++)
+            buffers->of_rank[rank][role] = buffer_new(&invocation->layout, rank, role);
     return buffers;
 }
 
@@ -55,10 +65,27 @@ void check_buffers_of_rank(const CheckBuffers *buffers, int rank, void *addresse
         addresses[role] = buffers->of_rank[rank][role].start;
 }
 
+/* What a rank brings in place may be overwritten. */
+static gboolean is_read_only(const CheckBuffers *buffers, const Span *input)
+{
+    return input->length > 0 &&
+           (input->role == BUFFER_SEND || !buffers->layout->info->has_in_place);
+}
+
+ReadOnly check_buffers_read_only(const CheckBuffers *buffers, int rank)
+{
+    Span input = expectation_input(buffers->layout, rank);
+    if (!is_read_only(buffers, &input))
+        return (ReadOnly){0};
+    const Buffer *buffer = &buffers->of_rank[rank][input.role];
+    return (ReadOnly){buffer->start, buffer->bytes,
+                      expectation_buffer_name(buffers->call, input.role)};
+}
+
 static guint8 *element_of(const CheckBuffers *buffers, int rank, const Span *span, gint64 index)
 {
-    return buffers->of_rank[rank][span->role].start +
-           (span->start + index) * buffers->type->extent + buffers->type->offset;
+    const Buffer *buffer = &buffers->of_rank[rank][span->role];
+    return buffer->start + (span->start + index) * buffer->element.extent + buffer->element.offset;
 }
 
 static Value input_at(const CheckBuffers *buffers, int rank, gint64 position)
@@ -88,7 +115,7 @@ static void verify_surroundings(const CheckBuffers *buffers, int rank, BufferRol
                                 Findings *findings)
 {
     const Buffer *buffer = &buffers->of_rank[rank][role];
-    const CaseTypeInfo *type = buffers->type;
+    const CaseTypeInfo *type = &buffer->element;
     const char *name = expectation_buffer_name(buffers->call, role);
     for (gint64 at = -buffer->margin; at < buffer->bytes + buffer->margin; at++) {
         if (at >= 0 && at < buffer->bytes && !buffer->ignored && at % type->extent == type->offset)
@@ -128,12 +155,12 @@ static void verify_gaps(const CheckBuffers *buffers, int rank, Findings *finding
 static void verify_input(const CheckBuffers *buffers, int rank, Findings *findings)
 {
     Span input = expectation_input(buffers->layout, rank);
-    for (gint64 i = 0; input.role == BUFFER_SEND && i < input.length; i++) {
+    for (gint64 i = 0; is_read_only(buffers, &input) && i < input.length; i++) {
         Value value = input_at(buffers, rank, input.position + i);
         if (!value_matches(buffers->call, element_of(buffers, rank, &input, i), &value, 1))
             FINDINGS_ADD(findings, FAULT_INPUT_MODIFIED,
-                         "rank %d changed element %" G_GINT64_FORMAT " of its send buffer", rank,
-                         i);
+                         "rank %d changed element %" G_GINT64_FORMAT " of its %s", rank, i,
+                         expectation_buffer_name(buffers->call, input.role));
     }
 }
 
@@ -205,7 +232,7 @@ void check_buffers_verify(const CheckBuffers *buffers, Findings *findings)
             right = verify_span(buffers, rank, &span, &prefixes[span.role], findings);
     }
     BufferRole agreed = expectation_agreed_buffer(buffers->call);
-    if (right && agreed != N_BUFFERS)
+    if (right && agreed != N_BUFFERS && !operation_is_exact(buffers->call))
         verify_agreement(buffers, agreed, findings);
     for (BufferRole role = 0; role < N_BUFFERS; role++)
         g_free(prefixes[role].values);

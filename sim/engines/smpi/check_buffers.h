@@ -14,4 +14,13 @@ void check_buffers_fill(CheckBuffers *buffers, guint64 seed);
 
 void check_buffers_of_rank(const CheckBuffers *buffers, int rank, void *addresses[N_BUFFERS]);
 
+/* The send buffer, or the root's in a bcast. It has no bytes if the rank has neither. */
+typedef struct {
+    const guint8 *start;
+    gint64 bytes;
+    const char *name;
+} ReadOnly;
+
+ReadOnly check_buffers_read_only(const CheckBuffers *buffers, int rank);
+
 void check_buffers_verify(const CheckBuffers *buffers, Findings *findings);

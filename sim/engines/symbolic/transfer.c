@@ -4,9 +4,7 @@
 
 #include "sim/engines/symbolic/budget.h"
 #include "sim/engines/symbolic/schedule.h"
-
-/* The least that MPI_TAG_UB may be. */
-enum { PORTABLE_TAG = 32767 };
+#include "sim/findings/tags.h"
 
 static guint *messages_of_rank;
 
@@ -79,19 +77,6 @@ static void post_receive(Transfer *receive)
         access_claim(&receive->claim, &access);
 }
 
-static void check_tag(const Request *request)
-{
-    int limit = checker.call->tag_limit > 0 ? checker.call->tag_limit : CASE_TAG_LIMIT;
-    if (request->tag > limit)
-        CHECKER_FIND(FAULT_BAD_ARGUMENT,
-                     "at %s uses the tag %d; some libraries refuse any above %d, and --tag-limit "
-                     "sets another bound",
-                     checker_site(request->site), request->tag, limit);
-    else if (checker.call->tag_limit == 0)
-        CHECKER_FIND(WARNING_LARGE_TAG, "at %s uses the tag %d; MPI promises only those up to %d",
-                     checker_site(request->site), request->tag, PORTABLE_TAG);
-}
-
 void transfer_post(Request *request)
 {
     Transfer *transfer = (Transfer *)request;
@@ -102,8 +87,9 @@ void transfer_post(Request *request)
     transfer->past =
         checker.call->collective == COLL_BARRIER ? causal_past_copy(request->owner) : NULL;
     messages_of_rank[request->owner] += request->peer != request->owner;
-    if (G_UNLIKELY(request->tag > PORTABLE_TAG) && !request_is_internal(request))
-        check_tag(request);
+    if (G_UNLIKELY(request->tag > TAG_PORTABLE) && !request_is_internal(request))
+        tags_judge(checker.findings, checker.call, request->owner, checker_site(request->site),
+                   request->tag);
     if (request->kind != REQUEST_RECEIVE)
         budget_spend(COST_OF_MESSAGE);
     if (request_bytes(request) > 0 && request->kind == REQUEST_RECEIVE)

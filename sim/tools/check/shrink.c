@@ -110,6 +110,10 @@ static void shrink_size(Shrinker *search)
 static void simplify(Shrinker *search)
 {
     const Plan *plan = search->plan;
+    Case earlier;
+    if (circumstances_earlier_call(&search->best->trial, &earlier) &&
+        plan->circumstances[CIRCUMSTANCE_CALLS] >> CALLS_SINGLE & 1)
+        try_one(search, earlier);
     for (Circumstance which = 0; which < N_CIRCUMSTANCES; which++) {
         /* The values of each rise from the plainest. */
         Case trial = search->best->trial;

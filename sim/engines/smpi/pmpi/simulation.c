@@ -115,10 +115,10 @@ static void deploy(const Setup *setup)
     g_autoptr(CollNodeMap) nodes = setup_place(setup, current->ranks, current->mapping);
     g_autoptr(GString) text = g_string_new(SIMGRID_PROLOGUE "<platform version='4.1'>\n");
     for (int rank = 0; rank < current->ranks; rank++) {
-        const PlatformHost *host = machine_host(nodes->node_of[rank]);
-        current->of_rank[rank] =
-            (SimulatedRank){current, rank, nodes->node_of[rank],
-                            .host = sg_host_by_name(host->name), .rates = host->rates};
+        int node = nodes->node_of[current->is_backwards ? current->ranks - 1 - rank : rank];
+        const PlatformHost *host = machine_host(node);
+        current->of_rank[rank] = (SimulatedRank){
+            current, rank, node, .host = sg_host_by_name(host->name), .rates = host->rates};
         g_autofree char *name = g_markup_escape_text(host->name, -1);
         g_string_append_printf(text,
                                "<actor host='%s' function='rank'><prop id='instance_id' "

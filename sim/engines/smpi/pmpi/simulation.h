@@ -48,6 +48,7 @@ struct Simulation {
     /* Set by the caller. All ranks enter `rank_main` at one instant, with MPI ready. */
     int ranks;
     Mapping mapping;
+    gboolean is_backwards; /* the mapping numbers the ranks from the last */
     void (*rank_main)(int rank, void *data);
     void *data;
     Payload *payload;     /* NULL: all data is real, and local work is free */
