@@ -36,6 +36,11 @@ CASES = [
     ("gather", "tests_ignored_buffer", "wrong-result", {"ranks": 2, "ignored": "null"}),
     ("gather", "equal_nodes", "deadlock", {"ranks": 3, "ppn": 2}),
     ("gather", "any_source", "wrong-result", {"ranks": 3, "calls": "repeated"}),
+    ("gatherv", "offset_in_int", "out-of-bounds", {"ranks": 2}),
+    ("gatherv", "send_as_received", "out-of-bounds", {"ranks": 1, "layouts": "spaced-receive"}),
+    ("gatherv", "reads_ignored_type", "bad-argument", {"ranks": 2, "ignored": "null"}),
+    ("gatherv", "any_source", "wrong-result", {"ranks": 3, "calls": "repeated"}),
+    ("gatherv", "world_size", "deadlock", {"ranks": 1, "comm": "other"}),
     ("allreduce", "always_sum", "wrong-result", {"ranks": 2, "count": 1}),
     ("allreduce", "starts_from_zero", "wrong-result", {"ranks": 1, "count": 1}),
     ("allreduce", "pairs_by_size", "out-of-bounds", {"type": "pair", "op": "sum"}),
@@ -74,6 +79,7 @@ def test_fault_is_caught_and_shrunk(collective, function, kind, wanted):
 @pytest.mark.parametrize("collective, words", [
     ("bcast", ["counts from 0 to 1073741827", "grouped-ranks layouts", "other communicator"]),
     ("gather", ["spaced-receive", "null, nonsense ignored", "varied calls", "shuffled placement"]),
+    ("gatherv", ["shuffled blocks", "spaced-ranks layouts", "nonsense ignored", "varied calls"]),
     ("allreduce", ["pair; sum, prod, max, min, band, maxloc, commutative"])])
 def test_repair_passes_and_says_what_was_covered(collective, words):
     row = sweep(collective)["repaired"]
@@ -81,11 +87,12 @@ def test_repair_passes_and_says_what_was_covered(collective, words):
     assert [word for word in words if word not in row["covered"]] == []
 
 
-# One for each dimension. Real data has no order of arrival to vary.
+# One for each dimension.
 @pytest.mark.parametrize("collective, function, kind", [
     case[:3] for case in CASES if case[1] in {
         "world_rank", "keeps_root", "send_extent", "send_count", "tests_ignored_count",
-        "equal_nodes", "own_twice"}])
+        "equal_nodes", "own_twice", "any_source", "send_as_received", "writes_root",
+        "tag_is_offset", "trusts_error_field"}])
 def test_real_data_reproduces_the_fault(collective, function, kind):
     words = shlex.split(smallest(collective, function, kind)["reproduce"])[1:]
     words[words.index("--algorithm") + 1] += ",repaired"
@@ -109,6 +116,13 @@ def test_options_narrow_the_sweep():
                   "--calls", "single,repeated", status=0)
     assert "same, spaced-ranks layouts; single, repeated calls" in found["world_rank"]["covered"]
     assert "communicator" not in found["world_rank"]["covered"]
+
+
+@pytest.mark.parametrize("option", ["--root", "--count"])
+def test_the_first_of_two_calls_keeps_to_what_was_named(option):
+    [row] = check("bcast", "keeps_root", "--ranks", 1, option, 0, "--max-size", 1,
+                  status=0).values()
+    assert "single, repeated calls" in row["covered"]
 
 
 def test_a_case_over_the_budget_is_not_covered():
@@ -162,6 +176,13 @@ def test_reported_bugs(collective, file, options):
     found = rows("check", collective, "--load", shared(f"cases/{file}"), "--algorithm",
                  "faulty,repaired", "--ranks", 3, *options, status=1)
     assert [row["status"] for row in found] == ["fail", "pass"]
+
+
+def test_an_exact_operation_may_be_grouped_freely():
+    for engine in "symbolic", "smpi":
+        [row] = check("allreduce", "own_order", "--ranks", 3, "--count", 5, "--type", "int",
+                      "--op", "sum", "--plain", "--engine", engine, status=0).values()
+        assert row["cases"] > 0
 
 
 @pytest.mark.parametrize("arguments, cause", [
