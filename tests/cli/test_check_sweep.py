@@ -40,7 +40,7 @@ CASES = [
     ("gatherv", "send_as_received", "out-of-bounds", {"ranks": 1, "layouts": "spaced-receive"}),
     ("gatherv", "reads_ignored_type", "bad-argument", {"ranks": 2, "ignored": "null"}),
     ("gatherv", "any_source", "wrong-result", {"ranks": 3, "calls": "repeated"}),
-    ("gatherv", "world_size", "deadlock", {"ranks": 1, "comm": "other"}),
+    ("gatherv", "world_size", "bad-argument", {"ranks": 1, "comm": "other"}),
     ("allreduce", "always_sum", "wrong-result", {"ranks": 2, "count": 1}),
     ("allreduce", "starts_from_zero", "wrong-result", {"ranks": 1, "count": 1}),
     ("allreduce", "pairs_by_size", "out-of-bounds", {"type": "pair", "op": "sum"}),
@@ -92,7 +92,7 @@ def test_repair_passes_and_says_what_was_covered(collective, words):
     case[:3] for case in CASES if case[1] in {
         "world_rank", "keeps_root", "send_extent", "send_count", "tests_ignored_count",
         "equal_nodes", "own_twice", "any_source", "send_as_received", "writes_root",
-        "tag_is_offset", "trusts_error_field"}])
+        "tag_is_offset"}])
 def test_real_data_reproduces_the_fault(collective, function, kind):
     words = shlex.split(smallest(collective, function, kind)["reproduce"])[1:]
     words[words.index("--algorithm") + 1] += ",repaired"
@@ -148,6 +148,14 @@ def test_tags_up_to_a_library_s_limit_are_a_warning():
     [row] = rows(*command, "--count", 9, "--tag-limit", 32770, status=1)
     assert row["faults"][0]["count"] == 4
     collsim(*shlex.split(row["faults"][0]["reproduce"])[1:], status=1)
+
+
+@pytest.mark.parametrize("allocation, status", [("malloc(", 1), ("calloc(1, ", 0)])
+def test_real_data_leaves_the_error_field_unset(allocation, status):
+    command = bcast_of("""if (me == root) return MPI_Send(b, n, t, !root, 0, c);
+        MPI_Status *s = %ssizeof *s); MPI_Recv(b, n, t, root, 0, c, s);
+        int code = s->MPI_ERROR; free(s); return code;""" % allocation)
+    collsim(*command, "--count", 1, "--root", 0, "--plain", "--engine", "smpi", status=status)
 
 
 def test_the_limit_of_packing_is_a_warning_unless_the_count_was_asked_for():
