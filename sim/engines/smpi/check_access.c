@@ -269,6 +269,15 @@ static void reduce(Data inout, Data in)
                    "a reduction");
 }
 
+static void unpack(Data to)
+{
+    if (!stack_top())
+        return;
+    g_autoptr(GArray) target = footprint_of(to);
+    for (guint i = 0; i < target->len; i++)
+        check_bytes("unpacks into", piece_at(target, i)->start, piece_at(target, i)->bytes, TRUE);
+}
+
 static void *allocate(size_t bytes, gboolean zeroed)
 {
     if (!stack_top())
@@ -340,8 +349,8 @@ static void bookkeep(const void *address, size_t bytes)
 
 void check_access_start(const Case *trial)
 {
-    static const Inspector own_inspector = {post,     match,    retire,     copy,      reduce,
-                                            bookkeep, allocate, reallocate, deallocate};
+    static const Inspector own_inspector = {post,   match,    retire,   copy,       reduce,
+                                            unpack, bookkeep, allocate, reallocate, deallocate};
     static const Watcher watcher = {stack_top, load, store, fill, allocate_aligned, NULL, give_up};
     checked = trial;
     calls = g_new0(RankCall, trial->ranks);

@@ -10,6 +10,7 @@ typedef struct {
     void (*retire)(Operation *operation);
     void (*copy)(void *to, const void *from, size_t bytes, gboolean may_overlap);
     void (*reduce)(Data inout, Data in);
+    void (*unpack)(Data to);
     void (*bookkeep)(const void *address, size_t bytes); /* requests or statuses */
 
     /* These do the deed. They are also called outside the ranks. */
