@@ -19,7 +19,8 @@ int mine(void *b, int n, MPI_Datatype t, int root, MPI_Comm c)
     return MPI_Bcast(b, n, t, root, c);
 }
 """
-CHECK = ["check", "bcast", "--load", "mine.c", "--ranks", "1..4", "--count", "1,2,3"]
+CHECK = ["check", "bcast", "--load", "mine.c", "--ranks", "1..4", "--count", "1,2,3",
+         "--layouts", "same"]
 SKIPS, LEAKS = "p == 3 && n == 2", "if (p == 2) (void)malloc(8)"
 
 
