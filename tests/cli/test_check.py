@@ -34,7 +34,7 @@ def test_engines_agree_on_random_cases():
                    "--root", generator.randrange(ranks), "--ppn", generator.randint(1, 3),
                    "--type", generator.choice(["char", "float", "long", "padded", "shifted"]),
                    "--in-place", generator.choice(["yes", "no"]), "--placement", "cyclic",
-                   "--blocks", "uneven", "--default-parameters", "--strict"]
+                   "--blocks", "uneven", "--default-parameters", "--plain", "--strict"]
         symbolic, smpi = (
             [(row["algorithm"], row["status"], row["cases"])
              for row in rows(*options, "--engine", engine)] for engine in ["symbolic", "smpi"])

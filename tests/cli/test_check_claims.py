@@ -56,7 +56,7 @@ def test_ranks_are_placed_without_a_platform(options: list[str], leaders: str,
         MPI_Allreduce(&me, &leader, 1, MPI_INT, MPI_MIN, node);
         MPI_Comm_free(&node);
         printf("leader of %d is %d\\n", me, leader)"""), "--engine", "smpi", "--ranks", 4,
-                     "--count", 1, "--type", "int", "--root", 0, *options)
+                     "--count", 1, "--type", "int", "--root", 0, "--plain", *options)
     assert {line for line in result.stderr.splitlines() if line.startswith("leader")} == {
         f"leader of {rank} is {leader}" for rank, leader in enumerate(leaders.split())}
     assert claim in result.stdout if claim else "placement" not in result.stdout
@@ -65,7 +65,8 @@ def test_ranks_are_placed_without_a_platform(options: list[str], leaders: str,
 @ENGINES
 def test_declined_cases_are_not_covered(engine: str) -> None:
     [row] = rows("check", *bcast("if (p % 2 || n > 5 || t != MPI_INT || root != 1) return 1"),
-                 "--engine", engine, "--ranks", "1..5", "--count", "3,9", "--type", "int")
+                 "--engine", engine, "--ranks", "1..5", "--count", "3,9", "--type", "int",
+                 "--plain")
     assert row["covered"] == "ranks 2 to 4 (2 of them); counts from 3; int; roots 1"
     assert (row["status"], row["cases"]) == ("pass", 2) and row["declined"] > 0
 
