@@ -9,7 +9,7 @@
  *   repaired      posts the part's length
  *
  * Like the original, which handed such cases to another algorithm, they decline fewer elements
- * than ranks. */
+ * than ranks. They also need the same count on every rank, so check them with --layouts same. */
 #include <mpi.h>
 
 typedef enum { REST_OF_BUFFER, WHOLE_COUNT, EXACT } Window;
@@ -69,8 +69,10 @@ static void double_up(const Bcast *b, int width, Window window)
         return;
     }
     int peer = absolute(b, theirs + index);
-    MPI_Sendrecv(part_at(b, ours), part_length(b, ours, width), b->type, peer, 0,
-                 part_at(b, theirs), length, b->type, peer, 0, b->comm, MPI_STATUS_IGNORE);
+    /* The root has everything, and its buffer must not be written. */
+    MPI_Sendrecv(part_at(b, ours), part_length(b, ours, width), b->type,
+                 peer == b->root ? MPI_PROC_NULL : peer, 0, part_at(b, theirs), length, b->type,
+                 b->self == 0 ? MPI_PROC_NULL : peer, 0, b->comm, MPI_STATUS_IGNORE);
     for (int lonely = index + partners; lonely < width; lonely += partners)
         MPI_Send(part_at(b, theirs), length, b->type, absolute(b, ours + lonely), 0, b->comm);
 }
