@@ -55,7 +55,7 @@ KIND_ON_SMPI = {"skips_both_directions": "wrong-result"}
 def check(file, functions, *options, status):
     collective = "allreduce" if file.startswith("allreduce") else file
     found = rows("check", collective, "--load", FAULTS / f"{file}.c", "--algorithm", functions,
-                 "--jobs", 1, *options, status=status)
+                 "--jobs", 1, "--plain", *options, status=status)
     return {row["algorithm"]: row for row in found}
 
 

@@ -4,7 +4,8 @@
 enum { NONE, READS_IGNORED_TYPE, LAST_SEND_FORGOTTEN, UNSCALED_AFTER_WINDOW, NO_STAGING };
 enum { WINDOW = 4 };
 
-static int alltoall(const void *send, MPI_Datatype send_type, void *recv, int count, Call call)
+static int alltoall(const void *send, int send_count, MPI_Datatype send_type, void *recv, int count,
+                    Call call)
 {
     const Call *c = &call;
     int send_size;
@@ -15,6 +16,13 @@ static int alltoall(const void *send, MPI_Datatype send_type, void *recv, int co
         staged = malloc((size_t)c->ranks * count * c->extent);
         for (long peer = 0; peer < c->ranks; peer++)
             copy(c, at(c, recv, peer * count), at(c, staged, peer * count), count);
+    } else if (send != MPI_IN_PLACE && send_type != c->type) {
+        Call sent = call_of(c->fault, send_type, c->op, c->comm);
+        staged = malloc((size_t)c->ranks * count * c->extent);
+        for (long peer = 0; peer < c->ranks; peer++)
+            MPI_Sendrecv(at(&sent, send, peer * send_count), send_count, send_type, c->rank, 0,
+                         at(c, staged, peer * count), count, c->type, c->rank, 0, c->comm,
+                         MPI_STATUS_IGNORE);
     }
     const char *input = staged ? staged : send == MPI_IN_PLACE ? recv : send;
 
@@ -42,8 +50,8 @@ static int alltoall(const void *send, MPI_Datatype send_type, void *recv, int co
     int name(const void *send, int send_count, MPI_Datatype send_type, void *recv, size_t count,   \
              MPI_Datatype type, MPI_Comm comm)                                                     \
     {                                                                                              \
-        (void)send_count;                                                                          \
-        return alltoall(send, send_type, recv, (int)count, call_of(fault, type, MPI_SUM, comm));   \
+        return alltoall(send, send_count, send_type, recv, (int)count,                             \
+                        call_of(fault, type, MPI_SUM, comm));                                      \
     }
 
 VARIANT(repaired, NONE)

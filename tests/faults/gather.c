@@ -3,15 +3,20 @@
 
 enum { NONE, ASSUMES_RANK_ORDER, READS_BEFORE_WAIT };
 
-static int gather(const void *send, void *recv, int count, int root, Call call)
+/* The barrier keeps a rank's next block from being taken for another rank's. */
+static int gather(int fault, const void *send, int send_count, MPI_Datatype send_type, void *recv,
+                  int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
-    const Call *c = &call;
-    if (c->rank != root) {
-        put(c, send, count, root);
-        return MPI_SUCCESS;
+    int rank;
+    MPI_Comm_rank(comm, &rank);
+    if (rank != root) {
+        MPI_Send(send, send_count, send_type, root, 0, comm);
+        return MPI_Barrier(comm);
     }
+    const Call call = call_of(fault, type, MPI_SUM, comm), *c = &call;
     if (send != MPI_IN_PLACE)
-        copy(c, send, at(c, recv, (long)root * count), count);
+        MPI_Sendrecv(send, send_count, send_type, root, 0, at(c, recv, (long)root * count), count,
+                     type, root, 0, comm, MPI_STATUS_IGNORE);
     char *block = malloc(count * c->extent);
     for (int turn = 0; turn < c->ranks - 1; turn++) {
         MPI_Request request;
@@ -24,16 +29,14 @@ static int gather(const void *send, void *recv, int count, int root, Call call)
         copy(c, block, at(c, recv, source * count), count);
     }
     free(block);
-    return MPI_SUCCESS;
+    return MPI_Barrier(comm);
 }
 
 #define VARIANT(name, fault)                                                                       \
     int name(const void *send, int send_count, MPI_Datatype send_type, void *recv, int count,      \
              MPI_Datatype type, int root, MPI_Comm comm)                                           \
     {                                                                                              \
-        int own = send != MPI_IN_PLACE;                                                            \
-        return gather(send, recv, own ? send_count : count, root,                                  \
-                      call_of(fault, own ? send_type : type, MPI_SUM, comm));                      \
+        return gather(fault, send, send_count, send_type, recv, count, type, root, comm);          \
     }
 
 VARIANT(repaired, NONE)
