@@ -16,6 +16,7 @@ import statistics
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import validate
@@ -77,12 +78,30 @@ class Study:
             paths[kind].write_text(json.dumps({**tables[0], **joined}))
         return paths
 
+    @cached_property
+    def as_named(self) -> list[Row]:
+        """Without the rows in which Open MPI ran another algorithm than the one that was forced."""
+        path, kept = self.folder / "forced.json", []
+        for forced in sorted({(row["collective"], row["algorithm"]) for row in self.scored}):
+            own = [row for row in self.scored if (row["collective"], row["algorithm"]) == forced]
+            path.write_text(json.dumps({
+                "format": "collsim-table", "format_version": 2, "library": LIBRARY[1],
+                "assume_commutative": True, "assume_uniform_types": True,
+                "rows": [{"collective": forced[0], "element_bytes": 1, "min_ranks": 2,
+                          "max_ranks": int(own[0]["ranks"]),
+                          "rules": [{"min_bytes": 0, "algorithm": forced[1]}]}]}))
+            runs = {cell_of(row): bare(row["algorithm"]) for row in validate.collsim(
+                "select", str(path), forced[0], "--ranks", own[0]["ranks"], "--type",
+                own[0]["type"], "--size", ",".join(row["bytes"] for row in own))}
+            kept += [row for row in own if runs[cell_of(row)] == row["algorithm"]]
+        return kept
+
     def measurement(self, table: Row, cell: Cell, algorithm: str) -> Row | None:
         """The default was not measured itself, so the algorithm that it runs stands for it."""
         if algorithm == "default":
             algorithm = next(timing["runs"] for timing in table["timings"]
                              if cell_of(timing) == cell and timing["algorithm"] == "default")
-        return next((row for row in self.scored
+        return next((row for row in self.as_named
                      if cell_of(row) == cell and row["algorithm"] == bare(algorithm)), None)
 
     def losses(self, path: Path, instead: str = "") -> Losses:
