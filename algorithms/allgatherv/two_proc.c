@@ -1,4 +1,4 @@
-/* Two ranks swap their blocks, and only then copy their own.
+/* Two ranks swap their blocks, an empty one too, and only then copy their own.
  *
  * After:  Open MPI's coll/tuned, allgatherv 5.
  * Limits: exactly two ranks.
@@ -13,11 +13,12 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
     (void)choice;
     int peer = ctx->rank ^ 1;
     CollRange own = coll_side_block(call->received, ctx->rank);
+    CollRange other = coll_side_block(call->received, peer);
     CollBatch batch = {0};
-    coll_irecv_block(ctx, &batch, call, peer);
-    if (call->sent)
+    coll_irecv(ctx, &batch, coll_at(ctx, call->recv, other.start), other.count, peer);
+    if (call->sent && own.count > 0)
         coll_isend_block(ctx, &batch, call, peer);
-    else if (own.count > 0)
+    else
         coll_isend(ctx, &batch, coll_at(ctx, call->recv, own.start), own.count, peer);
     coll_wait(ctx, &batch);
     coll_copy_own_block(ctx, call);

@@ -1,8 +1,8 @@
 /* Every rank swaps a block with each other one, in rank order. In place that takes scratch for one
  * block only, but the pairs wait for each other in a wave.
  *
- * After:  MPICH's alltoallv pairwise_sendrecv_replace, which runs only in place and also sends the
- *         empty blocks.
+ * After:  MPICH's alltoallv pairwise_sendrecv_replace, which runs only in place. There it also
+ *         swaps the empty blocks, as the library does.
  * Limits: none.
  * Cost:   2P-3 steps of one block, and in place a copy in each.
  * Trace:  on 5 ranks   0-1;  0-2;  0-3 1-2;  0-4 1-3;  1-4 2-3;  2-4;  3-4
@@ -19,7 +19,10 @@ static void run(const CollContext *ctx, const CollChoice *choice, const CollCall
         if (peer == ctx->rank)
             continue;
         coll_set_block_aside(ctx, call, spare, peer);
-        coll_shift_block(ctx, call, spare, peer, peer);
+        if (!call->sent && coll_side_block(call->received, peer).count == 0)
+            coll_sendrecv(ctx, call->recv, 0, peer, call->recv, 0, peer);
+        else
+            coll_shift_block(ctx, call, spare, peer, peer);
     }
     coll_scratch_free(ctx, spare);
 }

@@ -31,3 +31,20 @@ sweep loggp fastest run allreduce --algorithm recursive_doubling,rabenseifner,ba
   --ranks 16,17,24,32,33,64,100,256,1000,2048 --size 8..256K
 collsim plot fastest-*.csv --kind map -o allreduce-threshold.png \
   --title "The fastest of basic_linear, recursive_doubling and rabenseifner (LogGP)"
+
+turn_to_many_core
+heading "Cases that get slower at 64 ranks a node"
+many_core nodes-few compare allreduce basic_linear rabenseifner --count 1 \
+  --ranks "${RANKS:-16..130,255..257,1023..1025,2047,2048}"
+show nodes-few 'cell["ratio"] > 1 || cell["ranks"] == 2048' \
+  ranks baseline_time_us candidate_time_us ratio
+
+heading "The first size at which rabenseifner beats recursive_doubling, at 64 ranks a node"
+many_core nodes-threshold compare allreduce recursive_doubling rabenseifner \
+  --ranks "${NODE_RANKS:-16,17,64,100,256,1000,2048}" --size 256..64K
+show nodes-threshold 'cell["ratio"] < 1 && !seen[cell["ranks"]]++' ranks bytes ratio
+
+heading "32 KiB of one-byte elements, at 64 ranks a node"
+many_core nodes-huge run allreduce --algorithm basic_linear,rabenseifner,recursive_doubling \
+  --ranks "${NODE_RANKS:-65536}" --size 32K --type char
+show nodes-huge 1 algorithm ranks time_us

@@ -42,3 +42,21 @@ collsim plot fastest-*.csv --kind speedup-size -o prefix-total.png \
 heading "The whole operation on one double (ratio: the new time over the old)"
 sweep smpi whole compare prefix_total exscan_allreduce exscan_bcast --ranks 16,24,64 --count 1
 show whole 1 ranks baseline_time_us candidate_time_us ratio
+
+turn_to_many_core
+cases=(--ranks "${NODE_RANKS:-64,1024,1536}" --size "8,64,512,4K,32K,256K,2M,16M")
+many_core allreduce run allreduce "${cases[@]}" \
+  --algorithm recursive_doubling,knomial,rabenseifner,sra_knomial,smp,multi_leader
+many_core bcast run bcast "${cases[@]}" \
+  --algorithm binomial,knomial,sag_knomial,scatter_allgather,smp,han
+heading "The step alone at 64 ranks a node: a binomial broadcast against recursive doubling"
+step nodes-textbook '^binomial$' '^recursive_doubling$'
+heading "The step alone at 64 ranks a node: the fastest broadcast against the fastest allreduce"
+step nodes-fastest . .
+collsim plot nodes-fastest-many-core.csv --kind speedup-size -o prefix-total-nodes.png \
+  --title "The fastest broadcast over the fastest allreduce, at 64 ranks a node (flow)"
+
+heading "The whole operation on one double, at 64 ranks a node"
+many_core nodes-whole compare prefix_total exscan_allreduce exscan_bcast --count 1 \
+  --ranks 16,24,64,1024,1536
+show nodes-whole 1 ranks baseline_time_us candidate_time_us ratio

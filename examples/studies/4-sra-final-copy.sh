@@ -19,3 +19,9 @@ expect_pass ours allreduce "${uneven[@]}" \
 heading "The same counts with the buffer layout of the pull request"
 expect_fault theirs allreduce "${uneven[@]}" --algorithm faulty \
   --load "$examples/reconstructions/sra_last_step.c"
+
+turn_to_many_core
+heading "Radix 4 at 64 ranks a node"
+many_core nodes-radix4 compare allreduce sra_knomial:final_copy=1 sra_knomial \
+  --ranks 2,4,16,64,128,256 --size 4K,16M
+show nodes-radix4 1 ranks bytes baseline_time_us candidate_time_us ratio

@@ -11,6 +11,9 @@ for platform in "${platforms[@]}"; do
   expect_pass "values-$platform" "${reconstruction[@]}" --algorithm faulty --engine smpi \
     --platform "$platform.xml" --ranks 8 --count 14
 done
+heading "It misses it too when the ranks share a node of the many-core platform"
+expect_pass values-many-core "${reconstruction[@]}" --algorithm faulty --engine smpi \
+  --platform many-core --ppn 64 --ranks 8 --count 14
 heading "An output that is exactly one of the inputs is fine"
 expect_pass repaired "${reconstruction[@]}" --algorithm repaired
 

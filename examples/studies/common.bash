@@ -35,6 +35,16 @@ sweep() {
   done
 }
 
+# many_core NAME ARGUMENT...: the same on the bundled many-core platform, on the flow engine.
+many_core() {
+  local name=$1
+  shift
+  collsim "$@" --engine flow --platform many-core --ppn 64 --format csv >"$name-many-core.csv"
+}
+
+# From here on, `show` prints what many_core wrote.
+turn_to_many_core() { platforms=(many-core); }
+
 # show NAME CONDITION COLUMN...: prints the rows of a sweep for which an awk condition holds. In
 # it, cell["ranks"] is a row's value. Only the last column has commas, so no quoting matters.
 show() {

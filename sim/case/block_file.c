@@ -8,6 +8,7 @@
 #define SOURCES "source|src|sender|from"
 #define DESTINATIONS "destination|dest|dst|receiver|target|to"
 #define SIZES "bytes|size|sizebytes|sizeb"
+#define RANKS "rank|process|peer"
 
 /* The cells that hold sizes. */
 typedef struct {
@@ -33,10 +34,14 @@ static char *with_two_columns(char *const *lines)
     int rank = 0;
     for (char *const *line = lines; *line; line++) {
         g_autofree char *cell = g_strstrip(g_strdelimit(g_strdup(*line), "\"", ' '));
+        for (gsize end = strlen(cell); end > 0 && strchr(";|,", cell[end - 1]); end--)
+            cell[end - 1] = '\0';
         gboolean is_size = *cell && strchr("+-.0123456789", *cell);
         if (is_size && strpbrk(cell, ";|,\t ") && (rank > 0 || !matches("[a-z]{4}", cell)))
             return g_strjoinv("\n", (GStrv)lines);
-        if (is_size && !strchr(cell, ' '))
+        if (rank == 0 && matches("^(" RANKS ")\\b[;|,\t ]*(" SIZES ")?$", cell))
+            return g_strjoinv("\n", (GStrv)lines);
+        if ((is_size && !strchr(cell, ' ')) || (rank > 0 && *cell && *cell != '#'))
             g_string_append_printf(text, "%d;", rank++);
         g_string_append_printf(text, "%s\n", cell);
     }
@@ -44,12 +49,21 @@ static char *with_two_columns(char *const *lines)
 }
 
 /* What stands above the table is taken for a title, which a bad first row must not be. */
-static gboolean check_title(const char *text, const char *path, int lines_above, GError **error)
+static gboolean check_title(char *const *lines, const char *path, int lines_above, GError **error)
 {
-    g_auto(GStrv) lines = delimited_lines(text);
+    static const char *const bad_rows[] = {
+        "^[-+.,;|\"\\s]*\\d[-+.,;|\"\\s\\dkmgib]*$",             /* nothing but sizes */
+        "[,;|\\t][\"\\s]*\\d[\\d.kmgib]*[,;|\"\\s]*$",           /* a size in the last cell */
+        "^\"?([a-z]+ |[~<>])\\d[\\d.kmgib]*\"?$",                /* a size with a remark */
+        "^\"?(\"|-|nan|inf|infinity|#?n/?a|null|#\\S+[!?])\"?$", /* no value */
+        NULL};
     for (int i = 0; i < lines_above && lines[i]; i++)
-        if (matches("^[-+.,;|\"\\s]*\\d[-+.,;|\"\\s\\dkmgib]*$", lines[i]))
-            return fail_input(error, "%s:%d: this is no row of sizes in bytes", path, i + 1);
+        for (const char *const *pattern = bad_rows; *pattern; pattern++)
+            if (matches(*pattern, lines[i]))
+                return fail_input(error,
+                                  "%s:%d: this is no row of sizes in bytes; if it is a title, "
+                                  "remove it",
+                                  path, i + 1);
     return TRUE;
 }
 
@@ -137,22 +151,27 @@ static gboolean read_area(const Delimited *table, const Case *call, gboolean is_
     return TRUE;
 }
 
-/* Pairs that are not listed send nothing. */
-static gboolean read_pairs(const Delimited *table, int from, int to, Sizes *sizes, GError **error)
+/* Each row names its rank, or in a matrix its pair, in the `n_keys` columns `keys`. Those that are
+ * not listed send nothing. */
+static gboolean read_named(const Delimited *table, const int *keys, gsize n_keys, Sizes *sizes,
+                           GError **error)
 {
-    int bytes = delimited_column(table, SIZES, error), rows = (int)table->rows->len;
-    g_autofree gint64 *ends = g_new0(gint64, 2 * (gsize)rows);
-    for (int i = 0; i < 2 * rows; i++) {
-        if (bytes < 0 || !delimited_whole(table, i / 2, i % 2 ? to : from, 0,
-                                          BLOCK_FILE_MAX_MATRIX_RANKS - 1, &ends[i], error))
+    int bytes = delimited_column(table, SIZES, error);
+    int most_ranks = n_keys == 2 ? BLOCK_FILE_MAX_MATRIX_RANKS : CASE_MAX_RANKS;
+    gsize rows = table->rows->len;
+    g_autofree gint64 *ranks = g_new0(gint64, n_keys * rows);
+    for (gsize i = 0; i < n_keys * rows; i++) {
+        if (bytes < 0 || !delimited_whole(table, (int)(i / n_keys), keys[i % n_keys], 0,
+                                          most_ranks - 1, &ranks[i], error))
             return FALSE;
-        sizes->ranks = (int)MAX(sizes->ranks, ends[i] + 1);
+        sizes->ranks = (int)MAX(sizes->ranks, ranks[i] + 1);
     }
-    sizes->counts = g_new0(int, (gsize)sizes->ranks * sizes->ranks);
-    for (gsize row = 0; row < (gsize)rows; row++) {
-        int *count = &sizes->counts[ends[2 * row] * sizes->ranks + ends[2 * row + 1]];
+    sizes->counts = g_new0(int, (gsize)sizes->ranks *(n_keys == 2 ? sizes->ranks : 1));
+    for (gsize row = 0; row < rows; row++) {
+        const gint64 *key = &ranks[row * n_keys];
+        int *count = &sizes->counts[n_keys == 2 ? key[0] * sizes->ranks + key[1] : key[0]];
         if (*count > 0) {
-            fail_input(error, "this pair of ranks has a size already");
+            fail_input(error, "this %s has a size already", n_keys == 2 ? "pair of ranks" : "rank");
             return delimited_locate(table, row, error);
         }
         if (!read_count(table, (int)row, bytes, sizes, count, error))
@@ -197,13 +216,13 @@ gboolean block_file_parse(const char *text, const char *path, Case *call, gint64
     g_autofree char *wide = with_two_columns(lines);
     g_autoptr(Delimited) table = delimited_parse(wide, path, headings, error);
     if (!table ||
-        !check_title(wide, path, ((DelimitedRow *)table->rows->pdata[0])->line - 1, error))
+        !check_title(lines, path, ((DelimitedRow *)table->rows->pdata[0])->line - 1, error))
         return FALSE;
-    int from = delimited_column(table, SOURCES, NULL);
-    int to = delimited_column(table, DESTINATIONS, NULL);
+    int keys[] = {delimited_column(table, is_matrix ? SOURCES : RANKS, NULL),
+                  is_matrix ? delimited_column(table, DESTINATIONS, NULL) : 0};
     Sizes sizes = {.element_bytes = case_types[call->type].size};
-    gboolean read = is_matrix && from >= 0 && to >= 0
-                        ? read_pairs(table, from, to, &sizes, error)
+    gboolean read = keys[0] >= 0 && keys[1] >= 0
+                        ? read_named(table, keys, is_matrix ? 2 : 1, &sizes, error)
                         : read_area(table, call, is_matrix, &sizes, error);
     read = read && (!is_matrix || !call->in_place || check_symmetry(&sizes, path, error));
     if (read)

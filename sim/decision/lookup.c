@@ -113,18 +113,17 @@ gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GEr
                                             case_types[call->type].size);
     if (!row)
         return fail_missing(table, collective, error);
-    gint64 bytes = blocks_decisive_bytes(call);
-    const TableRule *rule = table_row_find_rule(row, bytes);
+    const TableRule *rule = table_row_find_rule(row, blocks_decisive_bytes(call));
     const char *named = call->op == CASE_OP_NONCOMMUTATIVE && rule->ordered_algorithm
                             ? rule->ordered_algorithm
                             : rule->algorithm;
-    *lookup = (Lookup){
-        row,
-        rule,
-        named,
-        g_intern_string(named),
-        is_loaded(table, named),
-        table_extrapolates(table, row, named, call->ranks, case_types[call->type].size, bytes)};
+    *lookup = (Lookup){row,
+                       rule,
+                       named,
+                       g_intern_string(named),
+                       is_loaded(table, named),
+                       table_extrapolates(table, row, named, call->ranks,
+                                          case_types[call->type].size, case_bytes(call))};
     if (table->library) {
         LibraryJob job = library_job_for_table(library_of(table), table);
         lookup->runs = library_case_resolve(&job, call, named);

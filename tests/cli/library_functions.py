@@ -11,6 +11,9 @@ def same(*names):
 OPEN_MPI_4 = {
     "allgather": {"linear": "basic_linear", **same("bruck", "ring"), "two_proc": "two_procs",
                   "recursive_doubling": "recursivedoubling", "neighbor": "neighborexchange"},
+    "allgatherv": {"gatherv_bcast": "basic_default", **same("bruck", "ring"),
+                   "neighbor": "neighborexchange", "two_proc": "two_procs"},
+    "alltoallv": same("basic_linear", "pairwise"),
     "allreduce": {**same("basic_linear", "nonoverlapping", "ring"),
                   "recursive_doubling": "recursivedoubling", "rabenseifner": "redscat_allgather",
                   "segmented_ring:segment=64": "ring_segmented"},
@@ -38,6 +41,8 @@ OPEN_MPI_4 = {
 
 MPICH_4 = {
     "allgather": {"bruck": "brucks", **same("ring", "recursive_doubling")},
+    "allgatherv": {"bruck": "brucks", "pipelined_ring": "ring", **same("recursive_doubling")},
+    "alltoallv": same("scattered"),
     "allreduce": same("recursive_doubling", "reduce_scatter_allgather"),
     "alltoall": {"modified_bruck": "brucks", "pairwise_xor": "pairwise", **same("scattered")},
     "barrier": {"bruck": "dissemination"},

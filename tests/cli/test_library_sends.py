@@ -1,4 +1,4 @@
-"""Our algorithms send what MPICH and UCC send: the same bytes to the same ranks, in their order."""
+"""Our algorithms send what the libraries send: the same bytes to the same ranks, in their order."""
 import json
 import shutil
 import sys
@@ -12,9 +12,15 @@ from harness import COLLSIM, ROOT, rows
 sys.path.append(str(ROOT / "tests/ucx"))
 import record  # noqa: E402
 
-CASES = [json.loads(line) for name in ["mpich-sends.jsonl", "ucc-sends.jsonl"]
-         for line in (ROOT / "tests/data" / name).read_text().splitlines()]
+
+def recorded(name):
+    return [json.loads(line) for line in (ROOT / "tests/data" / name).read_text().splitlines()]
+
+
+CASES = recorded("mpich-sends.jsonl") + recorded("ucc-sends.jsonl")
 FLAT = [case for case in CASES if case["ppn"] == 1]
+V_CASES = recorded("v-sends.jsonl")
+V_FORCED = [case for case in V_CASES if case["choice"] != "default"]
 
 
 def label(case):
@@ -64,6 +70,27 @@ def test_another_fold_is_a_mismatch():
     assert traffic_mismatches([{**case, "choice": "rabenseifner"}]) != []
 
 
+def v_traffic(case):
+    Path("sizes.csv").write_text("".join(",".join(str(8 * count) for count in row) + "\n"
+                                         for row in case["blocks"]))
+    choice = case["choice"].replace("default", f"default:{case['library']}")
+    [row] = rows("run", case["collective"], "--algorithm", choice, "--blocks", "sizes.csv",
+                 "--root", case["root"], *["--in-place"] * case["in_place"], "--traffic", "--model",
+                 ROOT / "examples/textbook-loggp.json", "--no-cache", "--jobs", 1)
+    return row["traffic"]
+
+
+def test_the_defaults_of_the_v_collectives_send_what_the_libraries_choose_to():
+    unforced = [case for case in V_CASES if case["choice"] == "default"]
+    assert {case["library"] for case in unforced} == set(record.V_LIBRARIES)
+    assert [label(case) for case in unforced if v_traffic(case) != recorded_traffic(case)] == []
+
+
+def test_another_default_is_a_mismatch():
+    assert any(v_traffic({**case, "library": "openmpi-5.0"}) != recorded_traffic(case)
+               for case in V_CASES if label(case)[:3] == ("mpich-4.0", "allgatherv", "default"))
+
+
 def settled(case, sends):
     """Where UCC runs two rings or trees side by side, timing decides which goes first."""
     if case["choice"] in {"two_way_ring", "dbt"} and case["collective"] != "bcast":
@@ -91,7 +118,7 @@ def order_mismatches(tmp_path_factory):
 
 
 def test_each_rank_sends_in_the_librarys_order(order_mismatches):
-    assert order_mismatches(FLAT) == []
+    assert order_mismatches(FLAT + V_FORCED) == []
 
 
 def test_equal_traffic_in_another_order_is_a_mismatch(order_mismatches):

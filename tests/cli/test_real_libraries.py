@@ -18,7 +18,7 @@ MPICH = ["mpich-4.0", "mpich-5.0"]
 LIBRARIES = [*OPEN_MPI, *MPICH, "ucc-1.8"]
 REDUCTIONS = ["allreduce", "reduce", "reduce_scatter", "reduce_scatter_block", "scan", "exscan"]
 ASSUME_ALL = ["--assume-commutative", "--assume-uniform-types"]
-SIZELESS = ["barrier", "gather", "scatter", "scan", "exscan"]
+SIZELESS = ["barrier", "gather", "scatter", "scan", "exscan", "allgatherv", "alltoallv"]
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +66,9 @@ def staircase(library, spans):
 
 # Rows with these are kept to one rank count, a power of two.
 NEED_POWER_OF_TWO = {
-    "o": [("allgather", "recursive_doubling"), ("allgather", "neighbor")],
-    "m": [("allgather", "recursive_doubling")],
+    "o": [("allgather", "recursive_doubling"), ("allgather", "neighbor"),
+          ("allgatherv", "neighbor")],
+    "m": [("allgather", "recursive_doubling"), ("allgatherv", "recursive_doubling")],
     "u": [("allgather", "neighbor"), ("allreduce", "two_way_ring")]}
 
 
@@ -186,6 +187,7 @@ def after_redirects(function, ranks, count):
         "reduce_intra_redscat_gather": (count < power, "basic_linear"),
         "bcast_intra_scatter_allgather": (count < ranks, "basic_linear"),
         "allgather_intra_recursivedoubling": (ranks != power, "bruck"),
+        "allgatherv_intra_neighborexchange": (ranks % 2, "ring"),
         "allgather_intra_neighborexchange": (ranks % 2, "ring")}.get(name, (False, ""))
     other = re.sub("_intra_.*", f"_intra_{instead}", function)
     return after_redirects(other, ranks, count) if applies else function
@@ -203,7 +205,7 @@ def test_open_mpi_defaults_at_every_threshold(installed, library):
     said = predictions(default_table(library), ranks, calls)
     for call, seen in zip(calls, mpi.observe(2, calls, [])):
         ran = after_redirects(seen.functions[0], call.pretended_ranks, call.count)
-        outer = re.sub(r":(reduce|bcast|gather|scatter)[.=][^:]*", "",
+        outer = re.sub(r":(reduce|bcast|gatherv?|scatter)[.=][^:]*", "",
                        said(call, call.pretended_ranks))
         assert_ran(library, call.collective, outer, [ran], call)
 
@@ -213,7 +215,8 @@ def test_other_defaults_on_both_sides(installed, library):
     mpi = installed(library)
     sizes = {"allgather": [4096, 81920, 524288], "allreduce": [9, 4096],
              "alltoall": [129, 257, 32769], "bcast": [12289, 32768, 524289],
-             "reduce": [2049, 32768], "reduce_scatter": [524288], "reduce_scatter_block": [524288]}
+             "reduce": [2049, 32768], "reduce_scatter": [524288], "reduce_scatter_block": [524288],
+             **({"allgatherv": [81920, 524288]} if library in MPICH else {})}
     flags = export_for(mpi, default_table(library), "--extrapolate").flags
     for ranks in [4, 8, 9]:
         table = default_table(library, source={"settings": {"ppn": ranks}})

@@ -65,16 +65,43 @@ def test_every_alltoallv_sends_the_matrix(text):
     assert traffic("alltoallv", text) == [due] * 5
 
 
-@pytest.mark.parametrize("text", ["8,0,24\n", "8\n0\n24", "bytes\n8\n0\n24\n",
-                                  "rank;bytes\n0;8\n1;0\n2;24\n"])
+@pytest.mark.parametrize("text", ["8,0,24\n", "8\n0\n24", "bytes\n8\n0\n24\n", "8,\n0,\n24,\n",
+                                  "rank;bytes\n0;8\n1;0\n2;24\n",
+                                  "Bytes,Host,Rank\n2.4e1,b,2\n8,a,0\n"])
 def test_a_size_for_each_rank(text):
     assert traffic("gatherv", text, "--root", 1) == [{(0, 1): 8, (2, 1): 24}] * 3
     assert traffic("allgatherv", text, "--algorithm", "ring") == [
         {(0, 1): 32, (1, 2): 8, (2, 0): 24}]
 
 
+@pytest.mark.parametrize("text, cause", [
+    ("n/a\n8\n8\n", "sizes.csv:1"), ("about 8\n8\n8\n", "sizes.csv:1"),
+    ("8\nNaN\n8\n", "sizes.csv:2"), ("rank,bytes\n0,\n1,\n", "sizes.csv:2"),
+    ("rank\n0\n1\n", "sizes.csv"), ("rank,bytes\n0,8\n0,16\n", "has a size already")])
+def test_a_bad_size_is_not_skipped(text, cause):
+    Path("sizes.csv").write_text(text)
+    assert cause in refusal("run", "gatherv", "--blocks", "sizes.csv", *LOGGP)
+
+
+def test_a_file_goes_with_whole_nodes():
+    assert traffic("gatherv", "8,16,0,32", "--algorithm", "linear_nb", "--nodes", 2, "--ppn", 2) == [
+        {(1, 0): 16, (3, 0): 32}]
+    assert "sizes of 4 ranks, not of 6" in refusal("run", "gatherv", "--blocks", "sizes.csv",
+                                                   "--nodes", 3, "--ppn", 2, *LOGGP)
+
+
+def test_compare_names_the_blocks_and_a_profile_takes_none():
+    [row] = rows("compare", "gatherv", "basic_linear", "linear_nb", "--ranks", 5, "--size", 8,
+                 "--blocks", "sparse", *LOGGP)
+    assert row["blocks"] == "sparse"
+    assert "--blocks does not go with a profile" in refusal(
+        "compare", "default:openmpi-4.1", "default:mpich-4.0", "--profile",
+        ROOT / "examples/profile.txt", "--blocks", "sparse", *LOGGP)
+
+
 @pytest.mark.parametrize("text, more, cause", [
     ("8,8,8\n8,8,8\n", [], "2 rows of 3 sizes"), ("8,8\n8,-8\n", [], "sizes.csv:2"),
+    ("NaN,8\n8,8\n", [], "sizes.csv:1"),
     ("-8,8\n8,8\n8,8\n", [], "sizes.csv:1"), ("8,16\n8,8\n", ["--in-place"], "ranks 0 and 1"),
     ("8,8\n8,8\n", ["--ranks", 3], "sizes of 2 ranks"), ("8,8\n8,8\n", ["--size", 8], "leave out")])
 def test_bad_matrices_are_refused(text, more, cause):
@@ -122,3 +149,17 @@ def test_tuning_gives_all_sizes_one_rule():
     tuned = json.loads(Path("table.json").read_text())["rows"]
     assert {(row["collective"], len(row["rules"])) for row in tuned} == {
         ("alltoallv", 1), ("gatherv", 1)}
+
+
+def test_a_table_tuned_on_a_distribution_runs_its_rules_and_plans_no_equal_blocks():
+    where = ["--ranks", 5, "--blocks", "sparse", *LOGGP]
+    collsim("tune", "allgatherv", *where, "--size", "8..1M", "--uncertainty", 0, "--tolerance", 0,
+            "--default-parameters", "--exhaustive", "-o", "table.json")
+    timed = [row for row in rows("run", "allgatherv", "--algorithm", "table:table.json,all", *where,
+                                 "--size", "8..1M") if row["status"] == "ok"]
+    for row in timed:
+        if "chosen" in row:
+            best = min(other["time_us"] for other in timed if other["bytes"] == row["bytes"])
+            assert row["time_us"] == pytest.approx(best, rel=0.01), row
+    assert len({row["chosen"] for row in timed if "chosen" in row}) > 1
+    assert "equal blocks" in refusal("confirm", "table.json", "-o", "plan.csv")

@@ -60,6 +60,9 @@ static GArray *read_points(const Table *table, const char *path, const ConfirmOp
     CaseType type = 0;
     if (options->type && !case_parse_type(options->type, &type, error))
         return NULL;
+    if (json_object_has_member(table->source, "blocks"))
+        note("note: a plan has equal blocks, so the v collectives, which were tuned with --blocks, "
+             "are left out");
     g_autoptr(GArray) points = sampled_points(table, options->type ? &type : NULL);
     if (points->len == 0) {
         fail_input(error,

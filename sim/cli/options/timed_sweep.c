@@ -59,6 +59,8 @@ static gboolean add_cases(TimedSweep *sweep, Case point, GError **error)
 /* Before the setup, which may take seconds to fit a model. */
 static gboolean check_sizes(const TimedSweep *sweep, CollCollective collective, GError **error)
 {
+    if (sweep->sweep.listed.listed_counts)
+        return TRUE;
     g_autoptr(GArray) points =
         sweep_options_cases_at(&sweep->sweep, collective, sweep->sizes.counts, error);
     return points != NULL;

@@ -73,6 +73,9 @@ static gboolean read_timing(const Table *table, JsonObject *object, Timing *timi
         !json_need_int(object, "ranks", 2, CASE_MAX_RANKS, &ranks, NULL) ||
         !json_need_int(object, "count", 0, G_MAXINT, &call->count, NULL) || !decided(table, engine))
         return FALSE;
+    if (coll_collectives[call->collective].has_displs &&
+        json_object_has_member(table->source, "blocks"))
+        return FALSE;
     call->algorithm = is_default(name) ? g_intern_string(name)
                                        : case_canonical_algorithm(call->collective, name, NULL);
     runs = runs ? case_canonical_algorithm(call->collective, runs, NULL) : call->algorithm;
