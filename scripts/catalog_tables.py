@@ -15,13 +15,13 @@ MARKER = "<!-- From here on, scripts/catalog_tables.py writes this page. -->\n"
 def row(algorithm: dict[str, Any]) -> str:
     cells = [f"`{algorithm['algorithm']}`", algorithm["summary"],
              " ".join(f"`{p['name']}={p['default']}`" for p in algorithm["parameters"]),
-             "; ".join(algorithm["restrictions"]), f"`{algorithm['cost']}`"]
+             "; ".join(algorithm["restrictions"])]
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
 def tables(collsim: str) -> str:
     catalog = json.loads(subprocess.check_output([collsim, "list", "--format", "json"]))
-    header = "| Algorithm | Idea | Parameters | Needs | Cost |\n|---|---|---|---|---|\n"
+    header = "| Algorithm | Idea | Parameters | Needs |\n|---|---|---|---|\n"
     return "".join(f"\n### {collective}\n\n{header}" + "".join(map(row, algorithms))
                    for collective, algorithms
                    in itertools.groupby(catalog, operator.itemgetter("collective")))
