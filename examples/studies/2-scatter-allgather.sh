@@ -36,4 +36,4 @@ turn_to_many_core
 heading "Where it changes the time by 2% or more, at 64 ranks a node"
 many_core nodes-isend compare bcast scatter_allgather scatter_allgather:proxy=isend \
   --ranks "${NODE_RANKS:-2..40,$(seq -s, 64 64 1280)}" --size 1K,64K,4M
-show nodes-isend 'cell["ratio"] <= 0.98 || cell["ratio"] >= 1.02' ranks nodes bytes ratio
+show nodes-isend 'cell["ratio"] <= 0.98 || cell["ratio"] >= 1.02' ranks bytes ratio

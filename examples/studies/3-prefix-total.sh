@@ -54,9 +54,9 @@ step nodes-textbook '^binomial$' '^recursive_doubling$'
 heading "The step alone at 64 ranks a node: the fastest broadcast against the fastest allreduce"
 step nodes-fastest . .
 collsim plot nodes-fastest-many-core.csv --kind speedup-size -o prefix-total-nodes.png \
-  --title "The fastest broadcast over the fastest allreduce, at 64 ranks a node (flow)"
+  --title "The fastest broadcast over the fastest allreduce, 64 ranks a node"
 
 heading "The whole operation on one double, at 64 ranks a node"
 many_core nodes-whole compare prefix_total exscan_allreduce exscan_bcast --count 1 \
-  --ranks 16,24,64,1024,1536
+  --ranks "16,24,${NODE_RANKS:-64,1024,1536}"
 show nodes-whole 1 ranks baseline_time_us candidate_time_us ratio

@@ -36,6 +36,7 @@ sweep() {
 }
 
 # many_core NAME ARGUMENT...: the same on the bundled many-core platform, on the flow engine.
+# NODE_RANKS replaces the rank counts of the longer such sweeps.
 many_core() {
   local name=$1
   shift
@@ -46,7 +47,7 @@ many_core() {
 turn_to_many_core() { platforms=(many-core); }
 
 # show NAME CONDITION COLUMN...: prints the rows of a sweep for which an awk condition holds. In
-# it, cell["ranks"] is a row's value. Only the last column has commas, so no quoting matters.
+# it, cell["ranks"] is a row's value. It reads only columns before `settings`, which has commas.
 show() {
   local name=$1 condition=$2
   shift 2

@@ -26,6 +26,9 @@ class Network:
 
 NETWORKS = {"ethernet-10g": Network(2, 5, 8 / 10e3), "fat-tree-100g": Network(0.2, 0.3, 8 / 100e3)}
 
+# Two cores of one socket of the many-core platform, for up to 32 ranks, and its cache's speed-up.
+SOCKET, CACHED = Network(0.1, 0.1, COPY), 2
+
 
 def floor_power(n, radix=2):
     return radix * floor_power(n // radix, radix) if n >= radix else 1

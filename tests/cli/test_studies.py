@@ -9,15 +9,16 @@ import pytest
 
 import reckoning
 from harness import COLLSIM, ROOT
-from reckoning import COPY, NETWORKS, REDUCE, LogP
+from reckoning import CACHED, COPY, NETWORKS, REDUCE, SOCKET, LogP
 
 KIB, MIB = 1 << 10, 1 << 20
 
 
-def study(name, ranks="", figures=()):
+def study(name, ranks="", figures=(), node_ranks=""):
     done = subprocess.run([ROOT / "examples" / "studies" / f"{name}.sh", "."], text=True,
-                          env={**os.environ, "COLLSIM": COLLSIM, "RANKS": ranks}, timeout=550,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+                          env={**os.environ, "COLLSIM": COLLSIM, "RANKS": ranks,
+                               "NODE_RANKS": node_ranks},
+                          timeout=550, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert done.returncode == 0, done.stdout
     assert {path.name for path in Path().glob("*.png")} == set(figures)
 
@@ -59,7 +60,14 @@ def near(expected, percent):
 
 def test_small_allreduce():
     study("1-small-allreduce", "16,17,49,65,129,1025,2048",
-          ["small-allreduce.png", "allreduce-threshold.png"])
+          ["small-allreduce.png", "allreduce-threshold.png"], "16,256")
+    for ranks in (16, 17):
+        assert times("nodes-few", "many-core")[ranks, 8] == near(
+            (LogP(SOCKET, ranks).linear().time, LogP(SOCKET, ranks).rabenseifner().time), 2)
+    # In each of its two rounds between nodes, 64 whole vectors pass through a node's one port.
+    through_the_port = 2 * 64 * 32 * KIB * 8 / 200e3
+    on_4_nodes = column("nodes-huge", "many-core", "time_us", by=["algorithm", "ranks"])
+    assert on_4_nodes["rabenseifner", 256] < through_the_port < on_4_nodes["recursive_doubling", 256]
     for platform, network in NETWORKS.items():
         for (ranks, _), pair in times("few-ranks", platform).items():
             expected = LogP(network, ranks).linear().time, LogP(network, ranks).rabenseifner().time
@@ -94,7 +102,11 @@ def test_small_allreduce():
 
 
 def test_scatter_allgather():
-    study("2-scatter-allgather", "5,8,9,12,16,19,39", ["isend.png", "isend-timeline.png"])
+    study("2-scatter-allgather", "5,8,9,12,16,19,39", ["isend.png", "isend-timeline.png"],
+          "9,39,320")
+    # Within a node the receivers copy, so a proxy's sends share nothing.
+    for (ranks, size), ratio in column("nodes-isend", "many-core", "ratio").items():
+        assert ratio > 1.02 if (ranks, size) == (320, 4 * MIB) else ratio == near(1, 2)
     assert smallest_fault("faulty", "bad-argument") == smallest_case(reckoning.posts_negative_count)
     assert passes("repaired") == 2
     for platform in NETWORKS:
@@ -109,7 +121,14 @@ def test_scatter_allgather():
 
 
 def test_prefix_total():
-    study("3-prefix-total", "16,24", ["prefix-total.png"])
+    study("3-prefix-total", "16,24", ["prefix-total.png", "prefix-total-nodes.png"], "16,256")
+    for ranks in (16, 24):
+        assert times("nodes-whole", "many-core")[ranks, 8] == near(
+            (LogP(SOCKET, ranks).exscan().recursive_doubling().time,
+             LogP(SOCKET, ranks).exscan().binomial(ranks - 1).time), 1)
+    # The binomial tree leaves the root's node last, when all its 64 ranks send to 3 other nodes.
+    assert times("nodes-textbook", "many-core")[256, 2 * MIB][1] == near(
+        3 * 64 * 2 * MIB * 8 / 200e3, 15)
     for platform, network in NETWORKS.items():
         textbook = times("textbook", platform)
         for ranks in (16, 24):
@@ -140,6 +159,9 @@ def test_sra_final_copy():
                 assert -1e-4 * new < old - new < 1.02 * copy + 1e-4 * new, (radix, ranks, size)
                 if size == 16 * MIB:
                     assert old - new == near(copy, 2), (platform, radix, ranks)
+    for ranks in (2, 4, 16):  # whose buffers fit in the cache
+        old, new = times("nodes-radix4", "many-core")[ranks, 16 * MIB]
+        assert old - new == near(16 * MIB / ranks * COPY / CACHED, 1)
     assert passes("ours") == 4
     assert smallest_fault("theirs", "overlap") == smallest_case(reckoning.last_reduction_overlaps)
 
@@ -147,5 +169,5 @@ def test_sra_final_copy():
 def test_sra_overlap():
     study("5-sra-overlap", "1..5,8,9,16,17")
     assert smallest_fault("faulty", "overlap") == smallest_case(reckoning.last_reduction_overlaps)
-    assert all(passes(f"values-{platform}") == 1 for platform in NETWORKS)
+    assert all(passes(f"values-{platform}") == 1 for platform in [*NETWORKS, "many-core"])
     assert passes("repaired") == 1 and passes("radices") == 15
