@@ -159,13 +159,18 @@ static gboolean read_named(const Delimited *table, const int *keys, gsize n_keys
     int bytes = delimited_column(table, SIZES, error);
     int most_ranks = n_keys == 2 ? BLOCK_FILE_MAX_MATRIX_RANKS : CASE_MAX_RANKS;
     gsize rows = table->rows->len;
+    gboolean names_zero = FALSE;
     g_autofree gint64 *ranks = g_new0(gint64, n_keys * rows);
     for (gsize i = 0; i < n_keys * rows; i++) {
         if (bytes < 0 || !delimited_whole(table, (int)(i / n_keys), keys[i % n_keys], 0,
                                           most_ranks - 1, &ranks[i], error))
             return FALSE;
         sizes->ranks = (int)MAX(sizes->ranks, ranks[i] + 1);
+        names_zero |= ranks[i] == 0;
     }
+    if (!names_zero)
+        return fail_input(error, "%s: ranks count from 0; list rank 0, with 0 bytes if it has none",
+                          table->path);
     sizes->counts = g_new0(int, (gsize)sizes->ranks *(n_keys == 2 ? sizes->ranks : 1));
     for (gsize row = 0; row < rows; row++) {
         const gint64 *key = &ranks[row * n_keys];

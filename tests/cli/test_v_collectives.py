@@ -77,7 +77,8 @@ def test_a_size_for_each_rank(text):
 @pytest.mark.parametrize("text, cause", [
     ("n/a\n8\n8\n", "sizes.csv:1"), ("about 8\n8\n8\n", "sizes.csv:1"),
     ("8\nNaN\n8\n", "sizes.csv:2"), ("rank,bytes\n0,\n1,\n", "sizes.csv:2"),
-    ("rank\n0\n1\n", "sizes.csv"), ("rank,bytes\n0,8\n0,16\n", "has a size already")])
+    ("rank\n0\n1\n", "sizes.csv"), ("rank,bytes\n0,8\n0,16\n", "has a size already"),
+    ("rank,bytes\n1,8\n2,8\n", "ranks count from 0")])
 def test_a_bad_size_is_not_skipped(text, cause):
     Path("sizes.csv").write_text(text)
     assert cause in refusal("run", "gatherv", "--blocks", "sizes.csv", *LOGGP)
