@@ -66,8 +66,8 @@ def test_small_allreduce():
             (LogP(SOCKET, ranks).linear().time, LogP(SOCKET, ranks).rabenseifner().time), 2)
     # In each of its two rounds between nodes, 64 whole vectors pass through a node's one port.
     through_the_port = 2 * 64 * 32 * KIB * 8 / 200e3
-    on_4_nodes = column("nodes-huge", "many-core", "time_us", by=["algorithm", "ranks"])
-    assert on_4_nodes["rabenseifner", 256] < through_the_port < on_4_nodes["recursive_doubling", 256]
+    on_four = column("nodes-huge", "many-core", "time_us", by=["algorithm", "ranks"])
+    assert on_four["rabenseifner", 256] < through_the_port < on_four["recursive_doubling", 256]
     for platform, network in NETWORKS.items():
         for (ranks, _), pair in times("few-ranks", platform).items():
             expected = LogP(network, ranks).linear().time, LogP(network, ranks).rabenseifner().time

@@ -85,8 +85,8 @@ def test_a_bad_size_is_not_skipped(text, cause):
 
 
 def test_a_file_goes_with_whole_nodes():
-    assert traffic("gatherv", "8,16,0,32", "--algorithm", "linear_nb", "--nodes", 2, "--ppn", 2) == [
-        {(1, 0): 16, (3, 0): 32}]
+    assert traffic("gatherv", "8,16,0,32", "--algorithm", "linear_nb", "--nodes", 2,
+                   "--ppn", 2) == [{(1, 0): 16, (3, 0): 32}]
     assert "sizes of 4 ranks, not of 6" in refusal("run", "gatherv", "--blocks", "sizes.csv",
                                                    "--nodes", 3, "--ppn", 2, *LOGGP)
 
