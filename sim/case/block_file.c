@@ -168,9 +168,11 @@ static gboolean read_named(const Delimited *table, const int *keys, gsize n_keys
         sizes->ranks = (int)MAX(sizes->ranks, ranks[i] + 1);
         names_zero |= ranks[i] == 0;
     }
-    if (!names_zero)
-        return fail_input(error, "%s: ranks count from 0; list rank 0, with 0 bytes if it has none",
-                          table->path);
+    if (!names_zero) {
+        fail_input(error, "%s: ranks count from 0; list rank 0, with 0 bytes if it has none",
+                   table->path);
+        return FALSE;
+    }
     sizes->counts = g_new0(int, (gsize)sizes->ranks *(n_keys == 2 ? sizes->ranks : 1));
     for (gsize row = 0; row < rows; row++) {
         const gint64 *key = &ranks[row * n_keys];
