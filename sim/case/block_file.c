@@ -142,7 +142,7 @@ static gboolean read_area(const Delimited *table, const Case *call, gboolean is_
     if (sizes->ranks > CASE_MAX_RANKS)
         return fail_input(error, "%s has more than the limit of %d ranks", table->path,
                           CASE_MAX_RANKS);
-    int *count = sizes->counts = g_new(int, (gsize)area.rows *area.columns);
+    int *count = sizes->counts = g_new0(int, (gsize)area.rows *area.columns);
     for (int row = 0; row < area.rows; row++)
         for (int column = 0; column < area.columns; column++)
             if (!read_count(table, area.first_row + row, area.first_column + column, sizes, count++,
