@@ -46,8 +46,8 @@ target_compile_definitions(sim_tools_plot PRIVATE COLLSIM_PYTHON="${COLLSIM_PYTH
 
 add_folder(sim/cli/options USES sim/cli/common sim/tools/check sim/tools/tune sim/tools/fit
                                 sim/tools/calibrate sim/tools/load sim/tools/plot
-                                sim/tools/audit sim/engines/loggp)
-add_folder(sim/cli/commands USES sim/cli/options sim/tools/confirm models/library/rules models/library/export)
+                                sim/tools/audit sim/engines/loggp models/library/rules)
+add_folder(sim/cli/commands USES sim/cli/options sim/tools/confirm models/library/export)
 add_folder(sim/cli USES sim/cli/commands sim/engines/symbolic)
 target_compile_definitions(sim_cli PRIVATE COLLSIM_VERSION="${PROJECT_VERSION}")
 

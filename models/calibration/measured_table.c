@@ -5,6 +5,7 @@
 #include "models/support/delimited.h"
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "models/support/lists.h"
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 50)
 
@@ -241,21 +242,12 @@ static gboolean is_selected(const Delimited *table, guint row, GStrv selections,
     return TRUE;
 }
 
-/* The place of `word` among `names`, or -1. */
-static int index_of(const char *word, const char *const *names)
-{
-    for (int i = 0; names[i]; i++)
-        if (g_str_equal(word, names[i]))
-            return i;
-    return -1;
-}
-
 /* Leaves `index` as it is if there is no such column, or the cell is empty. */
 static gboolean read_choice(const Delimited *table, guint row, const char *column,
                             const char *const *names, int *index, GError **error)
 {
     const char *word = word_in(table, row, column, NULL);
-    *index = word ? index_of(word, names) : *index;
+    *index = word ? list_find(names, word) : *index;
     if (*index >= 0)
         return TRUE;
     g_autofree char *known = g_strjoinv(", ", (char **)names);
@@ -372,8 +364,8 @@ static gboolean add_row(Measurements *measurements, const CurveColumns *layout, 
     name = facts->collective ? facts->collective : name;
     if (delimited_column(table, "collective", NULL) >= 0)
         name = word_in(table, row, "collective", "");
-    int pair = index_of(name, pair_kind_names);
-    int memory = index_of(name, (const char *[]){"copy", "reduce_local", NULL});
+    int pair = list_find(pair_kind_names, name);
+    int memory = list_find((const char *[]){"copy", "reduce_local", NULL}, name);
     Sample sample;
     if (!read_sample(layout, row, &sample, error))
         return FALSE;

@@ -1,6 +1,7 @@
 #include "models/calibration/readers.h"
 #include "models/support/delimited.h"
 #include "models/support/files.h"
+#include "models/support/lists.h"
 
 const char *const series_titles[] = {
     "ping-pong between nodes", "ping-pong within a node", "stream", "exchange", "copy", "reduce",
@@ -45,10 +46,8 @@ void measurements_warn_once(Measurements *measurements, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *warning = g_strdup_vprintf(format, arguments);
+    list_add_note(measurements->warnings, format, arguments);
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(measurements->warnings, warning, g_str_equal, NULL))
-        g_ptr_array_add(measurements->warnings, g_steal_pointer(&warning));
 }
 
 void measurements_warn_no_time(Measurements *measurements, const char *path, int line)
@@ -89,10 +88,7 @@ void measurements_add_memory(Measurements *measurements, MeasuredMemory memory)
 
 PairLevel measurements_level(const RunFacts *facts)
 {
-    PairLevel level = LEVEL_SOCKET;
-    while (level < LEVEL_NETWORK && g_strcmp0(facts->level, pair_level_names[level]) != 0)
-        level++;
-    return level;
+    return facts->level ? list_find(pair_level_names, facts->level) : LEVEL_NETWORK;
 }
 
 gboolean measurements_read(Measurements *measurements, const char *argument,

@@ -1,6 +1,7 @@
 /* Outliers among ping-pong samples. A sample is one if two tests agree: the cheapest walk along
  * straight lines would rather miss it than change lines for it, and no cost that rises with the
  * size and falls per byte could pass through it and its neighbours. */
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "models/calibration/piecewise.h"
@@ -36,14 +37,6 @@ static double miss_cost(const Line *line, const Sample *sample)
     return time > 0 ? fmin(pow(log(time / sample->time) / log(FAR), 2), 1) : 1;
 }
 
-static guint index_of_least(const double *values, guint n)
-{
-    guint least = 0;
-    for (guint i = 1; i < n; i++)
-        least = values[i] < values[least] ? i : least;
-    return least;
-}
-
 /* Viterbi's algorithm, with the lines as states. */
 static void mark_missed(const Sample *samples, guint n, gboolean *missed)
 {
@@ -53,14 +46,14 @@ static void mark_missed(const Sample *samples, guint n, gboolean *missed)
     g_autofree double *cost = g_new0(double, width);
     g_autofree guint *previous = g_new0(guint, (gsize)n * width);
     for (guint i = 0; i < n; i++) {
-        guint best = index_of_least(cost, width);
+        guint best = gsl_stats_min_index(cost, 1, width);
         double after_change = cost[best] + CHANGE_COST;
         for (guint line = 0; line < width; line++) {
             previous[i * width + line] = cost[line] <= after_change ? line : best;
             cost[line] = fmin(cost[line], after_change) + miss_cost(&lines[line], &samples[i]);
         }
     }
-    guint line = index_of_least(cost, width);
+    guint line = gsl_stats_min_index(cost, 1, width);
     for (guint i = n; i-- > 0; line = previous[i * width + line])
         missed[i] = miss_cost(&lines[line], &samples[i]) >= 1;
 }

@@ -5,6 +5,7 @@
 #include "models/loggp/node_file.h"
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "models/support/lists.h"
 
 #define FORMAT "collsim-loggp"
 #define NANOSECOND 1e-9
@@ -149,11 +150,10 @@ static gboolean read_sharing(JsonObject *object, LoggpSharing *sharing, GError *
     const char *name = json_need_string(object, "link", error);
     if (!name)
         return FALSE;
-    for (*sharing = 0; *sharing < LOGGP_N_SHARINGS; (*sharing)++) {
-        if (g_ascii_strcasecmp(name, loggp_sharing_names[*sharing]) == 0)
-            return TRUE;
-    }
-    return fail_input(error, "\"link\" is \"%s\"; it must be serial, shared or unlimited", name);
+    int found = list_find(loggp_sharing_names, name);
+    *sharing = MAX(found, 0);
+    return found >= 0 ||
+           fail_input(error, "\"link\" is \"%s\"; it must be serial, shared or unlimited", name);
 }
 
 static gboolean read_link_members(JsonObject *object, LoggpLink *link, GError **error)

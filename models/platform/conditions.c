@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "models/support/error.h"
+#include "models/support/lists.h"
 #include "models/support/units.h"
 
 #define MAX_SKEW_SECONDS 1e3
-#define MAX_NOISE_PERCENT 1e3
+#define MAX_NOISE_PERCENT 1000
 #define MAX_SLOWDOWN 1e6
 
 const char *const condition_names[N_CONDITIONS + 1] = {"skew",    "noise",   "seed",   "allocation",
@@ -14,27 +15,17 @@ const char *const condition_names[N_CONDITIONS + 1] = {"skew",    "noise",   "se
 
 static gboolean parse_word(const char *text, const char *const *words, int *index, GError **error)
 {
-    for (*index = 0; words[*index]; ++*index)
-        if (g_ascii_strcasecmp(text, words[*index]) == 0)
-            return TRUE;
+    if ((*index = list_find(words, text)) >= 0)
+        return TRUE;
     g_autofree char *all = g_strjoinv(", ", (GStrv)words);
     return fail_input(error, "'%s' is not one of %s", text, all);
 }
 
-static gboolean parse_number(const char *text, const char *suffix, double *value)
+static gboolean parse_factor(const char *text, double *value)
 {
     char *end;
     *value = g_ascii_strtod(text, &end);
-    return end != text && (!*end || g_str_equal(end + strspn(end, " "), suffix));
-}
-
-static gboolean parse_noise(const char *text, double *noise, GError **error)
-{
-    double percent;
-    if (!parse_number(text, "%", &percent) || !(percent >= 0 && percent <= MAX_NOISE_PERCENT))
-        return fail_input(error, "'%s' is not a percentage from 0 to %g", text, MAX_NOISE_PERCENT);
-    *noise = percent / 100;
-    return TRUE;
+    return end != text && (!*end || g_str_equal(end + strspn(end, " "), "x"));
 }
 
 static void degradation_clear(gpointer degradation)
@@ -52,7 +43,7 @@ static gboolean parse_degradations(const char *text, GArray **degradations, GErr
     for (char **item = items; *item; item++) {
         const char *colon = strrchr(g_strstrip(*item), ':');
         double factor;
-        if (!colon || colon == *item || !parse_number(colon + 1, "x", &factor) ||
+        if (!colon || colon == *item || !parse_factor(colon + 1, &factor) ||
             !(factor >= 1 / MAX_SLOWDOWN && factor <= MAX_SLOWDOWN))
             return fail_input(error,
                               "'%s' is not HOST-OR-LINK:FACTOR; node-3:4 and node-3:0.25 both "
@@ -78,7 +69,7 @@ gboolean conditions_parse(Conditions *conditions, Condition condition, const cha
                (conditions->skew <= MAX_SKEW_SECONDS ||
                 fail_input(error, "%s is above the limit of %g s", text, MAX_SKEW_SECONDS));
     case CONDITION_NOISE:
-        return parse_noise(text, &conditions->noise, error);
+        return units_parse_percent(text, MAX_NOISE_PERCENT, &conditions->noise, error);
     case CONDITION_SEED:
         parsed = g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &seed, NULL);
         conditions->seed = (guint32)seed;

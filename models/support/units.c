@@ -175,3 +175,18 @@ gboolean units_parse_ratio(const char *text, double *ratio, GError **error)
     return (!*end && *ratio >= 1 && *ratio <= 1 << 20) ||
            fail_input(error, "'%s' is not a ratio of 1 or more, such as 1.5 or 2:1", text);
 }
+
+gboolean units_parse_percent(const char *text, int max, double *share, GError **error)
+{
+    char *end;
+    double percent = g_ascii_strtod(text, &end);
+    *share = percent / 100;
+    return (end != text && (!*end || g_str_equal(end + strspn(end, " "), "%")) && percent >= 0 &&
+            percent <= max) ||
+           fail_input(error, "'%s' is not a percentage from 0 to %d", text, max);
+}
+
+double units_microseconds(double seconds)
+{
+    return round(seconds * 1e12) / 1e6;
+}

@@ -1,4 +1,4 @@
-/* Numbers as users type and read them: sizes, lists, times and rates. */
+/* Numbers as users type and read them: sizes, lists, times, rates and shares. */
 #pragma once
 
 #include <glib.h>
@@ -33,3 +33,9 @@ gboolean units_parse_rate(const char *text, double *bytes_per_second, GError **e
 
 /* "2", "1.5", "2:1" or "3:2": at least 1. */
 gboolean units_parse_ratio(const char *text, double *ratio, GError **error);
+
+/* "5" or "5%", from 0 to `max`, as a share of 1. */
+gboolean units_parse_percent(const char *text, int max, double *share, GError **error);
+
+/* Rounded to picoseconds, so that a time given in microseconds comes back as it was. */
+double units_microseconds(double seconds);

@@ -3,6 +3,7 @@
 
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 #include "models/table/agreement.h"
 #include "models/table/table.h"
 
@@ -286,12 +287,11 @@ static gboolean read_source(JsonObject *document, Table *table, GError **error)
 static void spread_single_ppn(Table *table)
 {
     JsonObject *settings = json_need_object(table->source, "settings", NULL);
-    gint64 ppn = 0;
-    if (table_ppn(table) > 0 || !settings ||
-        !json_need_int(settings, "ppn", 1, G_MAXINT, &ppn, NULL))
+    int ppn = settings ? json_member_count(settings, "ppn", 0) : 0;
+    if (table_ppn(table) > 0 || ppn == 0)
         return;
     for (guint i = 0; i < table->rows->len; i++)
-        ((TableRow *)table->rows->pdata[i])->ppn = (int)ppn;
+        ((TableRow *)table->rows->pdata[i])->ppn = ppn;
     for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonObject *timing = json_array_get_object_element(table->timings, i);
         gint64 ranks = json_object_get_int_member(timing, "ranks");

@@ -1,5 +1,6 @@
 /* Where a table's rules reach beyond what it was tuned on. */
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 #include "models/support/units.h"
 #include "models/table/table.h"
 
@@ -22,15 +23,14 @@ void table_index_measurements(Table *table)
     table->measured = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonObject *timing = json_array_get_object_element(table->timings, i);
-        gint64 count = 0, bytes = 0, ranks = 0, ppn = 0;
+        gint64 count = 0, bytes = 0;
         json_need_int(timing, "count", 0, G_MAXINT64, &count, NULL);
         json_need_int(timing, "bytes", 0, G_MAXINT64, &bytes, NULL);
-        json_need_int(timing, "ranks", 1, G_MAXINT, &ranks, NULL);
-        json_need_int(timing, "ppn", 1, G_MAXINT, &ppn, NULL);
         /* An empty call is filed under the element size 0. */
         char *key =
             key_of(json_object_get_string_member(timing, "collective"), count ? bytes / count : 0,
-                   json_object_get_string_member(timing, "algorithm"), ranks, (int)ppn);
+                   json_object_get_string_member(timing, "algorithm"),
+                   json_member_count(timing, "ranks", 0), json_member_count(timing, "ppn", 0));
         const Sizes *before = g_hash_table_lookup(table->measured, key);
         Sizes sizes = {before ? MIN(before->min_bytes, bytes) : bytes,
                        before ? MAX(before->max_bytes, bytes) : bytes};

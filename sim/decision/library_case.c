@@ -1,6 +1,21 @@
 #include "sim/decision/library_case.h"
 
 #include "sim/case/blocks.h"
+#include "sim/support/names.h"
+
+const Library *library_case_find(const char *typed, GError **error)
+{
+    const Library *library = library_find(typed);
+    int found = library ? -1 : names_find("library", typed, library_names, error);
+    return found < 0 ? library : library_find(library_names[found]);
+}
+
+gboolean library_case_has_choice(const Library *library, CollCollective collective)
+{
+    g_auto(GStrv) offered =
+        library ? library_candidates(library, coll_collectives[collective].name) : NULL;
+    return !library || *offered;
+}
 
 static LibraryNodes nodes_of_hostfile(const Setup *setup, const Case *call)
 {

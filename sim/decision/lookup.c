@@ -7,7 +7,6 @@
 #include "sim/case/blocks.h"
 #include "sim/case/declaration.h"
 #include "sim/decision/library_case.h"
-#include "sim/support/names.h"
 #include "sim/support/note.h"
 
 static gboolean is_loaded(const Table *table, const char *name)
@@ -59,12 +58,11 @@ static gboolean check_row(const Table *table, TableRow *row, GError **error)
 static gboolean check_names(Table *table, GError **error)
 {
     if (table->library) {
-        const Library *release = library_find(table->library);
-        int found = release ? 0 : names_find("library", table->library, library_names, error);
-        if (found < 0)
+        const Library *release = library_case_find(table->library, error);
+        if (!release)
             return FALSE;
         g_free(table->library);
-        table->library = g_strdup(release ? release->name : library_names[found]);
+        table->library = g_strdup(release->name);
     }
     for (guint i = 0; i < table->rows->len; i++) {
         if (!check_row(table, table->rows->pdata[i], error)) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "models/support/error.h"
+#include "models/support/json_members.h"
 #include "sim/support/interrupt.h"
 #include "sim/support/note.h"
 #include "sim/support/paths.h"
@@ -154,11 +155,10 @@ int pool_samples(const Pool *pool)
 
 JsonObject *pool_settings(const Pool *pool, Mapping mapping)
 {
-    JsonObject *settings = json_object_new(), *common = pool->description.settings;
-    g_autoptr(GList) keys = json_object_get_members(common);
-    for (const GList *key = keys; key; key = key->next)
-        if (mapping.ppn > 1 || pool->setup->hosts || !g_str_equal(key->data, ADDED_LOOPBACK_KEY))
-            json_object_set_member(settings, key->data, json_object_dup_member(common, key->data));
+    JsonObject *settings = json_object_new();
+    json_members_copy(settings, pool->description.settings);
+    if (mapping.ppn <= 1 && !pool->setup->hosts)
+        json_object_remove_member(settings, ADDED_LOOPBACK_KEY);
     json_object_set_int_member(settings, "ppn", setup_ranks_per_node(pool->setup, mapping));
     json_object_set_string_member(settings, "placement", placement_names[mapping.placement]);
     if (pool->setup->hosts)

@@ -2,6 +2,7 @@
 
 #include "models/platform/validity.h"
 #include "sim/case/declaration.h"
+#include "sim/support/caveats.h"
 #include "sim/support/note.h"
 #include "sim/sweep/forecast.h"
 #include "sim/sweep/samples.h"
@@ -33,9 +34,8 @@ static void mark_extrapolation(const Validity *validity, const Pool *pool, const
     gint64 bytes = coll_collectives[call->collective].has_data ? case_bytes(call)
                                                                : validity->least[EXTENT_SIZES];
     const char *caveat = validity_caveat(validity, (gint64[]){call->ranks, ppn, bytes});
-    if (caveat && timing->status == TIMING_OK)
-        timing->note =
-            timing->note ? interned_concat(interned_concat(timing->note, "; "), caveat) : caveat;
+    if (timing->status == TIMING_OK)
+        timing->note = caveats_join(timing->note, caveat);
 }
 
 typedef struct {

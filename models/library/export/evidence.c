@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "models/support/json.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "models/support/lists.h"
 
 static int distrust(const char *engine)
 {
@@ -43,7 +42,7 @@ static gboolean read_sample(JsonObject *timing, int element_bytes, TableSample *
 GArray *evidence_samples(const Table *table, const char *collective, int element_bytes)
 {
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(TableSample));
-    for (guint i = 0; table->timings && i < json_array_get_length(table->timings); i++) {
+    for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonNode *node = json_array_get_element(table->timings, i);
         JsonObject *timing = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
         TableSample sample;

@@ -3,6 +3,7 @@
 #include "models/library/export/writer.h"
 #include "models/library/facts/algorithm.h"
 #include "models/support/error.h"
+#include "models/support/lists.h"
 #include "models/support/shell.h"
 
 /* Up to here every rank count gets its own thresholds; above, a block spans 1/32 of its ranks. */
@@ -39,10 +40,8 @@ void export_note(Export *export, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    list_add_note(export->notes, format, arguments);
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(export->notes, text, g_str_equal, NULL))
-        g_ptr_array_add(export->notes, g_steal_pointer(&text));
 }
 
 void export_flag(Export *export, const char *before, const char *value)
@@ -51,17 +50,11 @@ void export_flag(Export *export, const char *before, const char *value)
     g_ptr_array_add(export->flags, g_strconcat(before, word, NULL));
 }
 
-static void add_once(GPtrArray *names, const char *name)
-{
-    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-        g_ptr_array_add(names, (char *)name);
-}
-
 GPtrArray *export_collectives(const Table *table)
 {
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < table->rows->len; i++)
-        add_once(names, ((const TableRow *)table->rows->pdata[i])->collective);
+        list_add_once(names, ((const TableRow *)table->rows->pdata[i])->collective);
     return names;
 }
 
@@ -71,7 +64,7 @@ GPtrArray *export_decided_collectives(const Table *table)
     for (guint i = 0; i < table->rows->len; i++) {
         const TableRow *row = table->rows->pdata[i];
         if (row->rules->len > 1 || !is_default(row_rule(row, 0)->algorithm))
-            add_once(names, row->collective);
+            list_add_once(names, row->collective);
     }
     return names;
 }
@@ -104,7 +97,7 @@ GPtrArray *export_steered_collectives(const Table *plan, const Library *library)
             const LibraryAlgorithm *algorithm =
                 library_algorithm_for(library, row->collective, row_rule(row, j)->algorithm);
             for (int k = 0; algorithm && algorithm->inner[k].collective; k++)
-                add_once(names, algorithm->inner[k].collective);
+                list_add_once(names, algorithm->inner[k].collective);
         }
     }
     return names;

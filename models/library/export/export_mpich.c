@@ -6,6 +6,7 @@
 #include "models/library/facts/mpich_keys.h"
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "models/support/lists.h"
 
 typedef struct {
     const Library *library;
@@ -221,10 +222,8 @@ static GPtrArray *collectives_for_device(const GPtrArray *parts)
     for (guint i = 0; i < parts->len; i++) {
         g_autoptr(GPtrArray) own =
             export_decided_collectives(((const FilePart *)parts->pdata[i])->upper);
-        for (guint j = 0; j < own->len; j++) {
-            if (!g_ptr_array_find_with_equal_func(names, own->pdata[j], g_str_equal, NULL))
-                g_ptr_array_add(names, own->pdata[j]);
-        }
+        for (guint j = 0; j < own->len; j++)
+            list_add_once(names, own->pdata[j]);
     }
     return names;
 }

@@ -3,6 +3,7 @@
 
 #include "models/library/export/writer.h"
 #include "models/library/facts/algorithm.h"
+#include "models/library/facts/ucc.h"
 #include "models/support/units.h"
 
 /* A longer line fails the file, and the job then runs without UCC. */
@@ -13,13 +14,6 @@ enum { MAX_VARIABLE = 32000 };
 #define PREFIX "UCC_TL_UCP_"
 
 typedef enum { BY_NAME, BY_ID, BY_ID_WITH_TEAMS } Spelling;
-
-static const char *ucc_collective(const char *collective)
-{
-    if (g_str_equal(collective, "reduce_scatter"))
-        return "reduce_scatterv";
-    return g_str_equal(collective, "reduce_scatter_block") ? "reduce_scatter" : collective;
-}
 
 /* In TUNE a shared bound goes to the upper range; in a radix variable, to the lower. */
 static void append_range(GString *text, const TableRow *row, guint index, int below_next)

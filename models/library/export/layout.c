@@ -1,6 +1,7 @@
 #include "models/library/export/layout.h"
 
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 
 static void layout_free(gpointer data)
 {
@@ -28,20 +29,15 @@ char *layout_describe(const Layout *layout)
     return g_strdup_printf("%d rank%s a node", layout->ppn, layout->ppn == 1 ? "" : "s");
 }
 
-static gint64 number_in(JsonObject *object, const char *key, gint64 otherwise)
-{
-    gint64 value = 0;
-    return json_need_int(object, key, 1, G_MAXINT, &value, NULL) ? value : otherwise;
-}
-
 /* A table may have rows beyond what was tuned, so that its rules can run there. */
 static void tuned_ranks(const Table *table, const TableRow *row, gint64 *low, gint64 *high)
 {
     JsonObject *source = table->source;
-    *low = MAX(number_in(source, "min_ranks", 1),
-               (number_in(source, "min_nodes", 1) - 1) * row->ppn + 1);
-    *high = MIN(number_in(source, "max_ranks", G_MAXINT),
-                number_in(source, "max_nodes", G_MAXINT) * row->ppn);
+    gint64 ppn = row->ppn;
+    *low = MAX(json_member_count(source, "min_ranks", 1),
+               (json_member_count(source, "min_nodes", 1) - 1) * ppn + 1);
+    *high = MIN(json_member_count(source, "max_ranks", G_MAXINT),
+                json_member_count(source, "max_nodes", G_MAXINT) * ppn);
 }
 
 static const TableRow *last_row_like(const Table *table, const TableRow *like)
@@ -84,8 +80,8 @@ static void take_timings(Layout *layout, const Table *table)
 {
     for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonObject *timing = json_array_get_object_element(table->timings, i);
-        gint64 ppn = number_in(timing, "ppn", 1);
-        gboolean single = number_in(timing, "ranks", 1) <= ppn;
+        gint64 ppn = json_member_count(timing, "ppn", 1);
+        gboolean single = json_member_count(timing, "ranks", 1) <= ppn;
         if (layout->occupancy == OCCUPANCY_SINGLE_NODE ? single : !single && ppn == layout->ppn)
             json_array_add_object_element(layout->tuned->timings, json_object_ref(timing));
     }

@@ -3,6 +3,7 @@
 #include "models/library/facts/algorithm.h"
 #include "models/library/facts/faults.h"
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 #include "models/support/units.h"
 
 /* Files are keyed on bytes alone, so the rows of the commonest element speak for all. */
@@ -218,14 +219,6 @@ static void note_other_elements(const Planner *planner, const TableRow *kept)
     }
 }
 
-static int tuned_limit(const Table *table, const char *key, int otherwise)
-{
-    gint64 ranks = otherwise;
-    return table->source && json_need_int(table->source, key, 1, G_MAXINT, &ranks, NULL)
-               ? (int)ranks
-               : otherwise;
-}
-
 /* Rank counts past either end are planned apart: an algorithm may be fit for the row and not for
  * them. */
 static void plan_rows(Planner *planner, GPtrArray *rows)
@@ -234,8 +227,11 @@ static void plan_rows(Planner *planner, GPtrArray *rows)
     const TableRow *first = rows->pdata[0], *last = rows->pdata[rows->len - 1];
     gboolean everywhere = planner->options->extrapolate;
     /* A single rank has nothing to gain, and few algorithms are written for it. */
-    int low = everywhere ? 2 : MAX(2, tuned_limit(planner->part, "min_ranks", first->min_ranks));
-    int high = everywhere ? G_MAXINT : tuned_limit(planner->part, "max_ranks", last->max_ranks);
+    int low = everywhere
+                  ? 2
+                  : MAX(2, json_member_count(planner->part->source, "min_ranks", first->min_ranks));
+    int high = everywhere ? G_MAXINT
+                          : json_member_count(planner->part->source, "max_ranks", last->max_ranks);
     g_autoptr(GPtrArray) at_any_ppn =
         export_rows(planner->table, first->collective, first->element_bytes);
     gint64 shared = commonest_shared_value(library, at_any_ppn);
@@ -265,9 +261,8 @@ static void note_gain(JsonObject *entry, const char *key, const char *calls, con
     const char *collective = json_need_string(entry, "collective", NULL);
     double largest = 0;
     char ratio[G_ASCII_DTOSTR_BUF_SIZE];
-    gint64 ppn = 0;
-    json_need_int(entry, "ppn", 1, G_MAXINT, &ppn, NULL);
-    g_autofree char *where = ppn > 1 ? g_strdup_printf(" at ppn %d", (int)ppn) : g_strdup("");
+    int ppn = json_member_count(entry, "ppn", 0);
+    g_autofree char *where = ppn > 1 ? g_strdup_printf(" at ppn %d", ppn) : g_strdup("");
     if (gain && collective && json_need_number(gain, "largest", 1.01, 1e9, &largest, NULL))
         export_note(export,
                     "%s: the table holds only algorithms that are safe for %s; tune %s would gain "
@@ -279,7 +274,7 @@ static void note_gain(JsonObject *entry, const char *key, const char *calls, con
 /* The tuner has left the unsafe algorithms out already, and has recorded what that costs. */
 static void note_held_back(const Table *table, Export *export)
 {
-    JsonArray *gains = table->source ? json_need_objects(table->source, "gains", NULL) : NULL;
+    JsonArray *gains = json_need_objects(table->source, "gains", NULL);
     for (guint i = 0; gains && i < json_array_get_length(gains); i++) {
         JsonObject *entry = json_array_get_object_element(gains, i);
         note_gain(entry, "if_commutative", "every operation", "--assume-commutative", export);

@@ -1,5 +1,14 @@
 /* The algorithms of UCC's tl/ucp transport. Parameters are variables after UCC_TL_UCP_. */
+#include "models/library/facts/ucc.h"
+
 #include "models/library/facts/algorithm.h"
+
+const char *ucc_collective(const char *collective)
+{
+    if (g_str_equal(collective, "reduce_scatter"))
+        return "reduce_scatterv";
+    return g_str_equal(collective, "reduce_scatter_block") ? "reduce_scatter" : collective;
+}
 
 /* clang-format off */
 #define RADIX_BY_SIZE(variable, most) \

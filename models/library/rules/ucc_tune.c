@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "models/library/facts/ucc.h"
 #include "models/support/error.h"
 
 /* One entry of TUNE. Each list is NULL where the entry does not restrict it. */
@@ -120,23 +121,16 @@ static gboolean sort_fields(char **fields, TuneEntry *entry, GError **error)
     return TRUE;
 }
 
-static const char *ucc_name(const char *collective)
-{
-    if (g_str_equal(collective, "reduce_scatter"))
-        return "reduce_scatterv";
-    return g_str_equal(collective, "reduce_scatter_block") ? "reduce_scatter" : collective;
-}
-
 static gboolean check_algorithm(const Library *library, const TuneEntry *entry, GError **error)
 {
     const LibraryAlgorithm *each = NULL;
     while (entry->algorithm && entry->collectives &&
            (each = library_next_algorithm(library, NULL, each))) {
-        if (lists(entry->collectives, ucc_name(each->collective)) &&
+        if (lists(entry->collectives, ucc_collective(each->collective)) &&
             (!library_rules_see_size(library, each->collective) ||
              !library_algorithm_named(library, each->collective, entry->algorithm)))
             return fail_input(error, "%s cannot be given the algorithm \"%.60s\"",
-                              ucc_name(each->collective), entry->algorithm);
+                              ucc_collective(each->collective), entry->algorithm);
     }
     return TRUE;
 }
@@ -195,7 +189,7 @@ gboolean ucc_tune_choose(const Library *library, const char *tune, const Library
             !check_overlap(earlier, &entry, error))
             return FALSE;
         g_array_append_val(earlier, entry);
-        if (!call || !lists(entry.collectives, ucc_name(call->collective)) ||
+        if (!call || !lists(entry.collectives, ucc_collective(call->collective)) ||
             !lists(entry.memory, "host") || !in_ranges(entry.teams, FALSE, call->ranks) ||
             !in_ranges(entry.sizes, TRUE, size_of(library, call)))
             continue;

@@ -1,40 +1,31 @@
-#include <stdio.h>
-
-#include "models/library/rules/rules.h"
 #include "models/support/error.h"
-#include "models/support/files.h"
 #include "models/support/lists.h"
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/common/sweep_options.h"
+#include "sim/cli/options/audit_view.h"
 #include "sim/cli/options/closed_forms.h"
 #include "sim/cli/options/job_sizes.h"
 #include "sim/cli/options/library_option.h"
 #include "sim/cli/options/machine_options.h"
 #include "sim/cli/options/profile_option.h"
+#include "sim/cli/options/rules_option.h"
 #include "sim/cli/options/savings_view.h"
 #include "sim/decision/library_case.h"
 #include "sim/decision/lookup.h"
 #include "sim/support/note.h"
-#include "sim/sweep/result_keys.h"
 #include "sim/tools/audit/report.h"
 
 enum { DEFAULT_TOP = 20 };
 
-/* The table leaves out smaller steps. */
-#define NOTABLE_CLIFF 1.10
-
 typedef struct {
     char *library, *nodes, *top, *profile, *table_path;
-    GStrv rules_paths;
     gboolean assume_commutative, assume_uniform_types;
+    RulesOption rules;
     SweepOptions sweep;
     MachineOptions machine;
 
-    RulesFiles files;
     Table *table;
-    const char *worst_path; /* the file with the gravest finding */
-    RulesFindingKind worst;
     JobSizes sizes;
     Audit audit;
     GArray *collectives, *counts, *cells;
@@ -44,8 +35,7 @@ typedef struct {
 
 static void request_clear(AuditOptions *request)
 {
-    g_clear_pointer(&request->files.flat, rules_free);
-    g_clear_pointer(&request->files.upper, rules_free);
+    rules_option_clear(&request->rules);
     g_clear_pointer(&request->table, table_free);
     job_sizes_clear(&request->sizes);
     g_clear_pointer(&request->audit.deciding, pool_free);
@@ -61,7 +51,7 @@ static void add_options(AuditOptions *request, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &request->library, LIBRARY_OPTION_HELP, "LIBRARY"},
-        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->rules_paths,
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->rules.paths,
          "A tuning file to judge; may repeat, for han or MPICH's device", "FILE"},
         {"profile", 0, 0, G_OPTION_ARG_FILENAME, &request->profile,
          "An application's calls, to list by what tuning would save", "CSV"},
@@ -81,15 +71,9 @@ static void add_options(AuditOptions *request, GOptionContext *context)
     command_add_options(context, entries);
     sweep_options_add(&request->sweep, context);
     sweep_options_add_kind(&request->sweep, context);
-    request->machine.sweeps_ppn = TRUE;
+    request->machine.sweeps_ppn = request->machine.searches = TRUE;
     machine_options_add_timed(&request->machine, context);
     output_add_option(context);
-}
-
-static gboolean has_candidates(const Library *library, CollCollective collective)
-{
-    g_auto(GStrv) candidates = library_candidates(library, coll_collectives[collective].name);
-    return candidates[0] != NULL;
 }
 
 static gboolean choose_collectives(AuditOptions *request, char **names, GError **error)
@@ -100,13 +84,13 @@ static gboolean choose_collectives(AuditOptions *request, char **names, GError *
         CollCollective collective = 0;
         if (!case_parse_collective(*name, &collective, error))
             return FALSE;
-        if (!has_candidates(library, collective))
+        if (!library_case_has_choice(library, collective))
             return fail_input(error, "%s offers no choice for %s", library->title, *name);
         named[collective] = TRUE;
     }
     request->collectives = g_array_new(FALSE, FALSE, sizeof(CollCollective));
     for (CollCollective each = 0; each < COLL_N_COLLECTIVES; each++) {
-        if (*names ? named[each] : has_candidates(library, each))
+        if (*names ? named[each] : library_case_has_choice(library, each))
             g_array_append_val(request->collectives, each);
     }
     return TRUE;
@@ -114,45 +98,8 @@ static gboolean choose_collectives(AuditOptions *request, char **names, GError *
 
 static gboolean only_checks(const AuditOptions *request)
 {
-    return request->rules_paths && !request->profile && !request->sweep.ranks && !request->nodes &&
+    return request->rules.paths && !request->profile && !request->sweep.ranks && !request->nodes &&
            !request->machine.platform && !request->machine.model;
-}
-
-static gboolean read_file(AuditOptions *request, const char *path, GError **error)
-{
-    gsize length = 0;
-    g_autofree char *text = files_read(path, &length, error);
-    if (!text)
-        return FALSE;
-    g_autoptr(Rules) rules = rules_parse(request->audit.job.library, text, length);
-    Rules **layer = rules->is_upper ? &request->files.upper : &request->files.flat;
-    if (*layer)
-        return fail_input(error, "--rules: %s is a second file for the same layer of %s", path,
-                          rules->library->title);
-    for (guint i = 0; i < rules->findings->len; i++) {
-        const RulesFinding *finding = &g_array_index(rules->findings, RulesFinding, i);
-        g_autofree char *line =
-            finding->line ? g_strdup_printf(":%d", finding->line) : g_strdup("");
-        note("%s%s: %s: %s", path, line, finding_kind_names[finding->kind], finding->message);
-        if (finding->kind < request->worst) {
-            request->worst = finding->kind;
-            request->worst_path = path;
-        }
-    }
-    if (rules->findings->len == 0 && only_checks(request))
-        note("%s: no mistakes found", path);
-    *layer = g_steal_pointer(&rules);
-    return TRUE;
-}
-
-static gboolean read_rules(AuditOptions *request, GError **error)
-{
-    request->audit.job = rules_files_job(request->audit.job.library, &request->files);
-    for (char **path = request->rules_paths; *path; path++) {
-        if (!read_file(request, *path, error))
-            return FALSE;
-    }
-    return TRUE;
 }
 
 static gboolean read_sweep(AuditOptions *request, GError **error)
@@ -164,8 +111,8 @@ static gboolean read_sweep(AuditOptions *request, GError **error)
         return FALSE;
     list_sort_unique(sizes->counts);
     list_sort_unique(sizes->ppns);
-    if (request->machine.hostfile && sizes->ppns->len > 1)
-        return fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
+    if (!job_sizes_fit_machine(sizes, &request->machine, error))
+        return FALSE;
     if (request->collectives->len == 1 &&
         !coll_collectives[g_array_index(request->collectives, CollCollective, 0)].has_data)
         return TRUE;
@@ -177,31 +124,17 @@ static gboolean read_sweep(AuditOptions *request, GError **error)
                             error);
 }
 
-static Pool *start_pool(MachineOptions *machine, Engine engine, GError **error)
-{
-    g_autoptr(Setup) setup = machine_options_setup(machine, engine, error);
-    return setup ? machine_options_pool(machine, setup, error) : NULL;
-}
-
-/* The machine must be ready for the fullest nodes of the sweep. */
 static gboolean start_pools(AuditOptions *request, GError **error)
 {
     Engine engine = ENGINE_SMPI;
     Audit *audit = &request->audit;
-    request->machine.searches = TRUE;
-    MachineOptions fullest = request->machine;
-    g_autofree char *ppn = g_strdup_printf("%d", job_sizes_largest_ppn(&request->sizes));
-    fullest.ppn = fullest.ppn ? ppn : NULL;
-    if (!machine_options_timed_engine(&fullest, &engine, error))
+    if (!machine_options_timed_engine(&request->machine, &engine, error) ||
+        !(audit->deciding = machine_options_start(&request->machine, engine, error)))
         return FALSE;
-    audit->deciding = start_pool(&fullest, engine, error);
-    if (!audit->deciding)
-        return FALSE;
-    request->machine.mapping = fullest.mapping;
-    if (engine == ENGINE_LOGGP || request->audit.exhaustive)
+    if (engine == ENGINE_LOGGP || audit->exhaustive)
         return TRUE;
     g_autoptr(GError) no_model = NULL;
-    audit->steering = start_pool(&fullest, ENGINE_LOGGP, &no_model);
+    audit->steering = machine_options_start(&request->machine, ENGINE_LOGGP, &no_model);
     if (no_model)
         note("timing every variant, since no model can pick among them: %s", no_model->message);
     return TRUE;
@@ -259,40 +192,12 @@ static void note_left_out(const AuditOptions *request)
         if (left_out)
             note_once("note: %s", left_out);
         g_auto(GStrv) compositions = library_compositions(job->library, call.collective);
-        if (request->files.flat && !request->files.upper && *compositions && call.nodes.ppn > 1 &&
-            (call.nodes.nodes > 1 || is_mpich))
+        if (request->rules.files.flat && !request->rules.files.upper && *compositions &&
+            call.nodes.ppn > 1 && (call.nodes.nodes > 1 || is_mpich))
             note_once("note: with several ranks a node, %s composes its own steps before it asks "
                       "these rules; if flags bypass that, use --library %s-%s",
                       job->library->title, job->library->name, is_mpich ? "flat" : "tuned");
     }
-}
-
-static gboolean print_summary(const AuditOptions *request, JsonArray *rows, GError **error)
-{
-    static const char *const loss_columns[] = {
-        "ppn",          "collective", "ranks",      "bytes", "loss",
-        "algorithm",    "time_us",    "q1_us",      "q3_us", "best_algorithm",
-        "best_time_us", "best_q1_us", "best_q3_us", NULL};
-    static const char *const cliff_columns[] = {
-        "ppn",          "collective", "bytes",        "cliff",      "from_ranks", "from_algorithm",
-        "from_time_us", "to_ranks",   "to_algorithm", "to_time_us", NULL};
-    int first_column = request->sizes.ppns->len > 1 ? 0 : 1;
-    g_autoptr(JsonArray) losses = audit_top_rows(rows, "loss", 1, request->shown);
-    g_autoptr(JsonArray) cliffs = audit_top_rows(rows, "cliff", NOTABLE_CLIFF, request->shown);
-    guint untimed = 0;
-    for (guint i = 0; i < request->cells->len; i++)
-        untimed += g_array_index(request->cells, AuditCell, i).note != NULL;
-    if (untimed)
-        note("%u cells have no time; --format csv gives the reasons", untimed);
-    printf("Over %u cells, %s takes %.2f times as long as its best algorithm (geometric mean).\n\n"
-           "The cells that lose most:\n",
-           request->cells->len - untimed, request->audit.job.library->title,
-           audit_mean_loss(request->cells));
-    if (!output_rows(losses, loss_columns + first_column, error))
-        return FALSE;
-    printf("\nCliffs between neighbouring rank counts:%s\n",
-           json_array_get_length(cliffs) ? "" : " none");
-    return output_rows(cliffs, cliff_columns + first_column, error);
 }
 
 static JsonObject *common_keys(const AuditOptions *request)
@@ -320,9 +225,8 @@ static gboolean print_cells(const AuditOptions *request, GError **error)
     g_autoptr(JsonObject) common = common_keys(request);
     note_left_out(request);
     g_autoptr(JsonArray) rows = audit_rows(request->cells, pool_setup(pool), common);
-    output_put_last(result_last_keys);
-    return output_format() == FORMAT_TABLE ? print_summary(request, rows, error)
-                                           : output_rows(rows, (const char *const[]){NULL}, error);
+    return audit_view_print(&request->audit, request->cells, rows, request->sizes.ppns->len > 1,
+                            request->shown, error);
 }
 
 static gboolean judge(const AuditOptions *request, GError **error)
@@ -334,18 +238,7 @@ static gboolean judge(const AuditOptions *request, GError **error)
                                    coll_collectives[cell->call.collective].name, cell->call.ranks,
                                    cell->call.count, cell->note);
     }
-    static const char *const verdicts[] = {
-        [FINDING_DROPPED] = "ignores the whole file in silence and runs its defaults",
-        [FINDING_ABORTS] = "aborts some calls under these rules",
-        [FINDING_MISREAD] = "misreads the file in silence"};
-    RulesFindingKind worst = request->worst;
-    const Library *library = request->audit.job.library;
-    gboolean disables = worst == FINDING_DROPPED && library->family == LIBRARY_UCC;
-    if (worst != FINDING_CAUTION)
-        g_set_error(error, COLLSIM_ERROR, COLLSIM_ERROR_FOUND, "%s: %s %s", request->worst_path,
-                    library->title,
-                    disables ? "fails on the file, and is not used" : verdicts[worst]);
-    return worst == FINDING_CAUTION;
+    return rules_option_judge(&request->rules, error);
 }
 
 static GArray *find_savings(AuditOptions *request, char **collectives, GError **error)
@@ -356,12 +249,11 @@ static GArray *find_savings(AuditOptions *request, char **collectives, GError **
                               (request->table && request->table->assume_commutative)};
     Engine engine = ENGINE_FLOW;
     ClosedForms forms = {0};
-    machine->searches = TRUE;
     g_autoptr(GArray) cells = profile_option_read(&scope, machine, error);
     if (!cells || !sweep_options_type(&request->sweep, &request->type, error) ||
         !machine_options_timed_engine(machine, &engine, error))
         return NULL;
-    request->audit.deciding = start_pool(machine, engine, error);
+    request->audit.deciding = machine_options_start(machine, engine, error);
     return request->audit.deciding &&
                    closed_forms_start(&forms, machine, pool_setup(request->audit.deciding), error)
                ? savings_find(&request->audit, &forms.machine, request->table, cells, error)
@@ -404,8 +296,7 @@ static gboolean read_library(AuditOptions *request, GError **error)
 
 static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
 {
-    g_auto(AuditOptions) request = {.worst = FINDING_CAUTION,
-                                    .shown = DEFAULT_TOP,
+    g_auto(AuditOptions) request = {.shown = DEFAULT_TOP,
                                     .cells = g_array_new(FALSE, FALSE, sizeof(AuditCell))};
     add_options(&request, context);
     if (!command_parse(context, argv, 0, -1, error))
@@ -416,7 +307,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
         !sweep_options_read_kind(&request.sweep, !request.profile, error) ||
         !command_number("--top", request.top, 1, G_MAXINT, &request.shown, error) ||
         (!request.profile && !choose_collectives(&request, *argv, error)) ||
-        (request.rules_paths && !read_rules(&request, error)))
+        !rules_option_read(&request.rules, only_checks(&request), &request.audit.job, error))
         return FALSE;
     if (request.profile)
         return audit_profile(&request, *argv, error);

@@ -13,8 +13,7 @@
 static gboolean describe(const char *path, GError **error)
 {
     MachineOptions machine = {.platform = (char *)path, .jobs = "1", .no_cache = TRUE};
-    g_autoptr(Setup) setup = machine_options_setup(&machine, ENGINE_SMPI, error);
-    g_autoptr(Pool) pool = setup ? machine_options_pool(&machine, setup, error) : NULL;
+    g_autoptr(Pool) pool = machine_options_start(&machine, ENGINE_SMPI, error);
     JsonObject *description = pool ? description_new(pool, error) : NULL;
     if (!description)
         return FALSE;

@@ -30,7 +30,7 @@ static JsonObject *describe(const Table *table, const Case *call, const Lookup *
     json_object_set_boolean_member(object, "extrapolated", found->extrapolated);
     if (found->row->ppn > 0)
         json_object_set_int_member(object, "tuned_ppn", found->row->ppn);
-    json_object_set_int_member(object, "nodes", (call->ranks - 1) / call->mapping.ppn + 1);
+    json_object_set_int_member(object, "nodes", case_shape(call).nodes);
     json_object_set_int_member(object, "ppn", call->mapping.ppn);
     if (found->extrapolated && output_format() == FORMAT_TABLE)
         json_object_set_string_member(object, "note", "extrapolated");

@@ -17,7 +17,6 @@
 #include "sim/cli/options/table_view.h"
 #include "sim/cli/options/tune_corrections.h"
 #include "sim/cli/options/tune_summary.h"
-#include "sim/support/names.h"
 #include "sim/support/note.h"
 #include "sim/sweep/samples.h"
 #include "sim/tools/tune/table_gain.h"
@@ -29,7 +28,6 @@ typedef struct {
     char *output, *library, *algorithms, *budget, *tolerance, *uncertainty, *max_segments;
     char *profile, *preload;
     gboolean full, summary;
-    char largest_ppn[16];
     GArray *cells; /* of the profile */
     GStrv measured;
     MachineOptions machine;
@@ -205,10 +203,8 @@ static GArray *plan_from_measurements(Tuning *tuning, Table *table, GError **err
         fail_input(error, "nothing is simulated when tuning from measurements; drop --%s", of_flow);
         return NULL;
     }
-    int placement = machine->placement
-                        ? names_find("placement", machine->placement, placement_names, error)
-                        : 0;
-    if (placement < 0 ||
+    Placement placement = 0;
+    if (!machine_options_placement(machine, &placement, error) ||
         !command_number("--ppn", machine->ppn, 1, CASE_MAX_RANKS, &tuning->scope.ppn, error))
         return NULL;
     tuning->scope.placement = machine->placement ? placement_names[placement] : NULL;
@@ -243,9 +239,7 @@ static void start_reference(Tuning *tuning, const Pool *deciding)
         condition_options_given(&tuning->machine.conditions) || samples_differ(deciding))
         return;
     note_hold();
-    g_autoptr(Setup) setup = machine_options_setup(&tuning->machine, ENGINE_SMPI, NULL);
-    tuning->options.engines.reference =
-        setup ? machine_options_pool(&tuning->machine, setup, NULL) : NULL;
+    tuning->options.engines.reference = machine_options_start(&tuning->machine, ENGINE_SMPI, NULL);
     note_release(FALSE);
 }
 
@@ -313,7 +307,6 @@ static gboolean correct_by_measurements(Tuning *tuning, GArray *subjects, GError
     return options->corrections != NULL;
 }
 
-/* The machine must be ready for the fullest nodes. */
 static gboolean read_job_sizes(Tuning *tuning, JobSizes *sizes, GError **error)
 {
     MachineOptions *machine = &tuning->machine;
@@ -323,13 +316,8 @@ static gboolean read_job_sizes(Tuning *tuning, JobSizes *sizes, GError **error)
                                tuning->options.assume_commutative};
         return (tuning->cells = profile_option_read(&wanted, machine, error)) != NULL;
     }
-    if (!tune_subjects_read_sizes(scope, machine->ppn, sizes, error))
-        return FALSE;
-    if (machine->hostfile && sizes->ppns->len > 1)
-        return fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
-    g_snprintf(tuning->largest_ppn, sizeof tuning->largest_ppn, "%d", job_sizes_largest_ppn(sizes));
-    machine->ppn = machine->ppn ? tuning->largest_ppn : NULL;
-    return TRUE;
+    return tune_subjects_read_sizes(scope, machine->ppn, sizes, error) &&
+           job_sizes_fit_machine(sizes, machine, error);
 }
 
 static GArray *find_subjects(const Tuning *tuning, const JobSizes *sizes, GError **error)

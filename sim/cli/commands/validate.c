@@ -8,16 +8,6 @@
 #include "sim/sweep/timing.h"
 #include "sim/tools/calibrate/comparison.h"
 
-/* The machine must be ready for the fullest nodes of any row. */
-static Pool *start_pool(MachineOptions machine, Engine engine, const GArray *measured,
-                        GError **error)
-{
-    g_autofree char *ppn = g_strdup_printf("%d", measured_cases_largest_ppn(measured));
-    machine.ppn = machine.hostfile ? machine.ppn : ppn;
-    g_autoptr(Setup) setup = machine_options_setup(&machine, engine, error);
-    return setup ? machine_options_pool(&machine, setup, error) : NULL;
-}
-
 static void add_machine(JsonObject *row, const Pool *pool, const Case *call)
 {
     result_add_nodes(row, pool_setup(pool), call);
@@ -106,7 +96,8 @@ static gboolean validate(GOptionContext *context, GStrv *argv, GError **error)
         return FALSE;
     measured_options_show_warnings(measurements);
     g_autoptr(JsonArray) rows = json_array_new();
-    g_autoptr(Pool) pool = start_pool(machine, engine, measured, error);
+    machine.fullest_ppn = machine.hostfile ? 0 : measured_cases_largest_ppn(measured);
+    g_autoptr(Pool) pool = machine_options_start(&machine, engine, error);
     return pool && compare(measured, pool, rows, error) && measured_options_print(rows, error);
 }
 

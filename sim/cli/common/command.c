@@ -6,6 +6,7 @@
 #include "algorithms/catalog.h"
 #include "models/support/error.h"
 #include "models/support/files.h"
+#include "models/support/units.h"
 #include "sim/cli/common/repeated_options.h"
 
 static GStrv command_line;
@@ -104,11 +105,8 @@ gboolean command_number(const char *option, const char *text, gint64 min, gint64
 gboolean command_percent(const char *option, const char *text, int max, double *share,
                          GError **error)
 {
-    if (!text)
+    if (!text || units_parse_percent(text, max, share, error))
         return TRUE;
-    char *end;
-    double percent = g_ascii_strtod(text, &end);
-    *share = percent / 100;
-    return (end != text && (!*end || g_str_equal(end, "%")) && percent >= 0 && percent <= max) ||
-           fail_input(error, "%s: '%s' is not a percentage from 0 to %d", option, text, max);
+    g_prefix_error(error, "%s: ", option);
+    return FALSE;
 }

@@ -8,6 +8,8 @@
 #include "models/support/error.h"
 #include "models/support/files.h"
 #include "models/support/json.h"
+#include "models/support/json_members.h"
+#include "models/support/lists.h"
 #include "sim/cli/common/command.h"
 #include "sim/support/names.h"
 
@@ -120,11 +122,9 @@ static char *cell_text(JsonNode *node)
 {
     if (!node || JSON_NODE_HOLDS_NULL(node))
         return g_strdup(chosen_format == FORMAT_TABLE ? "-" : "");
-    if (json_node_get_value_type(node) == G_TYPE_STRING)
-        return json_node_dup_string(node);
     if (json_node_get_value_type(node) == G_TYPE_DOUBLE && chosen_format == FORMAT_TABLE)
         return readable_number(json_node_get_double(node));
-    return json_node_to_text(node, 0);
+    return json_member_text(node);
 }
 
 static gboolean holds_number(JsonNode *node)
@@ -195,8 +195,7 @@ static void print_csv_field(const char *text, gboolean numeric, gboolean first)
 static void collect_key(G_GNUC_UNUSED JsonObject *row, const char *key,
                         G_GNUC_UNUSED JsonNode *node, gpointer keys)
 {
-    if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
-        g_ptr_array_add(keys, (gpointer)g_intern_string(key));
+    list_add_once(keys, g_intern_string(key));
 }
 
 static const char *const *last_keys;

@@ -140,7 +140,7 @@ static gboolean plan_group(Comparison *comparison, const ProfileCell *cells, gui
     return TRUE;
 }
 
-static gboolean prepare_for_profile(TimedSweep *sweep, char *fullest_ppn, GError **error)
+static gboolean prepare_for_profile(TimedSweep *sweep, int fullest_ppn, GError **error)
 {
     Engine engine = ENGINE_FLOW;
     if (sweep->load.files || sweep->root || sweep->in_place)
@@ -148,7 +148,8 @@ static gboolean prepare_for_profile(TimedSweep *sweep, char *fullest_ppn, GError
                                  "separate buffers; drop --load, --root and --in-place");
     if (!sweep_options_read_kind(&sweep->sweep, FALSE, error))
         return FALSE;
-    sweep->machine.ppn = fullest_ppn;
+    sweep->machine.ppn = NULL; /* each cell has its own */
+    sweep->machine.fullest_ppn = fullest_ppn;
     sweep->machine.searches = TRUE;
     sweep->cases = g_array_new(FALSE, FALSE, sizeof(Case));
     sweep->sizes.ppns = g_array_new(FALSE, FALSE, sizeof(gint64));
@@ -163,8 +164,8 @@ static gboolean plan_profile(Comparison *comparison, char *collective, GError **
     ProfileScope scope = {comparison->profile, (char *[]){collective, NULL}, &sweeps->sweep,
                           .nodes = sweeps->nodes};
     g_autoptr(GArray) cells = profile_option_read(&scope, &sweeps->machine, error);
-    if (!cells || !prepare_for_profile(&sweeps[BASELINE], sweeps->machine.ppn, error) ||
-        !prepare_for_profile(&sweeps[CANDIDATE], sweeps->machine.ppn, error))
+    if (!cells || !prepare_for_profile(&sweeps[BASELINE], sweeps->machine.fullest_ppn, error) ||
+        !prepare_for_profile(&sweeps[CANDIDATE], sweeps->machine.fullest_ppn, error))
         return FALSE;
     comparison->cells = g_array_new(FALSE, FALSE, sizeof(ProfileCell));
     g_autoptr(GError) cause = NULL;

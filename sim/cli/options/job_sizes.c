@@ -26,12 +26,13 @@ void job_sizes_clear(JobSizes *sizes)
     g_clear_pointer(&sizes->counts, g_array_unref);
 }
 
-int job_sizes_largest_ppn(const JobSizes *sizes)
+gboolean job_sizes_fit_machine(const JobSizes *sizes, MachineOptions *machine, GError **error)
 {
-    gint64 largest = 1;
     for (guint i = 0; i < sizes->ppns->len; i++)
-        largest = MAX(largest, g_array_index(sizes->ppns, gint64, i));
-    return (int)largest;
+        machine->fullest_ppn =
+            MAX(machine->fullest_ppn, (int)g_array_index(sizes->ppns, gint64, i));
+    return !machine->hostfile || sizes->ppns->len == 1 ||
+           fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
 }
 
 /* Ranks take a hostfile's slots in an order of its own, which must fill its first hosts first. */

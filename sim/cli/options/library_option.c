@@ -4,18 +4,14 @@
 #include "models/library/facts/faults.h"
 #include "models/support/error.h"
 #include "sim/cli/common/output.h"
-#include "sim/support/names.h"
+#include "sim/decision/library_case.h"
 #include "sim/support/note.h"
 
 const Library *library_option_parse(const char *typed, GError **error)
 {
-    if (!typed) {
+    if (!typed)
         fail_input(error, "--library is missing; it takes " LIBRARY_OPTION_HELP);
-        return NULL;
-    }
-    const Library *library = library_find(typed);
-    int found = library ? -1 : names_find("library", typed, library_names, error);
-    return found < 0 ? library : library_find(library_names[found]);
+    return typed ? library_case_find(typed, error) : NULL;
 }
 
 static void add_phrase(GString *text, const char *separator, char *phrase)

@@ -99,22 +99,28 @@ static GStrv read_hosts(const char *value, int ppn, GError **error)
     return hostfile_parse(value, "--hostfile", ppn, error);
 }
 
-static gboolean read_placement(MachineOptions *options, Setup *setup, GError **error)
+gboolean machine_options_placement(const MachineOptions *options, Placement *placement,
+                                   GError **error)
 {
-    options->mapping.ppn = 1;
-    if (!command_number("--ppn", options->ppn, 1, CASE_MAX_RANKS, &options->mapping.ppn, error))
+    const char *const *names = options->shuffles ? checked_placement_names : placement_names;
+    int found = options->placement ? names_find("placement", options->placement, names, error)
+                                   : PLACEMENT_BLOCK;
+    *placement = MAX(found, 0);
+    return found >= 0;
+}
+
+static gboolean read_mapping(MachineOptions *options, Setup *setup, GError **error)
+{
+    Mapping *mapping = &options->mapping;
+    mapping->ppn = MAX(options->fullest_ppn, 1);
+    if ((!options->fullest_ppn &&
+         !command_number("--ppn", options->ppn, 1, CASE_MAX_RANKS, &mapping->ppn, error)) ||
+        !machine_options_placement(options, &mapping->placement, error))
         return FALSE;
-    int placement =
-        options->placement
-            ? names_find("placement", options->placement,
-                         options->shuffles ? checked_placement_names : placement_names, error)
-            : PLACEMENT_BLOCK;
-    setup->shares_nodes = options->mapping.ppn > 1;
-    options->mapping.placement = MAX(placement, 0);
-    if (placement < 0 || !options->hostfile)
-        return placement >= 0;
-    setup->hosts = read_hosts(options->hostfile, options->ppn ? options->mapping.ppn : 0, error);
-    return setup->hosts != NULL;
+    setup->shares_nodes = mapping->ppn > 1;
+    if (options->hostfile)
+        setup->hosts = read_hosts(options->hostfile, options->ppn ? mapping->ppn : 0, error);
+    return !options->hostfile || setup->hosts;
 }
 
 static void set_or_replace(Setup *setup, const char *key, const char *value)
@@ -226,7 +232,7 @@ static gboolean find_model(const MachineOptions *options, Setup *setup, GError *
 Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **error)
 {
     g_autoptr(Setup) setup = setup_new(engine);
-    if (!read_placement(options, setup, error) || !read_settings(options, setup, error))
+    if (!read_mapping(options, setup, error) || !read_settings(options, setup, error))
         return NULL;
     if (engine == ENGINE_FLOW && !condition_options_apply(&options->conditions, setup, error))
         return NULL;
@@ -296,4 +302,10 @@ Pool *machine_options_pool(const MachineOptions *options, const Setup *setup, GE
     if (pool && is_flow)
         condition_options_note_if_idle(&options->conditions, pool);
     return pool;
+}
+
+Pool *machine_options_start(MachineOptions *options, Engine engine, GError **error)
+{
+    g_autoptr(Setup) setup = machine_options_setup(options, engine, error);
+    return setup ? machine_options_pool(options, setup, error) : NULL;
 }

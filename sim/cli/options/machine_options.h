@@ -16,6 +16,7 @@ typedef struct {
     gboolean searches;   /* set by a command that times so much that flow is its default */
     gboolean compares;   /* set before the options are added, if --platform may repeat */
     GStrv platforms;     /* its values then, from which the command sets `platform` */
+    int fullest_ppn;     /* if not 0, setups are made for so many, in place of --ppn */
     Mapping mapping;     /* --ppn and --placement, once a setup was made */
 } MachineOptions;
 
@@ -36,6 +37,10 @@ gboolean machine_options_timed_engine(const MachineOptions *options, Engine *eng
 /* Fails if an option was given that only affects times. */
 gboolean machine_options_check_untimed(const MachineOptions *options, GError **error);
 
+/* --placement, which is block by default. */
+gboolean machine_options_placement(const MachineOptions *options, Placement *placement,
+                                   GError **error);
+
 /* The setup for `engine`. For loggp that reads --model, or fits one to --platform. */
 Setup *machine_options_setup(MachineOptions *options, Engine engine, GError **error);
 
@@ -45,3 +50,6 @@ gboolean machine_options_workers(const MachineOptions *options, PoolOptions *wor
 
 /* Workers for `setup`, after those and --samples. Prints the engine's notes. */
 Pool *machine_options_pool(const MachineOptions *options, const Setup *setup, GError **error);
+
+/* machine_options_pool() for machine_options_setup(). */
+Pool *machine_options_start(MachineOptions *options, Engine engine, GError **error);

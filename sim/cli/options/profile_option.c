@@ -5,7 +5,6 @@
 #include "models/support/lists.h"
 #include "sim/cli/common/command.h"
 #include "sim/profile/profile.h"
-#include "sim/support/names.h"
 #include "sim/support/note.h"
 
 enum { MOST_NAMES_SHOWN = 8 };
@@ -48,11 +47,8 @@ static gboolean read_narrowing(Narrowing *into, const MachineOptions *machine, G
     }
     if (machine->hostfile)
         return fail_input(error, "a profile says how its ranks lie on nodes; drop --hostfile");
-    int placement = machine->placement
-                        ? names_find("placement", machine->placement, placement_names, error)
-                        : PLACEMENT_BLOCK;
-    into->placement = MAX(placement, 0);
-    return placement >= 0 && sweep_options_type(sweep, &into->type, error) &&
+    return machine_options_placement(machine, &into->placement, error) &&
+           sweep_options_type(sweep, &into->type, error) &&
            command_number("--ppn", machine->ppn, 1, CASE_MAX_RANKS, &into->ppn, error) &&
            (!sweep->ranks ||
             keep_rising(&into->ranks, sweep_options_ranks(sweep, LIST_ENDS, error))) &&
@@ -61,12 +57,6 @@ static gboolean read_narrowing(Narrowing *into, const MachineOptions *machine, G
                                                        CASE_MAX_RANKS, error))) &&
            (!(sweep->size || sweep->count) ||
             keep_rising(&into->counts, sweep_options_counts(sweep, into->type, TRUE, error)));
-}
-
-static gboolean within(const GArray *range, gint64 value)
-{
-    return !range || (g_array_index(range, gint64, 0) <= value &&
-                      value <= g_array_index(range, gint64, range->len - 1));
 }
 
 static gint64 only_value(const GArray *list)
@@ -127,9 +117,10 @@ static gboolean make_cell(const Narrowing *narrowing, const ProfileRow *row, Pro
 
 static gboolean is_wanted(const Narrowing *narrowing, const Case *call)
 {
-    return narrowing->wanted[call->collective] && within(narrowing->ranks, call->ranks) &&
-           within(narrowing->nodes, case_shape(call).nodes) &&
-           (!coll_collectives[call->collective].has_data || within(narrowing->counts, call->count));
+    return narrowing->wanted[call->collective] && list_spans(narrowing->ranks, call->ranks) &&
+           list_spans(narrowing->nodes, case_shape(call).nodes) &&
+           (!coll_collectives[call->collective].has_data ||
+            list_spans(narrowing->counts, call->count));
 }
 
 static void note_unread(const Profile *profile, const char *path)
@@ -186,10 +177,8 @@ GArray *profile_option_read(const ProfileScope *scope, MachineOptions *machine, 
         return NULL;
     note_unread(profile, scope->path);
     GArray *cells = cells_of(&narrowing, profile, error);
-    int fullest = 1;
     for (guint i = 0; cells && i < cells->len; i++)
-        fullest = MAX(fullest, g_array_index(cells, ProfileCell, i).call.mapping.ppn);
-    g_autofree char *ppn = g_strdup_printf("%d", fullest);
-    machine->ppn = (char *)g_intern_string(ppn);
+        machine->fullest_ppn =
+            MAX(machine->fullest_ppn, g_array_index(cells, ProfileCell, i).call.mapping.ppn);
     return cells;
 }

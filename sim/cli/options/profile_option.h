@@ -15,5 +15,5 @@ typedef struct {
     gboolean assume_commutative; /* refused if the profile shows otherwise */
 } ProfileScope;
 
-/* Merged ProfileCells, at least one. Sets the ppn of `machine` to the fullest node's. */
+/* Merged ProfileCells, at least one. Sets the `fullest_ppn` of `machine`. */
 GArray *profile_option_read(const ProfileScope *scope, MachineOptions *machine, GError **error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "models/support/json_members.h"
 #include "models/support/units.h"
 #include "sim/cli/common/output.h"
 #include "sim/support/note.h"
@@ -78,12 +79,6 @@ static void add_times(JsonObject *row, const Totals *totals, const Saving *savin
     json_object_set_boolean_member(row, "estimated", saving->estimated);
 }
 
-static void set_text(JsonObject *row, const char *key, char *text)
-{
-    json_object_set_string_member(row, key, text);
-    g_free(text);
-}
-
 /* The same in the few words that a terminal has room for. */
 static void describe_briefly(JsonObject *row, const Totals *totals, const Saving *saving)
 {
@@ -91,23 +86,17 @@ static void describe_briefly(JsonObject *row, const Totals *totals, const Saving
     const ProfileCell *cell = &saving->cell;
     g_autofree char *low = units_format_size(cell->min_bytes);
     g_autofree char *high = units_format_size(cell->max_bytes);
-    set_text(row, "size",
-             g_str_equal(low, high) ? g_strdup(low) : g_strjoin("..", low, high, NULL));
+    json_member_take(row, "size",
+                     g_str_equal(low, high) ? g_strdup(low) : g_strjoin("..", low, high, NULL));
     if (cell->call.op == CASE_OP_SUM)
         json_object_remove_member(row, "op");
     for (Way way = 0; way < totals->ways && !saving->note; way++) {
         double part = way ? saved_us(saving, way) : cell->calls * saving->time_us[way];
-        set_text(row, keys[way],
-                 g_strdup_printf("%4.1f%%", percent(part, totals->total_us[WAY_TODAY])));
+        json_member_take(row, keys[way],
+                         g_strdup_printf("%4.1f%%", percent(part, totals->total_us[WAY_TODAY])));
     }
     if (!saving->note && saved_us(saving, WAY_PRELOAD) == 0)
         json_object_set_string_member(row, "preload_algorithm", "default");
-}
-
-static void copy_member(G_GNUC_UNUSED JsonObject *common, const char *key, JsonNode *node,
-                        gpointer row)
-{
-    json_object_set_member(row, key, json_node_copy(node));
 }
 
 static JsonObject *row_of(const Totals *totals, const Saving *saving, JsonObject *common)
@@ -127,7 +116,7 @@ static JsonObject *row_of(const Totals *totals, const Saving *saving, JsonObject
         json_object_set_string_member(row, "note", saving->note);
     else
         add_times(row, totals, saving);
-    json_object_foreach_member(common, copy_member, row);
+    json_members_copy(row, common);
     if (output_format() == FORMAT_TABLE)
         describe_briefly(row, totals, saving);
     return row;

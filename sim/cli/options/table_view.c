@@ -1,43 +1,40 @@
 #include "sim/cli/options/table_view.h"
 
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 #include "models/support/units.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/table_notes.h"
 #include "sim/sweep/result_keys.h"
 
-static void set_text(JsonObject *object, const char *key, char *text)
-{
-    json_object_set_string_member(object, key, text);
-    g_free(text);
-}
-
 /* The same facts in the few words that a terminal has room for. */
 static void describe_briefly(const TableRow *row, const TableRule *rule, JsonObject *object)
 {
-    set_text(object, "row",
-             row->min_ranks == row->max_ranks
-                 ? g_strdup_printf("%d", row->min_ranks)
-                 : g_strdup_printf("%d..%d", row->min_ranks, row->max_ranks));
+    json_member_take(object, "row",
+                     row->min_ranks == row->max_ranks
+                         ? g_strdup_printf("%d", row->min_ranks)
+                         : g_strdup_printf("%d..%d", row->min_ranks, row->max_ranks));
     int low = table_row_nodes(row, row->min_ranks), high = table_row_nodes(row, row->max_ranks);
     if (row->ppn > 1)
-        set_text(object, "row_nodes",
-                 low == high ? g_strdup_printf("%d", low) : g_strdup_printf("%d..%d", low, high));
-    set_text(object, "from", units_format_size(rule->min_bytes));
+        json_member_take(object, "row_nodes",
+                         low == high ? g_strdup_printf("%d", low)
+                                     : g_strdup_printf("%d..%d", low, high));
+    json_member_take(object, "from", units_format_size(rule->min_bytes));
     if (rule->expected_gain > 0)
-        set_text(object, "gain", g_strdup_printf("%.2fx", rule->expected_gain));
+        json_member_take(object, "gain", g_strdup_printf("%.2fx", rule->expected_gain));
     if (rule->worst_gain > 0)
-        set_text(object, "worst", g_strdup_printf("%.2fx", rule->worst_gain));
+        json_member_take(object, "worst", g_strdup_printf("%.2fx", rule->worst_gain));
     else if (rule->worst_slowdown > 0)
-        set_text(object, "worst", g_strdup_printf("%+.0f%%", 100 * (rule->worst_slowdown - 1)));
+        json_member_take(object, "worst",
+                         g_strdup_printf("%+.0f%%", 100 * (rule->worst_slowdown - 1)));
     if (!rule->engine)
         return;
     g_autofree char *size = units_format_size(rule->bytes);
-    set_text(object, "evidence",
-             g_strdup_printf("%s at %d ranks, %s%s", rule->engine, rule->ranks, size,
-                             rule->confirmed ? "" : ", unconfirmed"));
+    json_member_take(object, "evidence",
+                     g_strdup_printf("%s at %d ranks, %s%s", rule->engine, rule->ranks, size,
+                                     rule->confirmed ? "" : ", unconfirmed"));
     if (rule->runner_up)
-        set_text(object, "margin", g_strdup_printf("%+.1f%%", table_rule_margin(rule)));
+        json_member_take(object, "margin", g_strdup_printf("%+.1f%%", table_rule_margin(rule)));
 }
 
 void table_view_describe(const Table *table, const TableRow *row, const TableRule *rule,

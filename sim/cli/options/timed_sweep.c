@@ -2,6 +2,7 @@
 
 #include "models/support/error.h"
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 #include "models/support/lists.h"
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
@@ -66,19 +67,12 @@ static gboolean check_sizes(const TimedSweep *sweep, CollCollective collective, 
     return points != NULL;
 }
 
-/* The machine must be ready for the fullest nodes of the sweep. */
 static gboolean make_setup(TimedSweep *sweep, GError **error)
 {
-    MachineOptions fullest = sweep->machine;
-    if (fullest.hostfile && sweep->sizes.ppns->len > 1)
-        return fail_input(error, "--hostfile fixes the slots of each host, so it takes one --ppn");
-    g_autofree char *ppn = g_strdup_printf("%d", job_sizes_largest_ppn(&sweep->sizes));
-    fullest.ppn = fullest.ppn ? ppn : NULL;
     Engine engine;
-    if (!machine_options_timed_engine(&fullest, &engine, error))
-        return FALSE;
-    sweep->setup = machine_options_setup(&fullest, engine, error);
-    sweep->machine.mapping = fullest.mapping;
+    if (job_sizes_fit_machine(&sweep->sizes, &sweep->machine, error) &&
+        machine_options_timed_engine(&sweep->machine, &engine, error))
+        sweep->setup = machine_options_setup(&sweep->machine, engine, error);
     return sweep->setup != NULL;
 }
 
@@ -188,9 +182,7 @@ void timed_sweep_describe_case(const TimedSweep *sweep, guint index, JsonObject 
 static void append_setting(G_GNUC_UNUSED JsonObject *settings, const char *key, JsonNode *value,
                            gpointer line)
 {
-    g_autofree char *text = json_node_get_value_type(value) == G_TYPE_STRING
-                                ? json_node_dup_string(value)
-                                : json_node_to_text(value, 0);
+    g_autofree char *text = json_member_text(value);
     g_string_append_printf(line, " %s=%s", key, text);
 }
 
@@ -209,7 +201,7 @@ static void record_settings(const TimedSweep *sweep, JsonArray *rows)
     }
     if (output_format() == FORMAT_TABLE) {
         g_autoptr(JsonObject) settings = pool_settings(sweep->pool, sweep->machine.mapping);
-        if (sweep->sizes.ppns->len > 1)
+        if (sweep->machine.ppn && sweep->sizes.ppns->len > 1)
             json_object_set_string_member(settings, "ppn", sweep->machine.ppn);
         g_autoptr(GString) line = g_string_new("settings:");
         json_object_foreach_member(settings, append_setting, line);

@@ -6,6 +6,7 @@
 #include "models/support/error.h"
 #include "models/support/json.h"
 #include "models/support/lists.h"
+#include "sim/decision/library_case.h"
 #include "sim/profile/cells.h"
 #include "sim/support/note.h"
 #include "sim/tools/tune/measured.h"
@@ -14,23 +15,16 @@
 /* Each is sampled, with every candidate. */
 enum { MOST_LISTED = 1000 };
 
-static gboolean library_offers(const Library *library, CollCollective collective)
-{
-    g_auto(GStrv) offered =
-        library ? library_candidates(library, coll_collectives[collective].name) : NULL;
-    return !library || (offered && *offered);
-}
-
 static gboolean read_collectives(const TuneScope *scope, gboolean wanted[COLL_N_COLLECTIVES],
                                  GError **error)
 {
     for (int i = 0; i < COLL_N_COLLECTIVES; i++)
-        wanted[i] = !*scope->collectives && library_offers(scope->library, i);
+        wanted[i] = !*scope->collectives && library_case_has_choice(scope->library, i);
     for (char **name = scope->collectives; *name; name++) {
         CollCollective collective = 0;
         if (!case_parse_collective(*name, &collective, error))
             return FALSE;
-        wanted[collective] = library_offers(scope->library, collective);
+        wanted[collective] = library_case_has_choice(scope->library, collective);
         if (!wanted[collective])
             note("note: %s is left out: %s has no choice of algorithms for it", *name,
                  scope->library->title);
@@ -57,17 +51,15 @@ static GArray *read_types(const char *list, GError **error)
     return types->len ? g_steal_pointer(&types) : NULL;
 }
 
-static GArray *sorted(const GArray *values, GError **error)
+static GArray *sorted(GArray *values, GError **error)
 {
     if (!values ||
         (values->len > MOST_LISTED &&
          !fail_input(error, "tune takes lists of up to %d values; give a range, such as 2..%d",
                      MOST_LISTED, MOST_LISTED)))
         return NULL;
-    GArray *rising = g_array_new(FALSE, FALSE, sizeof(gint64));
-    for (guint i = 0; i < values->len; i++)
-        list_insert(rising, g_array_index(values, gint64, i));
-    return rising;
+    list_sort_unique(values);
+    return g_array_ref(values);
 }
 
 static GArray *read_ranks(const SweepOptions *sweep, GError **error)
@@ -254,7 +246,7 @@ GArray *tune_subjects_of_profile(const TuneScope *scope, const GArray *cells, co
         while (end < cells->len && all[end].call.collective == call->collective &&
                all[end].call.mapping.ppn == call->mapping.ppn)
             end++;
-        if (library_offers(scope->library, call->collective)) {
+        if (library_case_has_choice(scope->library, call->collective)) {
             TuneSubject subject = subject_of_cells(scope, all + first, end - first);
             g_array_append_val(subjects, subject);
         } else {
@@ -265,12 +257,6 @@ GArray *tune_subjects_of_profile(const TuneScope *scope, const GArray *cells, co
     if (subjects->len == 0)
         fail_input(error, "there is nothing left to tune");
     return subjects->len ? g_steal_pointer(&subjects) : NULL;
-}
-
-static gboolean within(const GArray *range, gint64 value)
-{
-    return !range || (g_array_index(range, gint64, 0) <= value &&
-                      value <= g_array_index(range, gint64, range->len - 1));
 }
 
 static gboolean is_named(const TuneScope *scope, const Case *call)
@@ -314,10 +300,10 @@ static gboolean narrow(const TuneScope *scope, const gboolean *wanted, GArray **
         const Case *call = &measured->call;
         gboolean is_default = strcmp(call->algorithm, TABLE_LIBRARY_DEFAULT) == 0;
         default_ignored |= is_default && !scope->library;
-        if (wanted[call->collective] && within(ranks, call->ranks) &&
+        if (wanted[call->collective] && list_spans(ranks, call->ranks) &&
             has_nodes_of(scope, measured) &&
             (!coll_collectives[call->collective].has_data ||
-             within(sizes, sweep->count ? call->count : case_bytes(call))) &&
+             list_spans(sizes, sweep->count ? call->count : case_bytes(call))) &&
             (is_default ? scope->library != NULL : is_named(scope, call)))
             g_array_append_val(kept, *measured);
     }

@@ -4,17 +4,12 @@
 
 #include "algorithms/catalog.h"
 #include "models/library/facts/library.h"
+#include "models/support/json_members.h"
 #include "models/support/shell.h"
 #include "models/support/units.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/table_notes.h"
 #include "sim/tools/tune/table_gain.h"
-
-static void set_text(JsonObject *row, const char *key, char *text)
-{
-    json_object_set_string_member(row, key, text);
-    g_free(text);
-}
 
 /* NULL for `collective` takes all. */
 static int count_rules(const Table *table, const char *collective)
@@ -37,11 +32,11 @@ static void add_gains(const TuneResults *results, const char *collective, JsonOb
     if (preload.largest > loss.largest)
         loss = preload;
     g_autofree char *size = units_format_size(loss.bytes);
-    set_text(row, "default loses up to",
-             g_strdup_printf("%.2fx (%d ranks, %s)", loss.largest, loss.ranks, size));
-    set_text(row, "gain with rules", g_strdup_printf("%.2fx", rules.mean));
-    set_text(row, "with the preload",
-             g_strdup_printf("%.2fx%s", preload.mean, results->preload ? "" : "*"));
+    json_member_take(row, "default loses up to",
+                     g_strdup_printf("%.2fx (%d ranks, %s)", loss.largest, loss.ranks, size));
+    json_member_take(row, "gain with rules", g_strdup_printf("%.2fx", rules.mean));
+    json_member_take(row, "with the preload",
+                     g_strdup_printf("%.2fx%s", preload.mean, results->preload ? "" : "*"));
 }
 
 static JsonArray *summary_rows(const TuneResults *results)

@@ -10,6 +10,7 @@
 #include "sim/engines/machine/link_loads.h"
 #include "sim/engines/machine/machine.h"
 #include "sim/engines/timed/job.h"
+#include "sim/support/caveats.h"
 #include "sim/worker/serve.h"
 
 static GArray *busiest_links(double time_us)
@@ -27,8 +28,7 @@ static GArray *busiest_links(double time_us)
 
 static void add_caveat(TimedCall *call, const char *caveat)
 {
-    g_autofree char *all = g_strjoin("; ", caveat, call->caveat, NULL);
-    call->caveat = g_intern_string(all);
+    call->caveat = caveats_join(caveat, call->caveat);
 }
 
 static void add_results(TimedCall *call)
@@ -54,24 +54,16 @@ static gboolean flow_time_job(const Setup *setup, gconstpointer request, gpointe
 
 static void say_what_is_left_out(SetupReply *reply)
 {
-    const char *left_out[] = {
-        g_str_equal(machine_setting("network/model"), "IB")
-            ? "the flow engine leaves out the IB model's penalties for contention; smpi has them"
-            : NULL,
-        machine_file()->has_profiles
-            ? "the flow engine leaves out profiles, failures and Wi-Fi rates; smpi has them"
-            : NULL,
-        effects_conditions()->adaptive && !adaptive_applies(machine_host(0))
-            ? "routing stays static: only a fat tree, a torus or a dragonfly can adapt"
-            : NULL};
-    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
-    if (reply->notes)
-        g_strv_builder_addv(notes, (const char **)reply->notes);
-    for (guint i = 0; i < G_N_ELEMENTS(left_out); i++)
-        if (left_out[i])
-            g_strv_builder_add(notes, left_out[i]);
-    g_strfreev(reply->notes);
-    reply->notes = g_strv_builder_end(notes);
+    if (g_str_equal(machine_setting("network/model"), "IB"))
+        setup_reply_add_note(
+            reply,
+            "the flow engine leaves out the IB model's penalties for contention; smpi has them");
+    if (machine_file()->has_profiles)
+        setup_reply_add_note(
+            reply, "the flow engine leaves out profiles, failures and Wi-Fi rates; smpi has them");
+    if (effects_conditions()->adaptive && !adaptive_applies(machine_host(0)))
+        setup_reply_add_note(
+            reply, "routing stays static: only a fat tree, a torus or a dragonfly can adapt");
 }
 
 static gboolean prepare(const Setup *setup, SetupReply *reply, GError **error)

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "sim/engines/common/module.h"
+#include "sim/support/caveats.h"
 
 #define LEFT_OUT                                                                                   \
     "the function's set-up is left out: this is its second call, and --first-call times the first"
@@ -44,12 +45,6 @@ static gboolean are_alike(const TimeReply *first, const TimeReply *second)
            fabs(first->time_us - second->time_us) <= 2e-6 + 1e-9 * first->time_us;
 }
 
-static const char *joined(const char *one, const char *joint, const char *other)
-{
-    g_autofree char *text = g_strconcat(one, other ? joint : NULL, other, NULL);
-    return g_intern_string(text);
-}
-
 gboolean set_up_leave_out(CaseTimer time_case, gconstpointer data, TimeReply *reply, GError **error)
 {
     if (!seen)
@@ -67,10 +62,12 @@ gboolean set_up_leave_out(CaseTimer time_case, gconstpointer data, TimeReply *re
     comes_first = TRUE;
     gboolean ran = time_case(data, reply, error);
     comes_first = FALSE;
-    if (reply->status == TIMING_OK && !are_alike(&first, reply))
-        reply->note = joined(LEFT_OUT, "; ", reply->note);
-    else if (reply->status == TIMING_FAILED && first.status == TIMING_OK)
-        reply->note = joined("in a second call", ", ", reply->note);
+    if (reply->status == TIMING_OK && !are_alike(&first, reply)) {
+        reply->note = caveats_join(LEFT_OUT, reply->note);
+    } else if (reply->status == TIMING_FAILED && first.status == TIMING_OK) {
+        g_autofree char *why = g_strjoin(", ", "in a second call", reply->note, NULL);
+        reply->note = g_intern_string(why);
+    }
     reply_clear(&first);
     return ran;
 }

@@ -1,7 +1,6 @@
 #include "sim/engines/invocation/time_job.h"
 
-#include <math.h>
-
+#include "models/support/units.h"
 #include "sim/engines/invocation/set_up.h"
 #include "sim/timeline/chrome_trace.h"
 #include "sim/timeline/critical_path.h"
@@ -53,8 +52,8 @@ static void report(TimedCall *call, TimingExtras extras, TimeReply *reply)
     reply->time_us = call->time_us;
     reply->mean_time_us = call->mean_time_us;
     if (call->benchmark) {
-        reply->time_us = round(benchmark_reported(call->benchmark) * 1e12) / 1e6;
-        reply->mean_time_us = round(benchmark_mean(call->benchmark) * 1e12) / 1e6;
+        reply->time_us = units_microseconds(benchmark_reported(call->benchmark));
+        reply->mean_time_us = units_microseconds(benchmark_mean(call->benchmark));
     }
     reply->counters = meter_counters(call->meter);
     reply->traffic = meter_traffic(call->meter);

@@ -1,10 +1,10 @@
 /* Times one case on SMPI. */
 #include "sim/engines/smpi/jobs.h"
 
-#include <math.h>
 #include <simgrid/engine.h>
 #include <xbt/config.h>
 
+#include "models/support/units.h"
 #include "sim/engines/common/crowding.h"
 #include "sim/engines/invocation/set_up.h"
 #include "sim/engines/invocation/time_job.h"
@@ -17,6 +17,7 @@
 #include "sim/engines/smpi/pmpi/recorder.h"
 #include "sim/engines/smpi/pmpi/simulation.h"
 #include "sim/engines/smpi/sparse_copies.h"
+#include "sim/support/caveats.h"
 #include "sim/worker/serve.h"
 
 /* SimGrid scans all of SMPI's eager messages in flight whenever one arrives. */
@@ -63,19 +64,11 @@ static const char *limit_eager_sends(const Setup *setup, int ranks)
            "time for them; --eager-limit keeps them on";
 }
 
-static const char *join_caveats(const char *first, const char *second)
-{
-    if (!first || !second)
-        return first ? first : second;
-    g_autofree char *both = g_strjoin("; ", first, second, NULL);
-    return g_intern_string(both);
-}
-
 static const char *node_caveats(const TimedCall *timed)
 {
     const NodeModel *node = &effects_enabled()->node;
     gboolean may_lose_ports = machine_file()->has_profiles && node_get(node, NODE_PORTS, 1) > 1;
-    return join_caveats(crowding_caveat(node, timed->invocation->node_map),
+    return caveats_join(crowding_caveat(node, timed->invocation->node_map),
                         may_lose_ports ? "a bandwidth profile sets what all of a link's ports "
                                          "carry together; collsim/ports does not multiply it"
                                        : NULL);
@@ -113,13 +106,13 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
         simulation.recorder = recorder_new(timed->invocation->node_map, call->ranks);
     simulation_run(&simulation, setup);
     double seconds = simulation.end - simulation.start;
-    timed->time_us = round(seconds * 1e12) / 1e6;
-    timed->mean_time_us = round(mean_seconds(&simulation) * 1e12) / 1e6;
+    timed->time_us = units_microseconds(seconds);
+    timed->mean_time_us = units_microseconds(mean_seconds(&simulation));
     if (simulation.bypassed_node)
         caveat = "the messages inside SMPI's own calls, such as its collectives, were timed "
                  "without the node";
     timed->caveat =
-        join_caveats(join_caveats(caveat, payload_caveat(payload)), node_caveats(timed));
+        caveats_join(caveats_join(caveat, payload_caveat(payload)), node_caveats(timed));
     timed->failure = simulation.failure ? simulation.failure : leftovers_describe(&simulation);
     timed->aborted = simulation.error_class != MPI_SUCCESS;
     if (simulation.recorder) {

@@ -6,6 +6,7 @@
 #include "sim/engines/timed/effects.h"
 #include "sim/engines/timed/processors.h"
 #include "sim/engines/timed/uncontended.h"
+#include "sim/support/caveats.h"
 
 /* When a user's function counts as endless. */
 enum { PATIENCE_SECONDS = 10, SPARE_REQUESTS = 200000000, REQUESTS_PER_PAIR_OF_RANKS = 8 };
@@ -148,17 +149,14 @@ static void simulate(const TimedRun *run, TimedResult *result)
 
 static const char *caveat_of(const TimedRun *run, const RunOutcome *outcome, const Payload *payload)
 {
-    const char *caveats[] = {
-        payload_caveat(payload), crowding_caveat(&processors.machine.effects.node, run->node_map),
-        outcome->made_communicators ? "the time to make communicators is left out" : NULL,
-        outcome->called_collectives ? "collectives that the function calls ran as collsim's own "
-                                      "fixed choice of algorithms"
-                                    : NULL};
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++)
-        if (caveats[i])
-            g_string_append_printf(all, "%s%s", all->len > 0 ? "; " : "", caveats[i]);
-    return all->len > 0 ? g_intern_string(all->str) : NULL;
+    const char *all = caveats_join(
+        payload_caveat(payload), crowding_caveat(&processors.machine.effects.node, run->node_map));
+    if (outcome->made_communicators)
+        all = caveats_join(all, "the time to make communicators is left out");
+    if (outcome->called_collectives)
+        all = caveats_join(all, "collectives that the function calls ran as collsim's own "
+                                "fixed choice of algorithms");
+    return all;
 }
 
 TimedResult *timed_attempt(const TimedRun *run, SyncMode sync, GError **error)

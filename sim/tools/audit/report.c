@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "models/support/json_members.h"
 #include "sim/sweep/result_keys.h"
 
 static double cell_loss(const AuditCell *cell)
@@ -18,12 +19,6 @@ static void add_cliff(JsonObject *row, const Cliff *cliff)
     json_object_set_int_member(row, "to_ranks", cliff->ranks);
     json_object_set_string_member(row, "to_algorithm", cliff->algorithm);
     json_object_set_double_member(row, "to_time_us", cliff->time_us);
-}
-
-static void copy_member(G_GNUC_UNUSED JsonObject *common, const char *key, JsonNode *node,
-                        gpointer row)
-{
-    json_object_set_member(row, key, json_node_copy(node));
 }
 
 JsonArray *audit_rows(const GArray *cells, const Setup *setup, JsonObject *common)
@@ -60,7 +55,7 @@ JsonArray *audit_rows(const GArray *cells, const Setup *setup, JsonObject *commo
         result_add_nodes(row, setup, &cell->call);
         if (cell->cliff.ranks)
             add_cliff(row, &cell->cliff);
-        json_object_foreach_member(common, copy_member, row);
+        json_members_copy(row, common);
     }
     return rows;
 }

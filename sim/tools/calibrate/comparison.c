@@ -3,6 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "models/support/units.h"
 #include "sim/tools/calibrate/trial.h"
 
 static const char *const PINGPONG_NAMES[] = {
@@ -22,10 +23,10 @@ static JsonObject *add_row(JsonArray *rows, const char *collective, const char *
 
 static void set_times(JsonObject *row, double measured, double simulated)
 {
-    json_object_set_double_member(row, "measured_us", round(measured * 1e12) / 1e6);
+    json_object_set_double_member(row, "measured_us", units_microseconds(measured));
     if (simulated < 0)
         return;
-    json_object_set_double_member(row, "time_us", round(simulated * 1e12) / 1e6);
+    json_object_set_double_member(row, "time_us", units_microseconds(simulated));
     json_object_set_double_member(row, "error_percent",
                                   round((simulated / measured - 1) * 1e4) / 100 + 0.0);
 }

@@ -130,7 +130,7 @@ static gboolean is_open(const Site *site, int room, JobLimit largest)
     int length = next_visit(site).length;
     const Case *call = &site->point->call;
     return length > 0 && length <= room && site->point->weight > 0 &&
-           call->ranks <= largest.ranks && (call->ranks - 1) / call->mapping.ppn < largest.nodes;
+           call->ranks <= largest.ranks && case_shape(call).nodes <= largest.nodes;
 }
 
 static Site *largest_gain(GArray *sites, int room, JobLimit largest)

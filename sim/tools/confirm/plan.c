@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "models/support/json.h"
+#include "models/support/json_members.h"
 #include "models/support/shell.h"
 #include "sim/decision/forced.h"
 
@@ -83,10 +84,7 @@ char *confirm_plan_csv(JsonArray *rows)
     for (guint i = 0; i < json_array_get_length(rows); i++) {
         JsonObject *row = json_array_get_object_element(rows, i);
         for (const char *const *key = confirm_plan_columns; *key; key++) {
-            JsonNode *cell = json_object_get_member(row, *key);
-            g_autofree char *value = json_node_get_value_type(cell) == G_TYPE_STRING
-                                         ? json_node_dup_string(cell)
-                                         : json_node_to_text(cell, 0);
+            g_autofree char *value = json_member_text(json_object_get_member(row, *key));
             g_string_append_printf(text, "%c%s", key == confirm_plan_columns ? '\n' : ',', value);
         }
     }
@@ -100,7 +98,7 @@ char *confirm_plan_command(const GArray *picks, const Library *library, const ch
     CaseType type = g_array_index(picks, Pick, 0).point->call.type;
     for (guint i = 0; i < picks->len; i++) {
         const Case *call = &g_array_index(picks, Pick, i).point->call;
-        nodes = MAX(nodes, (call->ranks - 1) / call->mapping.ppn + 1);
+        nodes = MAX(nodes, case_shape(call).nodes);
         ppn = MAX(ppn, ppn_of(call));
         type = coll_collectives[call->collective].reduces ? call->type : type;
     }

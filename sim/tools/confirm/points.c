@@ -5,14 +5,13 @@
 
 #include "models/library/facts/library.h"
 #include "models/support/json.h"
+#include "models/support/lists.h"
 #include "sim/profile/cells.h"
 
 typedef struct {
     Case call; /* its algorithm is the one that a rule would name */
     Contender contender;
 } Timing;
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int compare_jobs(const Case *a, const Case *b)
 {

@@ -4,6 +4,7 @@
 
 #include "models/calibration/residual_model.h"
 #include "models/support/error.h"
+#include "models/support/units.h"
 #include "sim/case/measured_call.h"
 #include "sim/support/note.h"
 #include "sim/sweep/timing.h"
@@ -78,11 +79,6 @@ static ResidualSite site_of(const Case *call, gboolean by_default)
                          coll_collectives[call->collective].has_data ? case_bytes(call) : 0);
 }
 
-static const char *method_name(TimingMethod method)
-{
-    return method == METHOD_NONE ? "none" : timing_method_names[method];
-}
-
 static gboolean add_row(Corrections *corrections, const MeasuredCase *row, GError **error)
 {
     CollectiveTimes *of = &corrections->of[row->call.collective];
@@ -90,8 +86,8 @@ static gboolean add_row(Corrections *corrections, const MeasuredCase *row, GErro
         fail_input(error,
                    "this was timed by the method %s and %s:%d by %s, whose times do not compare; "
                    "give one kind of file, or choose with --select",
-                   method_name(row->measured->method), of->first->path, of->first->line,
-                   method_name(of->method));
+                   timing_method_names[row->measured->method], of->first->path, of->first->line,
+                   timing_method_names[of->method]);
         return measured_call_locate(row->measured, error);
     }
     of->first = of->first ? of->first : row->measured;
@@ -107,8 +103,7 @@ static gboolean add_row(Corrections *corrections, const MeasuredCase *row, GErro
         g_ptr_array_add(of->times, time);
         g_hash_table_insert(corrections->by_call, g_steal_pointer(&key), time);
     }
-    /* The rounding undoes that of the conversion to seconds. */
-    double time_us = round(row->measured->seconds * 1e12) / 1e6;
+    double time_us = units_microseconds(row->measured->seconds);
     g_array_append_val(time->repeats, time_us);
     return TRUE;
 }

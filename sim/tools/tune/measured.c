@@ -1,10 +1,10 @@
 #include "sim/tools/tune/measured.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "models/support/error.h"
 #include "models/support/lists.h"
+#include "models/support/units.h"
 #include "sim/case/measured_call.h"
 #include "sim/support/names.h"
 #include "sim/support/note.h"
@@ -14,8 +14,7 @@ static gboolean convert(const MeasuredCall *row, CaseType type, Measurement *mea
 {
     Case *call = &measured->call;
     int engine = names_find("engine", row->engine, engine_names, NULL);
-    /* The rounding undoes that of the conversion to seconds. */
-    *measured = (Measurement){.time_us = round(row->seconds * 1e12) / 1e6,
+    *measured = (Measurement){.time_us = units_microseconds(row->seconds),
                               .engine = engine < 0 ? "measured" : engine_names[engine],
                               .ppn = row->ranks_per_node,
                               .placement = row->placement,
@@ -127,8 +126,6 @@ gboolean measured_record_nodes(const GArray *measurements, JsonObject *source, G
     json_object_set_object_member(source, "settings", settings);
     return TRUE;
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int compare_calls(const Case *a, const Case *b)
 {

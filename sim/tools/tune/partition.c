@@ -2,19 +2,12 @@
  * the cheapest rows one through the grids. The price then rises as far as the allowance permits. */
 #include "sim/tools/tune/partition.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
 static const double lowest_price = 1e-3, highest_price = 1e3;
 enum { PRICE_BISECTIONS = 8 };
-
-static int least_of(const double *values, int length)
-{
-    int least = 0;
-    for (int i = 1; i < length; i++)
-        least = values[i] < values[least] ? i : least;
-    return least;
-}
 
 /* `loss` is summed over the row's grids. Fills in `chosen` by point, unless it is NULL. */
 static double cheapest_rules(const LossMap *map, const double *loss, double price, int *chosen)
@@ -23,7 +16,7 @@ static double cheapest_rules(const LossMap *map, const double *loss, double pric
     g_autofree double *cost = g_new0(double, n);
     g_autofree int *came_from = chosen ? g_new(int, (gsize)map->points *n) : NULL;
     for (int at = 0; at < map->points; at++) {
-        int leader = least_of(cost, n);
+        int leader = (int)gsl_stats_min_index(cost, 1, n);
         double switching = map->one_rule ? INFINITY : cost[leader] + price;
         for (int i = 0; i < n; i++) {
             if (chosen)
@@ -31,7 +24,7 @@ static double cheapest_rules(const LossMap *map, const double *loss, double pric
             cost[i] = MIN(cost[i], switching) + loss[at * n + i];
         }
     }
-    int last = least_of(cost, n);
+    int last = (int)gsl_stats_min_index(cost, 1, n);
     for (int at = map->points - 1, i = last; chosen && at >= 0; i = came_from[at-- * n + i])
         chosen[at] = i;
     return cost[last] + price;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "algorithms/patterns/arithmetic.h"
+
 static int power_of_two_below(int ranks)
 {
     return 1 << (g_bit_storage((gulong)ranks) - 1);
@@ -28,7 +30,7 @@ GArray *spans_plan(const GArray *listed, int unit, SpanDensity density)
         /* A round count flatters the algorithms whose radix divides it, so samples are odd. */
         RankSpan span = {covered + 1, last * unit, MIN((first + last) / 2 | 1, last) * unit};
         /* A power of two with a partial node is none, and stays with the span before. */
-        if (next < listed->len && is_power_of_two(last + 1) && !is_power_of_two(last))
+        if (next < listed->len && coll_is_power_of_two(last + 1) && !coll_is_power_of_two(last))
             span.max += unit - 1;
         g_array_append_val(spans, span);
         covered = span.max;
@@ -44,8 +46,8 @@ static int most_alike(const GArray *listed, int ranks)
     double least = INFINITY;
     for (guint i = 0; i < listed->len; i++) {
         int other = (int)g_array_index(listed, gint64, i);
-        double distance =
-            fabs(log2((double)other / ranks)) + (is_power_of_two(other) != is_power_of_two(ranks));
+        double distance = fabs(log2((double)other / ranks)) +
+                          (coll_is_power_of_two(other) != coll_is_power_of_two(ranks));
         if (distance < least) {
             least = distance;
             best = other;
@@ -61,8 +63,8 @@ GArray *spans_around(const GArray *listed)
     for (int ranks = (int)g_array_index(listed, gint64, 0); ranks <= last; ranks++) {
         RankSpan span = {ranks, ranks, most_alike(listed, ranks)};
         RankSpan *open = spans->len ? &g_array_index(spans, RankSpan, spans->len - 1) : NULL;
-        if (open && open->sample == span.sample && !is_power_of_two(ranks) &&
-            !is_power_of_two(open->max))
+        if (open && open->sample == span.sample && !coll_is_power_of_two(ranks) &&
+            !coll_is_power_of_two(open->max))
             open->max = ranks;
         else
             g_array_append_val(spans, span);

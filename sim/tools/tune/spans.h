@@ -8,11 +8,6 @@ typedef struct {
     int sample; /* outside the span when there is no timing within it */
 } RankSpan;
 
-static inline gboolean is_power_of_two(int ranks)
-{
-    return (ranks & (ranks - 1)) == 0;
-}
-
 static inline gboolean span_holds_sample(const RankSpan *span)
 {
     return span->min <= span->sample && span->sample <= span->max;

@@ -8,6 +8,7 @@
 #include "sim/tools/tune/pin.h"
 #include "sim/tools/tune/race.h"
 #include "sim/tools/tune/rows.h"
+#include "sim/tools/tune/subject.h"
 #include "sim/tools/tune/thresholds.h"
 #include "sim/tools/tune/time_left.h"
 
@@ -30,34 +31,6 @@ typedef struct {
     JsonArray *gains, *on_smpi, *on_partial_nodes;
 } Tuner;
 
-static void subject_clear(gpointer data)
-{
-    TuneSubject *subject = data;
-    g_clear_pointer(&subject->ranks, g_array_unref);
-    g_clear_pointer(&subject->counts, g_array_unref);
-    g_clear_pointer(&subject->measured, g_array_unref);
-    g_strfreev(subject->only);
-    g_strfreev(subject->loaded);
-}
-
-GArray *subjects_new(void)
-{
-    GArray *subjects = g_array_new(FALSE, TRUE, sizeof(TuneSubject));
-    g_array_set_clear_func(subjects, subject_clear);
-    return subjects;
-}
-
-/* The listed counts and the powers of two between them. */
-static GArray *coarse_grid(GArray *listed)
-{
-    GArray *coarse = g_array_copy(listed);
-    for (gint64 power = 1; power < g_array_index(listed, gint64, listed->len - 1); power *= 2) {
-        if (power > g_array_index(listed, gint64, 0))
-            list_insert(coarse, power);
-    }
-    return coarse;
-}
-
 /* Each subject gets an equal share of what the earlier ones left. */
 static Limits next_limits(const Tuner *tuner)
 {
@@ -69,89 +42,6 @@ static Limits next_limits(const Tuner *tuner)
         return (Limits){INFINITY, options->exhaustive ? INFINITY : dearest_runs[engine]};
     double share = (double)(options->budget - tuner->work.messages[engine]) / tuner->subjects_left;
     return (Limits){share, share};
-}
-
-static int unit_of(const TuneSubject *subject)
-{
-    return subject->whole_nodes ? subject->ppn : 1;
-}
-
-/* An exact table follows small steps in the ranks, which an uncertain one would merge again. */
-static GArray *spans_of(const TuneOptions *options, const TuneSubject *subject)
-{
-    static const SpanDensity by_ranks = {16, 2, FALSE}, by_nodes = {4, 1, FALSE};
-    if (subject->measured || subject->only_listed)
-        return spans_around(subject->ranks);
-    SpanDensity density = unit_of(subject) > 1 ? by_nodes : by_ranks;
-    density.parts *= options->uncertainty > 0 ? 1 : 2;
-    density.round_counts = options->uncertainty == 0;
-    return spans_plan(subject->ranks, unit_of(subject), density);
-}
-
-static gboolean within_ends(const GArray *listed, gint64 value)
-{
-    return g_array_index(listed, gint64, 0) <= value &&
-           value <= g_array_index(listed, gint64, listed->len - 1);
-}
-
-/* A listed rank count splits its span, so only one that is not sampled anyway is added. */
-static gboolean list_ranks(const TuneOptions *options, TuneSubject *subject, int ranks)
-{
-    g_autoptr(GArray) spans = spans_of(options, subject);
-    for (guint i = 0; i < spans->len; i++)
-        if (g_array_index(spans, RankSpan, i).sample == ranks)
-            return FALSE;
-    g_autoptr(GArray) shared = subject->ranks;
-    subject->ranks = g_array_copy(shared);
-    list_insert(subject->ranks, ranks);
-    return TRUE;
-}
-
-static void sample_measured(const TuneOptions *options, TuneSubject *subject)
-{
-    g_autoptr(GArray) calls = corrections_calls(options->corrections, subject->collective);
-    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(gint64));
-    for (guint i = 0; i < calls->len; i++) {
-        const Case *measured = &g_array_index(calls, Case, i);
-        Case call = {.collective = subject->collective,
-                     .ranks = measured->ranks,
-                     .count = case_bytes(measured) / case_types[subject->type].size,
-                     .type = subject->type,
-                     .mapping.ppn = subject->ppn};
-        if (corrections_same_call(measured, &call) && call.ranks % unit_of(subject) == 0 &&
-            within_ends(subject->ranks, call.ranks) && within_ends(subject->counts, call.count)) {
-            list_insert(ranks, call.ranks);
-            list_insert(subject->counts, call.count);
-        }
-    }
-    for (gboolean added = TRUE; added;) {
-        added = FALSE;
-        for (guint i = 0; i < ranks->len; i++)
-            added |= list_ranks(options, subject, (int)g_array_index(ranks, gint64, i));
-    }
-}
-
-void tune_sample_measured(const TuneOptions *options, GArray *subjects)
-{
-    for (guint i = 0; i < subjects->len; i++)
-        sample_measured(options, &g_array_index(subjects, TuneSubject, i));
-}
-
-/* Roughly in proportion to the CPU time of a grid: the messages of a call, and a run's overhead. */
-static double work_of(const TuneSubject *subject, int ranks)
-{
-    const CollCollectiveInfo *info = &coll_collectives[subject->collective];
-    double peers = info->send_per_rank || info->recv_per_rank ? ranks / 16.0 : 1;
-    return 16 + ranks * MAX(peers, 1);
-}
-
-static double subject_work(const TuneOptions *options, const TuneSubject *subject)
-{
-    g_autoptr(GArray) spans = spans_of(options, subject);
-    double work = 0;
-    for (guint i = 0; i < spans->len; i++)
-        work += work_of(subject, g_array_index(spans, RankSpan, i).sample);
-    return work;
 }
 
 /* Under han, Open MPI's rule for so many ranks also fires within each node of that many. */
@@ -222,7 +112,7 @@ static gboolean race_grids(Tuner *tuner, const TuneSubject *subject, const GPtrA
             continue;
         g_autofree char *what = g_strdup_printf("%d ranks", grid->span.sample);
         begin_step(tuner, subject, what,
-                   grid->role == GRID_TUNED ? work_of(subject, grid->span.sample) : 0);
+                   grid->role == GRID_TUNED ? subject_grid_work(subject, grid->span.sample) : 0);
         if (!race_run(grid, error))
             return FALSE;
     }
@@ -232,7 +122,7 @@ static gboolean race_grids(Tuner *tuner, const TuneSubject *subject, const GPtrA
 static gboolean search_spans(Tuner *tuner, const TuneSubject *subject, Search *search,
                              GError **error)
 {
-    g_autoptr(GArray) spans = spans_of(tuner->options, subject);
+    g_autoptr(GArray) spans = subject_spans(tuner->options, subject);
     if (!pin_job_parameters(search, spans, error))
         return FALSE;
     g_autoptr(GPtrArray) candidates = search->candidates = candidates_for(&search->space, spans);
@@ -271,9 +161,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
         call.mapping = subject->mapping;
         evaluator_record(evaluator, &call, measured->time_us, measured->engine);
     }
-    g_autoptr(GArray) coarse = subject->measured || subject->only_listed
-                                   ? g_array_ref(subject->counts)
-                                   : coarse_grid(subject->counts);
+    g_autoptr(GArray) coarse = subject_counts(subject);
     Search search = {
         .space = {.collective = subject->collective,
                   .element_bytes = case_types[subject->type].size,
@@ -289,7 +177,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
         .type = subject->type,
         .blocks = subject->blocks,
         .mapping = subject->mapping,
-        .unit = unit_of(subject),
+        .unit = subject_unit(subject),
         .evaluator = evaluator,
         .assumed = hazards_assumed(options->assume_commutative, options->assume_uniform_types),
         .guided = !options->exhaustive && !subject->measured,
@@ -336,11 +224,12 @@ static void announce(const Tuner *tuner)
     double messages = 0;
     for (guint i = 0; i < tuner->subjects->len; i++) {
         const TuneSubject *subject = &g_array_index(tuner->subjects, TuneSubject, i);
-        g_autoptr(GArray) spans = spans_of(options, subject);
+        g_autoptr(GArray) spans = subject_spans(options, subject);
         for (guint span = 0; span < spans->len; span++)
-            messages += MIN(MESSAGES_PER_WORK *
-                                work_of(subject, g_array_index(spans, RankSpan, span).sample),
-                            RUNS_OF_A_GRID * dearest_runs[engine]);
+            messages +=
+                MIN(MESSAGES_PER_WORK *
+                        subject_grid_work(subject, g_array_index(spans, RankSpan, span).sample),
+                    RUNS_OF_A_GRID * dearest_runs[engine]);
     }
     forecast.seconds = workload_seconds(
         engine, options->budget < 0 ? messages : MIN(messages, (double)options->budget));
@@ -380,32 +269,6 @@ static JsonObject *work_to_json(const Work *work)
     return object;
 }
 
-static void record_ranges(const GArray *subjects, JsonObject *source)
-{
-    gint64 ranks[] = {G_MAXINT64, 0}, bytes[] = {G_MAXINT64, 0};
-    for (guint i = 0; i < subjects->len; i++) {
-        const TuneSubject *subject = &g_array_index(subjects, TuneSubject, i);
-        const gint64 *listed = (gint64 *)subject->ranks->data,
-                     *counts = (gint64 *)subject->counts->data;
-        ranks[0] = MIN(ranks[0], listed[0]);
-        ranks[1] = MAX(ranks[1], listed[subject->ranks->len - 1]);
-        if (!coll_collectives[subject->collective].has_data)
-            continue;
-        bytes[0] = MIN(bytes[0], counts[0] * case_types[subject->type].size);
-        bytes[1] = MAX(bytes[1], counts[subject->counts->len - 1] * case_types[subject->type].size);
-    }
-    json_object_set_int_member(source, "min_ranks", ranks[0]);
-    json_object_set_int_member(source, "max_ranks", ranks[1]);
-    const TuneSubject *any = &g_array_index(subjects, TuneSubject, 0);
-    if (any->whole_nodes) {
-        const gint64 *listed = (gint64 *)any->ranks->data;
-        json_object_set_int_member(source, "min_nodes", listed[0] / any->ppn);
-        json_object_set_int_member(source, "max_nodes", listed[any->ranks->len - 1] / any->ppn);
-    }
-    json_object_set_int_member(source, "min_bytes", MIN(bytes[0], bytes[1]));
-    json_object_set_int_member(source, "max_bytes", bytes[1]);
-}
-
 static void record_list(JsonObject *source, const char *key, JsonArray *list)
 {
     if (json_array_get_length(list) > 0)
@@ -420,7 +283,7 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
     g_autoptr(JsonArray) failed = tuner.work.failed = json_array_new();
     g_autoptr(JsonArray) on_smpi = tuner.on_smpi = json_array_new();
     g_autoptr(JsonArray) on_partial_nodes = tuner.on_partial_nodes = json_array_new();
-    record_ranges(subjects, table->source);
+    subjects_record_ranges(subjects, table->source);
     json_object_set_double_member(table->source, "tolerance_percent", 100 * options->tolerance);
     json_object_set_double_member(table->source, "uncertainty_percent", 100 * options->uncertainty);
     json_object_set_array_member(table->source, "gains", tuner.gains);
