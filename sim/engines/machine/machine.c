@@ -172,12 +172,12 @@ static gboolean load_guarded(const Setup *setup, void (*start_engine)(void), GEr
                       setup->settings ? " or a setting" : "", cause);
 }
 
-static void record_loopback(JsonArray *notes)
+static void record_loopback(SetupReply *reply)
 {
     if (platform->loopback_added) {
-        json_array_add_string_element(
-            notes, "a cluster has no loopback_bw, so ranks on one node talk at "
-                   "the default " DEFAULT_LOOPBACK_BANDWIDTH " and " DEFAULT_LOOPBACK_LATENCY);
+        setup_reply_add_note(reply, "a cluster has no loopback_bw, so ranks on one node talk at "
+                                    "the default " DEFAULT_LOOPBACK_BANDWIDTH
+                                    " and " DEFAULT_LOOPBACK_LATENCY);
         json_object_set_string_member(settings, ADDED_LOOPBACK_KEY,
                                       DEFAULT_LOOPBACK_BANDWIDTH " " DEFAULT_LOOPBACK_LATENCY);
     }
@@ -186,15 +186,14 @@ static void record_loopback(JsonArray *notes)
 gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupReply *reply,
                          GError **error)
 {
-    g_autoptr(JsonArray) notes = json_array_new();
     platform = setup->platform
                    ? platform_file_read(setup->platform, setup_has_shared_nodes(setup), error)
                    : platform_file_minimal(setup->nodes, error);
     if (!platform)
         return FALSE;
     for (guint i = 0; i < platform->notes->len; i++)
-        json_array_add_string_element(notes, platform->notes->pdata[i]);
-    settings = settings_resolve(setup, platform, notes, error);
+        setup_reply_add_note(reply, platform->notes->pdata[i]);
+    settings = settings_resolve(setup, platform, reply, error);
     if (!settings || !choose_hosts(setup, error) || !load_guarded(setup, start_engine, error) ||
         !settle_rate(setup, COPY_RATE_KEY, offsetof(HostRates, copy), error) ||
         !settle_rate(setup, REDUCE_RATE_KEY, offsetof(HostRates, reduce), error) ||
@@ -202,9 +201,8 @@ gboolean machine_prepare(const Setup *setup, void (*start_engine)(void), SetupRe
         settings_locate(setup, platform, error);
         return FALSE;
     }
-    record_loopback(notes);
+    record_loopback(reply);
     reply->settings = json_object_ref(settings);
-    reply->notes = json_array_to_strv(notes);
     if (setup->platform && !setup->is_untimed)
         node_warning_add(setup, &effects_enabled()->node, reply);
     reply->hosts = setup->platform ? (int)node_hosts->len : 0;

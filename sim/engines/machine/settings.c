@@ -73,7 +73,7 @@ static void follow(JsonObject *given, const char *key, const char *leader)
 }
 
 /* A platform written for a later SimGrid gives its factors by size under the merged keys. */
-static gboolean separate_factors(JsonObject *given, JsonArray *notes, GError **error)
+static gboolean separate_factors(JsonObject *given, SetupReply *reply, GError **error)
 {
     const char *model = json_object_get_string_member_with_default(given, "network/model", "SMPI");
     gboolean wants_sizes = settings_model_has_factors_by_size(model);
@@ -90,7 +90,7 @@ static gboolean separate_factors(JsonObject *given, JsonArray *notes, GError **e
             g_autofree char *remedy =
                 g_strdup_printf("%s has no effect in the model %s; set %s to 0:%s", keys->constant,
                                 model, keys->by_size, text);
-            json_array_add_string_element(notes, remedy);
+            setup_reply_add_note(reply, remedy);
         }
     }
     return TRUE;
@@ -144,11 +144,11 @@ static gboolean check_given(const Setup *setup, JsonObject *given, GError **erro
     return TRUE;
 }
 
-JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonArray *notes,
+JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, SetupReply *reply,
                              GError **error)
 {
     g_autoptr(JsonObject) given = given_settings(setup, file);
-    if (!check_given(setup, given, error) || !separate_factors(given, notes, error))
+    if (!check_given(setup, given, error) || !separate_factors(given, reply, error))
         return NULL;
     follow(given, "smpi/ois", "smpi/os");
     follow(given, EARLY_DEPARTURE_KEY, EAGER_LIMIT_KEY);
@@ -166,7 +166,7 @@ JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonA
             !g_strv_contains((const char *[]){fixed[i].value, "0", "off", "false", NULL}, asked)) {
             g_autofree char *text = g_strdup_printf("%s stays %s, so that results repeat",
                                                     fixed[i].key, fixed[i].value);
-            json_array_add_string_element(notes, text);
+            setup_reply_add_note(reply, text);
         }
         json_object_remove_member(settings, fixed[i].key);
     }

@@ -3,6 +3,7 @@
 
 #include "sim/case/setup.h"
 #include "sim/engines/machine/platform_file.h"
+#include "sim/worker/protocol.h"
 
 #define EAGER_LIMIT_KEY "smpi/send-is-detached-thresh"
 #define EARLY_DEPARTURE_KEY "smpi/async-small-thresh"
@@ -17,8 +18,9 @@ extern const FactorKeys factor_keys[N_FACTORS];
 
 gboolean settings_model_has_factors_by_size(const char *model);
 
-/* Every setting that shapes the result, key to string, with the two rates. Adds to `notes`. */
-JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, JsonArray *notes,
+/* Every setting that shapes the result, key to string, with the two rates. Adds notes to `reply`.
+ */
+JsonObject *settings_resolve(const Setup *setup, const PlatformFile *file, SetupReply *reply,
                              GError **error);
 
 /* The arguments for simgrid_init() that apply them. */

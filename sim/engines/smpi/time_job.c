@@ -60,8 +60,7 @@ static const char *limit_eager_sends(const Setup *setup, int ranks)
     sg_cfg_set_int(EARLY_DEPARTURE_KEY, 0);
     sg_cfg_set_int(EAGER_LIMIT_KEY, 0);
     return "eager sends were off, which changes the model: above 8192 ranks SimGrid needs "
-           "quadratic "
-           "time for them; --eager-limit keeps them on";
+           "quadratic time for them; --eager-limit keeps them on";
 }
 
 static const char *node_caveats(const TimedCall *timed)
