@@ -1,4 +1,5 @@
 """Running MPI programs under libcollsim-preload, on Debian's libraries and on shared memory."""
+import itertools
 import json
 import os
 import re
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import COLLSIM, ROOT
+from harness import COLLSIM, ROOT, rows
 from test_native import LAUNCHERS
 
 FORCED = {"allgather": "bruck", "allgatherv": "pipelined_ring:segment=20", "allreduce": "ring",
@@ -29,9 +30,9 @@ def row(collective, *rules, **members):
             "rules": [dict(zip(keys, rule)) for rule in rules], **members}
 
 
-def write_table(*rows, name="table.json", **members):
-    Path(name).write_text(json.dumps({"format": "collsim-table", "format_version": 2, "rows": rows,
-                                      **members}))
+def write_table(*own_rows, name="table.json", **members):
+    Path(name).write_text(json.dumps({"format": "collsim-table", "format_version": 2,
+                                      "rows": own_rows, **members}))
     return Path(name).resolve()
 
 
@@ -40,14 +41,38 @@ def forcing_table():
                          for collective, algorithm in FORCED.items()))
 
 
+def rule_sizes(collective):
+    """Where the rules of a row start. A size that not all ranks know chooses nothing."""
+    one_rule = collective in ["alltoallv", "barrier", "gatherv", "scatterv"]
+    return [0] if one_rule else [0, *(8 << step for step in range(1, 16))]
+
+
+def catalogue_table(rank_counts):
+    """Takes all our algorithms in turn, from size to size and from one rank count to the next."""
+    catalogue, table = rows("list"), []
+    for collective in FORCED:
+        own = [each for each in catalogue if each["collective"] == collective]
+        turns = itertools.cycle(own)
+        for ranks in rank_counts:
+            rules = [(size, each["algorithm"], ORDERED.get(collective)
+                      if "a commutative operation" in each["restrictions"] else None)
+                     for size, each in zip(rule_sizes(collective), turns)]
+            table.append(row(collective, *rules, min_ranks=ranks, max_ranks=ranks))
+    return write_table(*table)
+
+
 def notices(result):
     return re.findall(r"^collsim: (.*)$", result.stderr, re.M)
 
 
 def served(result):
-    """From the report: the calls of each collective that our algorithms ran, and that they left."""
+    return served_in(result.stderr)
+
+
+def served_in(reports):
+    """The calls of each collective that our algorithms ran, and that they left."""
     calls = {}
-    for name, n, by in re.findall(r"^collsim: (\w+): (\d+) by (.*)$", result.stderr, re.M):
+    for name, n, by in re.findall(r"^collsim: (\w+): (\d+) by (.*)$", reports, re.M):
         calls.setdefault(name, [0, 0])[by.startswith("the library")] += int(n)
     return calls
 

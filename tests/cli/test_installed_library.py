@@ -15,7 +15,7 @@ import pytest
 from export_tables import Export, row, write_table
 from harness import COLLSIM, ROOT, collsim, rows
 from node_tables import at, write
-from preloading import forcing_table
+from preloading import FORCED, catalogue_table, rule_sizes, served_in
 
 LAUNCHERS = {
     "openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 "
@@ -23,6 +23,7 @@ LAUNCHERS = {
     "mpich": "-launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -genv LD_PRELOAD {}"}
 RELEASES = {"openmpi": "4.1.4", "mpich": "4.0.2"}
 WHOLE_SWEEP = os.environ.get("COLLSIM_TEST_WHOLE_SWEEP")
+ASSUMPTIONS = ["--assume-commutative", "--assume-uniform-types"]
 HEADER = "collective,algorithm,ranks,ppn,bytes\n"
 
 
@@ -57,9 +58,9 @@ class Mpi:
         assert status is None or result.returncode == status, result.stdout + result.stderr
         return result
 
-    def check(self, *arguments, preload=None, **options):
-        return self.run(self.program, "check", "--launcher", shlex.join(self.launcher(preload)),
-                        *arguments, **options)
+    def check(self, *arguments, preload=None, wrapper=(), **options):
+        launcher = shlex.join([*wrapper, *self.launcher(preload)])
+        return self.run(self.program, "check", "--launcher", launcher, *arguments, **options)
 
     def findings(self, arguments, *more, status=1, **options):
         return json.loads(self.check(*arguments.split(), *more, "--format", "json", status=status,
@@ -157,9 +158,8 @@ def every_algorithm(library, ranks):
     for each in rows("list", "--library", library):
         if each["algorithm"]:
             names.setdefault(each["collective"], []).append(each["algorithm"])
-    sizes = [0, *(8 << step for step in range(1, 20))]
     return [row(collective, turn, turn, {size: own[(step + turn) % len(own)]
-                                         for step, size in enumerate(sizes)})
+                                         for step, size in enumerate(rule_sizes(collective))})
             for collective, own in names.items() for turn in ranks]
 
 
@@ -167,13 +167,15 @@ def sweep(small):
     return ["--ranks", "2..5", "--max-size", "256K"] if WHOLE_SWEEP else small.split()
 
 
+@pytest.mark.parametrize("assumed", [[], ASSUMPTIONS] if WHOLE_SWEEP else [[]])
 @pytest.mark.parametrize("name", RELEASES)
-def test_an_export_adds_no_finding(request, name):
+def test_an_export_adds_no_finding(request, name, assumed):
     mpi = request.getfixturevalue(name)
     table = write_table(every_algorithm(mpi.library, range(2, 6)))
-    flags = shlex.join(Export(table, mpi.library, path=Path("rules").resolve()).flags)
+    flags = shlex.join(Export(table, mpi.library, *assumed, path=Path("rules").resolve()).flags)
     result = mpi.check(*sweep("allreduce bcast reduce_scatter --ranks 2 --max-size 1K "
-                              "--op sum,commutative"), "--tuning", flags)
+                              "--op sum,commutative"), *assumed, "--tuning", flags)
+    print(result.stdout, result.stderr)
     assert "The tuning adds no finding" in result.stderr
 
 
@@ -204,9 +206,17 @@ def test_an_export_for_mpichs_device_adds_no_finding(mpich):
 def test_the_preload_gives_no_finding(request, name):
     mpi = request.getfixturevalue(name)
     preload = Path(COLLSIM).with_name(f"libcollsim-preload-{name}.so")
-    tuning = shlex.join([f"LD_PRELOAD={preload}:{mpi.idle}", f"COLLSIM_TABLE={forcing_table()}"])
-    assert mpi.findings("", *sweep("allreduce alltoallv reduce_scatter_block --ranks 2 "
-                                   "--count 0,3,600"), "--tuning", tuning, status=0) == []
+    tuning = shlex.join([f"LD_PRELOAD={preload}:{mpi.idle}", "COLLSIM_REPORT=1",
+                         f"COLLSIM_TABLE={catalogue_table(range(2, 6))}"])
+    some = ["allreduce", "alltoallv", "reduce_scatter_block"]
+    result = mpi.check(*sweep(f"{' '.join(some)} --ranks 2 --count 0,3,600"), "--tuning", tuning,
+                       "--format", "json", wrapper=["sh", "-c", 'exec "$@" 2>>reports', "sh"],
+                       MPIR_CVAR_NUM_CLIQUES="2")
+    assert json.loads(result.stdout) == []
+    calls = served_in(Path("reports").read_text())
+    print(result.stderr, calls)
+    assert set(calls) == set(FORCED if WHOLE_SWEEP else some)
+    assert all(ours > left for ours, left in calls.values())
 
 
 @pytest.mark.parametrize("arguments, words", [

@@ -53,6 +53,12 @@ def test_the_table_runs_the_programs_calls(mpi):
     assert "allreduce: 2 by recursive_doubling" in notices(result)
 
 
+def test_collectives_within_finalize_meet_those_before_it(mpi):
+    result, _ = play(mpi, "farewell", table=forcing_table(), profile="profile.csv")
+    assert served(result) == {"allreduce": [1, 0]}
+    assert [(cell[0], cell[6]) for cell in read_profile()] == [("allreduce", "1")]
+
+
 def test_the_scenes_notice_a_wrong_result(openmpi):
     faulty = openmpi.compile("faulty_mpi.c", "-shared", "-fPIC")
     scenes = ["50", "threads", "splits", "ordered"]
@@ -135,6 +141,15 @@ def test_a_tuned_table_holds_on_the_nodes_it_was_tuned_for(mpich):
     for elsewhere in [{}, {"MPIR_CVAR_NUM_CLIQUES": 2}]:
         result, _ = play(mpich, 8, ranks=4, table="table.json", **elsewhere)
         assert served(result) == {"allreduce": [0, 1]}
+
+
+def test_a_table_from_a_profile_holds_the_profiled_allgatherv(mpich):
+    """Its blocks have 1, 7 and 13 bytes."""
+    play(mpich, "uneven", profile="profile.csv")
+    assert [(cell[0], cell[4]) for cell in read_profile()] == [("allgatherv", "7")]
+    collsim("tune", "--profile", "profile.csv", "--platform", "ethernet-10g", "--jobs", 1, "-o",
+            "table.json")
+    assert served(play(mpich, "uneven", table="table.json")[0]) == {"allgatherv": [1, 0]}
 
 
 @pytest.mark.parametrize("on_rank_1, words", [

@@ -41,7 +41,8 @@ def test_hpcc(tmp_path, ranks):
     result, output = run_hpcc(Preloading("openmpi", tmp_path), ranks)
     summary = dict(re.findall(r"^(\w+)=(.*)$", output, re.M))
     assert summary["Success"] == "1" and "PASSED" in output and "FAILED" not in output
-    assert summary["MPIRandomAccess_Errors"] == summary["MPIRandomAccess_LCG_Errors"] == "0"
+    # RandomAccess allows a few errors, and on five or six ranks it has some without the preload.
+    assert re.findall(r"errors in \d+ locations \((\w+)\)", output) == ["passed"] * 4
     assert float(summary["MPIFFT_maxErr"]) < 1e-12
     calls = served(result)
     print(calls)

@@ -262,6 +262,39 @@ static int large(void)
     return (value != 7) + (all[0] != ranks - 1) + (all[1] != ranks - 2);
 }
 
+static int sum_on_deletion(MPI_Comm comm, int key, void *value, void *data)
+{
+    (void)comm, (void)key, (void)value, (void)data;
+    if (sum(LENGTH, 0, MPI_COMM_WORLD) > 0)
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    return MPI_SUCCESS;
+}
+
+static int farewell_key = MPI_KEYVAL_INVALID;
+
+/* A library's last collective, which rank 0 calls before MPI_Finalize and the others within it. */
+static int farewell(void)
+{
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, sum_on_deletion, &farewell_key, NULL);
+    return MPI_Comm_set_attr(MPI_COMM_SELF, farewell_key, NULL);
+}
+
+/* Rank r gives 1 + 6 r chars. */
+static int uneven(void)
+{
+    char all[6 * MOST_RANKS * MOST_RANKS];
+    int counts[MOST_RANKS], places[MOST_RANKS], wrong = 0;
+    for (int i = 0; i < ranks; i++) {
+        counts[i] = 1 + 6 * i;
+        places[i] = i ? places[i - 1] + counts[i - 1] : 0;
+    }
+    memset(all, rank, sizeof(all));
+    MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_CHAR, all, counts, places, MPI_CHAR, MPI_COMM_WORLD);
+    for (int i = 0; i < ranks; i++)
+        wrong += all[places[i] + counts[i] - 1] != i;
+    return wrong;
+}
+
 static int play(const char *name)
 {
     static const struct {
@@ -270,7 +303,8 @@ static int play(const char *name)
     } scenes[] = {{"ordered", ordered}, {"bottom", bottom},   {"eavesdrop", eavesdrop},
                   {"splits", splits},   {"many", many},       {"inter", inter},
                   {"device", device},   {"threads", threads}, {"sizes", sizes},
-                  {"late", late},       {"large", large}};
+                  {"late", late},       {"large", large},     {"farewell", farewell},
+                  {"uneven", uneven}};
     for (size_t i = 0; i < sizeof(scenes) / sizeof(*scenes); i++)
         if (strcmp(name, scenes[i].name) == 0)
             return scenes[i].play();
@@ -291,5 +325,7 @@ int main(int argc, char **argv)
         if (rank == 0)
             printf("%s: %d wrong, %d sent\n", argv[i], found[0], found[1]);
     }
+    if (rank == 0 && farewell_key != MPI_KEYVAL_INVALID)
+        MPI_Comm_delete_attr(MPI_COMM_SELF, farewell_key);
     return MPI_Finalize();
 }

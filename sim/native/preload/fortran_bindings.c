@@ -40,12 +40,6 @@ static void from_fortran_init_thread(const MPI_Fint *required, MPI_Fint *provide
 }
 EXPORT(init_thread, INIT_THREAD)
 
-static void from_fortran_finalize(MPI_Fint *error)
-{
-    answer(error, MPI_Finalize());
-}
-EXPORT(finalize, FINALIZE)
-
 #define RECEIVED(argument) void *argument, // NOLINT(bugprone-macro-parentheses)
 #define CONVERTED(argument) IN_C_##argument(argument),
 #define SERVED(ID, Name, name, SIGNATURE)                                                          \

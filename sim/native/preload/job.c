@@ -58,6 +58,27 @@ static bool table_is_agreed(const LiveTable *table, const char *path, const char
     return lowest[LACKS_TABLE] == NOBODY && table && tables_are_equal(table);
 }
 
+static int finish_job(MPI_Comm comm, int key, void *value, void *data)
+{
+    (void)comm, (void)key, (void)value, (void)data;
+    preload_job.active = false;
+    if (preload_job.reports)
+        preload_report_finish();
+    if (preload_job.profiles)
+        preload_profile_finish();
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the earliest last. Libraries
+ * clean up there, with collectives that another rank may call before its MPI_Finalize. */
+static void finish_after_the_program(void)
+{
+    int key;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish_job, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    PMPI_Comm_free_keyval(&key);
+}
+
 /* A rank without any setting takes part too, or the others would wait for it. */
 static void start_job(void)
 {
@@ -97,6 +118,7 @@ static void start_job(void)
     if (job->reports)
         preload_report_start();
     preload_teams_start();
+    finish_after_the_program();
     job->active = true;
 }
 
@@ -136,16 +158,4 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
     if (code == MPI_SUCCESS)
         start_job();
     return code;
-}
-
-int MPI_Finalize(void)
-{
-    if (preload_job.active) {
-        preload_job.active = false;
-        if (preload_job.reports)
-            preload_report_finish();
-        if (preload_job.profiles)
-            preload_profile_finish();
-    }
-    return PMPI_Finalize();
 }

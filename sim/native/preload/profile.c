@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "algorithms/any_call.h"
 #include "sim/native/preload/buffers.h"
 #include "sim/native/preload/notice.h"
 #include "sim/native/preload/tally.h"
@@ -28,6 +29,22 @@ bool preload_profile_start(const char *path, int writer)
     return opened;
 }
 
+/* The size that a table goes by, and otherwise the largest block. The same on all ranks. */
+static int64_t bytes_of(const PreloadCall *call)
+{
+    CollShape shape;
+    if (call->collective == COLL_ALLGATHERV &&
+        coll_shape_of(call->collective, &call->given, call->team->rank, call->team->ranks,
+                      &shape) == MPI_SUCCESS)
+        return shape.count * shape.element_bytes;
+    int64_t bytes = preload_largest_block_bytes(call);
+    if (coll_collectives[call->collective].rooted && !preload_all_know_size(call->collective))
+        PMPI_Bcast(&bytes, 1, MPI_INT64_T, call->given.root, call->given.comm);
+    else if (!preload_all_know_size(call->collective))
+        PMPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_INT64_T, MPI_MAX, call->given.comm);
+    return bytes;
+}
+
 /* Every rank adds its share of the time, and one of them the call. */
 void preload_profile_count(const PreloadCall *call, double seconds)
 {
@@ -35,12 +52,7 @@ void preload_profile_count(const PreloadCall *call, double seconds)
     int commutative = 0;
     if (coll_collectives[call->collective].reduces)
         PMPI_Op_commutative(call->given.op, &commutative);
-    int64_t bytes = preload_largest_block_bytes(call);
-    if (coll_collectives[call->collective].rooted && !preload_all_know_size(call->collective))
-        PMPI_Bcast(&bytes, 1, MPI_INT64_T, call->given.root, call->given.comm);
-    else if (!preload_all_know_size(call->collective))
-        PMPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_INT64_T, MPI_MAX, call->given.comm);
-
+    int64_t bytes = bytes_of(call);
     TallyKey key = {call->collective,     team->ranks,      team->node_map->nodes,
                     team->node_map->most, commutative != 0, bytes};
     pthread_mutex_lock(&tally_lock);
