@@ -47,17 +47,28 @@ def rule_sizes(collective):
     return [0] if one_rule else [0, *(8 << step for step in range(1, 16))]
 
 
+def runs_every_call(algorithm, ranks):
+    """Given a commutative operation. A call that it refuses would meet the library's faults."""
+    holds = {"a commutative operation": True, "an even number of ranks": ranks % 2 == 0,
+             "exactly two ranks": ranks == 2}
+    return all(holds.get(restriction) for restriction in algorithm["restrictions"])
+
+
+def catalogue_rule(size, algorithm):
+    inner = {parameter["name"] for parameter in algorithm["parameters"]}
+    ordered = "a commutative operation" not in algorithm["restrictions"] and "reduce" not in inner
+    return size, algorithm["algorithm"], None if ordered else ORDERED.get(algorithm["collective"])
+
+
 def catalogue_table(rank_counts):
-    """Takes all our algorithms in turn, from size to size and from one rank count to the next."""
+    """Takes our algorithms in turn, from size to size and from one rank count to the next."""
     catalogue, table = rows("list"), []
     for collective in FORCED:
-        own = [each for each in catalogue if each["collective"] == collective]
-        turns = itertools.cycle(own)
+        turns = itertools.cycle(each for each in catalogue if each["collective"] == collective)
         for ranks in rank_counts:
-            rules = [(size, each["algorithm"], ORDERED.get(collective)
-                      if "a commutative operation" in each["restrictions"] else None)
-                     for size, each in zip(rule_sizes(collective), turns)]
-            table.append(row(collective, *rules, min_ranks=ranks, max_ranks=ranks))
+            fitting = (each for each in turns if runs_every_call(each, ranks))
+            table.append(row(collective, *map(catalogue_rule, rule_sizes(collective), fitting),
+                             min_ranks=ranks, max_ranks=ranks))
     return write_table(*table)
 
 

@@ -143,12 +143,12 @@ def test_a_tuned_table_holds_on_the_nodes_it_was_tuned_for(mpich):
         assert served(result) == {"allreduce": [0, 1]}
 
 
-def test_a_table_from_a_profile_holds_the_profiled_allgatherv(mpich):
-    """Its blocks have 1, 7 and 13 bytes."""
+def test_a_table_from_a_profile_holds_the_profiled_calls(mpich):
+    """The blocks have 1, 7 and 13 bytes, and `tune` rounds their mean up to a double."""
     play(mpich, "uneven", profile="profile.csv")
     assert [(cell[0], cell[4]) for cell in read_profile()] == [("allgatherv", "7")]
-    collsim("tune", "--profile", "profile.csv", "--platform", "ethernet-10g", "--jobs", 1, "-o",
-            "table.json")
+    collsim("tune", "--profile", "profile.csv", "--platform", "ethernet-10g", "--jobs", 1,
+            "--library", "mpich-4.0", "-o", "rules.json", "--preload", "table.json")
     assert served(play(mpich, "uneven", table="table.json")[0]) == {"allgatherv": [1, 0]}
 
 

@@ -352,6 +352,14 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
     return g_steal_pointer(&subjects);
 }
 
+static gboolean save_table(const Tuning *tuning, const Table *table, const char *path,
+                           GError **error)
+{
+    if (tuning->cells)
+        profile_cells_cover(tuning->cells, table->source);
+    return table_save(table, path, error);
+}
+
 /* The preload sees operations and types, and runs any of the catalogue. */
 static Table *tune_for_preload(const Tuning *tuning, const GArray *subjects,
                                const Table *for_library, GError **error)
@@ -369,14 +377,14 @@ static Table *tune_for_preload(const Tuning *tuning, const GArray *subjects,
         note("warning: at %d measured call%s the library's default beats the rule of %s, which "
              "cannot leave a call to the library",
              losses, losses == 1 ? "" : "s", tuning->preload);
-    return table_save(table, tuning->preload, error) ? g_steal_pointer(&table) : NULL;
+    return save_table(tuning, table, tuning->preload, error) ? g_steal_pointer(&table) : NULL;
 }
 
 static gboolean finish(const Tuning *tuning, const GArray *subjects, const Table *table,
                        GError **error)
 {
     g_autoptr(Table) preload = NULL;
-    if (!table_save(table, tuning->output, error) ||
+    if (!save_table(tuning, table, tuning->output, error) ||
         (tuning->preload && !(preload = tune_for_preload(tuning, subjects, table, error))))
         return FALSE;
     TuneResults results = {table, tuning->output, preload, tuning->preload, tuning->profile};
