@@ -101,6 +101,8 @@ def test_it_finds_that_mpich_ignores_an_extent(mpich):
     assert (found["fault"], found["type"], found["op"], found["seen_on_ranks"]) == (
         "wrong", "padded", "noncommutative", "2")
     assert mpich.reproduces(found)
+    elsewhere = mpich.run(*mpich.launcher(), "-n", 3, "./a.out", status=2).stdout
+    assert "needs 2 ranks" in elsewhere and "wrong" not in elsewhere
 
 
 def test_a_forced_algorithm_is_told_from_the_default(openmpi):
@@ -216,7 +218,7 @@ def test_the_preload_gives_no_finding(request, name):
     calls = served_in(Path("reports").read_text())
     print(result.stderr, calls)
     assert set(calls) == set(FORCED if WHOLE_SWEEP else some)
-    assert all(ours > left for ours, left in calls.values())
+    assert all(ours > 0 and left == 0 for ours, left in calls.values())
 
 
 @pytest.mark.parametrize("arguments, words", [

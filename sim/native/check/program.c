@@ -154,8 +154,14 @@ static void write_setup(GString *text, const LiveCall *call)
     g_string_append(text, "\nint main(int argc, char **argv)\n{\n"
                           "    MPI_Init(&argc, &argv);\n"
                           "    MPI_Comm comm = MPI_COMM_WORLD;\n"
-                          "    int rank;\n"
-                          "    MPI_Comm_rank(comm, &rank);\n");
+                          "    int rank, ranks;\n"
+                          "    MPI_Comm_rank(comm, &rank);\n"
+                          "    MPI_Comm_size(comm, &ranks);\n"
+                          "    if (ranks != RANKS) {\n"
+                          "        printf(\"this program needs %d ranks\\n\", RANKS);\n"
+                          "        MPI_Finalize();\n"
+                          "        return 2;\n"
+                          "    }\n");
     if (call->traits[TRAIT_REVERSED])
         g_string_append(text, "    MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &comm);\n"
                               "    MPI_Comm_rank(comm, &rank);\n");
