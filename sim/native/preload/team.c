@@ -11,13 +11,18 @@ enum { MOST_CHANNELS = 256 };
 static int team_key = MPI_KEYVAL_INVALID;
 static atomic_int n_channels;
 
-/* Looking up an attribute takes a lock, so each thread remembers its latest. A handle may be reused
- * once its communicator is freed, which starts a new epoch. */
-static atomic_ulong epoch = 1;
-static _Thread_local struct {
+/* Looking up an attribute takes a lock, so each thread remembers its latest few. A handle may be
+ * reused once its communicator is freed, which starts a new epoch. */
+enum { REMEMBERED = 8 };
+typedef struct {
     unsigned long epoch;
     MPI_Comm comm;
     PreloadTeam *team;
+} Lookup;
+static atomic_ulong epoch = 1;
+static _Thread_local struct {
+    Lookup lookups[REMEMBERED];
+    unsigned next;
 } latest __attribute__((tls_model("initial-exec")));
 
 static int free_team(MPI_Comm comm, int key, void *value, void *data)
@@ -83,8 +88,9 @@ static PreloadTeam *new_team(MPI_Comm comm)
 PreloadTeam *preload_team_of(MPI_Comm comm)
 {
     unsigned long now = epoch;
-    if (latest.comm == comm && latest.epoch == now)
-        return latest.team;
+    for (int i = 0; i < REMEMBERED; i++)
+        if (latest.lookups[i].comm == comm && latest.lookups[i].epoch == now)
+            return latest.lookups[i].team;
     PreloadTeam *team = NULL;
     int found = 0;
     if (comm == MPI_COMM_NULL || PMPI_Comm_get_attr(comm, team_key, &team, &found) != MPI_SUCCESS)
@@ -93,9 +99,8 @@ PreloadTeam *preload_team_of(MPI_Comm comm)
         team = new_team(comm);
         PMPI_Comm_set_attr(comm, team_key, team);
     }
-    latest.epoch = now;
-    latest.comm = comm;
-    return latest.team = team;
+    latest.lookups[latest.next++ % REMEMBERED] = (Lookup){now, comm, team};
+    return team;
 }
 
 /* Not MPI_Comm_dup, which would run the program's attribute callbacks and inherit its hints. */
