@@ -51,6 +51,19 @@ def test_the_main_job_runs(prefix):
     assert "coll_tuned_dynamic_rules_filename" in (home / "demo" / "report.html").read_text()
 
 
+def test_the_preload_library_profiles_a_program(prefix):
+    library = next(prefix.glob("lib*/**/libcollsim-preload.so"), None)
+    assert bool(library) == (BUILD / "libcollsim-preload.so").exists()
+    if not library:
+        pytest.skip("collsim was built without an MPI")
+    # LD_PRELOAD cannot hold the blank in this prefix.
+    shell(f"""mpicc '{ROOT}/scripts/benchmarks/small_application.c' -o program
+        OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self UCX_TLS=self \\
+            LD_LIBRARY_PATH='{library.parent}' LD_PRELOAD={library.name} \\
+            COLLSIM_PROFILE=profile.csv ./program""")
+    assert "allreduce,1,1,1,1048576,yes,11," in Path("profile.csv").read_text()
+
+
 def test_a_users_file_compiles_for_every_engine(prefix):
     _, output = as_stranger(prefix, """
         mine=(bcast --load 'my probes.c' --algorithm works_after_sending --ranks 2)
