@@ -175,6 +175,8 @@ def test_an_export_adds_no_finding(request, name, assumed):
     mpi = request.getfixturevalue(name)
     table = write_table(every_algorithm(mpi.library, range(2, 6)))
     flags = shlex.join(Export(table, mpi.library, *assumed, path=Path("rules").resolve()).flags)
+    if assumed and name == "openmpi":  # its ring then runs, and the export warns of the other types
+        assumed = [*assumed, "--type", "long,char,int,double,triple,padded,wide,strided"]
     result = mpi.check(*sweep("allreduce bcast reduce_scatter --ranks 2 --max-size 1K "
                               "--op sum,commutative"), *assumed, "--tuning", flags)
     print(result.stdout, result.stderr)

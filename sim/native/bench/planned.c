@@ -70,7 +70,7 @@ static gboolean fit_item(BenchItem *item, const CollSession *world, guint *beyon
                                    item->call.mapping.ppn);
     else if (!team)
         obstacle = g_strdup_printf("needs a job with %d ranks", item->call.ranks);
-    else if (item->forced.algorithm)
+    else if (item->forced.library && item->forced.algorithm)
         obstacle = describe_redirect(item, team, world->node_map);
     item->obstacle = g_intern_string(obstacle);
     return TRUE;

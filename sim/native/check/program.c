@@ -267,7 +267,7 @@ char *program_for(const LiveCall *call, const char *heading, char *const *enviro
     GString *text = g_string_new(NULL);
     write_opening(text, call, heading, environment);
     if (coll_collectives[call->collective].has_data) {
-        g_autofree Part *parts = g_new(Part, call->ranks);
+        g_autofree Part *parts = g_new0(Part, call->ranks);
         for (int rank = 0; rank < call->ranks; rank++)
             parts[rank] = part_of(call, rank);
         write_layouts(text, call);
