@@ -1,5 +1,6 @@
 #include "algorithms/call.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "algorithms/base/context.h"
@@ -64,6 +65,9 @@ static void describe(CollContext *ctx, bool reduces)
     coll_keep_error(ctx, MPI_Comm_rank(state->comm, &ctx->rank));
     coll_keep_error(ctx, MPI_Comm_size(state->comm, &ctx->size));
     coll_keep_error(ctx, MPI_Type_size(state->type, &state->element_bytes));
+    /* MPI_UNDEFINED. Such an element fills any segment, and is copied as a message. */
+    if (state->element_bytes < 0)
+        state->element_bytes = INT_MAX;
     coll_keep_error(ctx, MPI_Type_get_extent(state->type, &lower_bound, &ctx->extent));
     coll_keep_error(ctx,
                     MPI_Type_get_true_extent(state->type, &state->true_lb, &state->true_extent));

@@ -16,8 +16,9 @@ typedef enum {
     LAYOUTS_GROUPED_RANKS
 } CaseLayouts;
 
-/* The arguments that MPI ignores. Plain ones are valid, except beside MPI_IN_PLACE. */
-typedef enum { IGNORED_PLAIN, IGNORED_NULL, IGNORED_NONSENSE } CaseIgnored;
+/* The arguments that MPI ignores. Plain ones are valid, except beside MPI_IN_PLACE. No sweep has
+ * the last, where those repeat the other buffer's; it is for asking what a function supports. */
+typedef enum { IGNORED_PLAIN, IGNORED_NULL, IGNORED_NONSENSE, IGNORED_REPEATED } CaseIgnored;
 
 /* Whether another call comes just before: an equal one, or one with another count and root. */
 typedef enum { CALLS_SINGLE, CALLS_REPEATED, CALLS_VARIED } CaseCalls;

@@ -46,7 +46,12 @@ static const struct {
     {"block-placement", "consecutive ranks on each node"},
 };
 
-static unsigned needs_met_by(const Case *call)
+const char *declaration_word(int bit)
+{
+    return needs[bit].word;
+}
+
+unsigned declaration_unmet(const Case *call)
 {
     const CollCollectiveInfo *info = &coll_collectives[call->collective];
     const CaseTypeInfo *type = &case_types[call->type];
@@ -72,7 +77,7 @@ static unsigned needs_met_by(const Case *call)
             call->mapping.placement == PLACEMENT_BLOCK || ppn == 1 || ranks <= ppn};
     unsigned all = 0;
     for (Need need = 0; need < N_NEEDS; need++)
-        all |= (unsigned)met[need] << need;
+        all |= (unsigned)!met[need] << need;
     return all;
 }
 
@@ -206,6 +211,6 @@ CollChoice *loaded_parse(const CollAlgorithm *descriptor, const char *algorithm,
 const char *loaded_unmet(const Case *call)
 {
     const Registered *entry = find(call->algorithm);
-    unsigned unmet = entry ? entry->declaration.needs & ~needs_met_by(call) : 0;
+    unsigned unmet = entry ? entry->declaration.needs & declaration_unmet(call) : 0;
     return unmet ? needs[g_bit_nth_lsf(unmet, -1)].text : layout_unmet_by_mpi(call);
 }

@@ -26,5 +26,9 @@ const CollAlgorithm *loaded_descriptor(const char *algorithm);
 /* The values that `algorithm` gives the parameters of `descriptor`. */
 CollChoice *loaded_parse(const CollAlgorithm *descriptor, const char *algorithm, GError **error);
 
+/* A bit for each restriction that would rule the case out, and the word for one of those bits. */
+unsigned declaration_unmet(const Case *call);
+const char *declaration_word(int bit);
+
 /* NULL if the case's function may run it, else the text of what it needs. */
 const char *loaded_unmet(const Case *call);

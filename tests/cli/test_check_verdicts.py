@@ -89,6 +89,70 @@ def test_giving_up_on_a_type_or_operation_declines(engine):
         assert "rank " in row["unsupported"]["message"]
 
 
+GATHER = """#include <assert.h>
+#include <mpi.h>
+#define DEFINE(name, CONDITION) \\
+int name(const void *s, int sn, MPI_Datatype st, void *r, int rn, MPI_Datatype rt, MPI_Comm c) \\
+{ assert(CONDITION); return MPI_Allgather(s, sn, st, r, rn, rt, c); }
+DEFINE(separate, s != MPI_IN_PLACE)
+DEFINE(in_place, s == MPI_IN_PLACE)
+DEFINE(uses_ignored, sn == rn)
+DEFINE(one_type, s == MPI_IN_PLACE || st == rt)
+DEFINE(late, MPI_Barrier(c) == MPI_SUCCESS && (s == MPI_IN_PLACE || st == rt))
+"""
+
+
+def test_giving_up_on_a_kind_of_call_declines_unless_over_an_ignored_argument():
+    Path("mine.c").write_text(GATHER)
+    separate, in_place, uses_ignored, *one_type = rows(
+        "check", "allgather", "--load", "mine.c", "--ranks", 3, "--count", 2, "--algorithm",
+        "separate,in_place,uses_ignored,one_type,late", "--calls", "single,varied", status=1)
+    assert all(row["status"] == "pass" and row["declined"] > 0 for row in one_type)
+    assert separate["status"] == "pass" and "in place" not in separate["covered"]
+    assert in_place["status"] == "pass" and "separate" not in in_place["covered"]
+    assert [(fault["kind"], fault["in_place"]) for fault in uses_ignored["faults"][:1]
+            ] == [("crash", True)]
+
+
+def test_one_element_past_2_gib_in_an_inner_collective():
+    command = define(whole=("", "MPI_Datatype all; MPI_Type_contiguous(n, t, &all); "
+                            "MPI_Type_commit(&all); MPI_Bcast(r, 1, all, 0, c); "
+                            "MPI_Type_free(&all)"))
+    [row] = rows(*command, "--ranks", 3, "--count", 300000007, *PLAIN)
+    assert row["status"] == "pass" and row["cases"] > 0
+
+
+def test_a_restriction_that_explains_the_failures_is_offered():
+    command = [*define(doubles=("assert((p & (p - 1)) == 0)", ""), odd_one=("assert(p != 5)", "")),
+               "--ranks", "2..7", "--count", "1..4"]
+    offered = [line for line in collsim(*command, status=1).stdout.splitlines() if "/*" in line]
+    assert offered == ["  /* collsim doubles: needs power-of-two */"]
+    Path("mine.c").write_text(Path("mine.c").read_text() + offered[0])
+    assert [row["status"] for row in rows(*command, status=1)] == ["pass", "fail"]
+
+
+def test_lost_objects_of_mpi_are_leaks_and_kept_ones_are_not():
+    made = {"comm": ("MPI_Comm", "MPI_Comm_dup(c, &x)", "MPI_Comm_free"),
+            "type": ("MPI_Datatype", "MPI_Type_contiguous(2, t, &x); MPI_Type_commit(&x)",
+                     "MPI_Type_free"),
+            "request": ("MPI_Request", "MPI_Recv_init(r, 0, t, 0, 0, c, &x)", "MPI_Request_free")}
+    functions = {}
+    for name, (kind, make, free) in made.items():
+        functions[f"frees_{name}"] = (f"{kind} x; {make}", f"{free}(&x)")
+        functions[f"keeps_{name}"] = (f"static {kind} x; if (!x) {{ {make}; }}", "")
+        functions[f"loses_{name}"] = (f"{kind} x; {make}", "")
+        functions[f"loses_old_{name}"] = (f"static {kind} x; {make}", "")
+    attach = ("static int key = MPI_KEYVAL_INVALID; int has; MPI_Comm *x; "
+              "if (key == MPI_KEYVAL_INVALID) "
+              "MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, 0); "
+              "MPI_Comm_get_attr(c, key, &x, &has); if (!has) "
+              "{ x = malloc(sizeof *x); MPI_Comm_dup(c, x); MPI_Comm_set_attr(c, key, x); }")
+    functions.update(attaches=(attach, ""), loses_beside=(attach, "(void)malloc(8)"))
+    for row in rows(*define(**functions), "--ranks", 2, "--count", 1, status=1):
+        assert {fault["kind"] for fault in row["faults"]} == (
+            {"leak"} if row["algorithm"].startswith("loses") else set()), row["algorithm"]
+
+
 def test_other_assertions_fail_and_the_sweep_goes_on():
     command = define(
         power_of_two=("assert(t == MPI_DOUBLE); assert(p != 3)", "if (p == 5) (void)malloc(8)"),

@@ -28,6 +28,13 @@ static Argument argument_of(const Invocation *invocation, int rank, BufferRole r
         return given;
 
     CaseIgnored ignored = call->circumstances[CIRCUMSTANCE_IGNORED];
+    if (ignored == IGNORED_REPEATED && is_replaced && layout->info->has_send_type) {
+        given.counts = layout_counts(layout, rank, role == BUFFER_SEND ? BUFFER_RECV : BUFFER_SEND);
+        if (given.counts.counts)
+            given.counts.count = given.counts.counts[rank];
+    }
+    if (ignored == IGNORED_REPEATED)
+        return given;
     if (ignored == IGNORED_NULL && !is_replaced)
         given.buffer = NULL;
     /* A reduction has one count and one type, which every rank needs. */

@@ -178,17 +178,18 @@ static Meeting **join(const char *call, int context, MPI_Group group, int tag)
     return link;
 }
 
-MPI_Comm communicator_split(const char *call, const Communicator *parent, MPI_Group group, int tag,
+MPI_Comm communicator_split(MpiCall call, const Communicator *parent, MPI_Group group, int tag,
                             int color, int key)
 {
     int rank = group == parent->group ? parent->rank : group_rank_of(group, runtime.running);
-    Meeting **link = join(call, parent->context, group, tag), *meeting = *link;
+    Meeting **link = join(call.name, parent->context, group, tag), *meeting = *link;
     meeting->wishes[meeting->arrived++] = (Wish){color, key, rank};
     if (meeting->arrived == group->size) {
         *link = meeting->next;
         conclude_meeting(meeting);
     }
     while (!meeting->made)
-        progress_wait(call);
+        progress_wait(call.name);
+    runtime_account(meeting->made[rank], "communicator made", call.site);
     return meeting->made[rank];
 }

@@ -5,7 +5,6 @@
 
 #include "sim/engines/runtime/group.h"
 
-typedef struct Attribute Attribute;
 typedef struct Grid Grid;
 
 struct Communicator {
@@ -39,7 +38,7 @@ enum { COLLECTIVE_TAG = -1 };
 
 /* Every member of `group` calls this with the same `tag`. Those of one `color` get a communicator,
  * in the order of `key`; MPI_UNDEFINED gets MPI_COMM_NULL. No message is sent. */
-MPI_Comm communicator_split(const char *call, const Communicator *parent, MPI_Group group, int tag,
+MPI_Comm communicator_split(MpiCall call, const Communicator *parent, MPI_Group group, int tag,
                             int color, int key);
 
 /* mpi_attributes.c */

@@ -78,11 +78,25 @@ static void drop(const char *call, Communicator *comm, int keyval)
     if (!attribute)
         return;
     *link = attribute->older;
-    if (callbacks.destroy)
+    if (callbacks.destroy) {
         require_success(callbacks.destroy(comm->handle, keyval, attribute->value, callbacks.state),
                         "delete");
-    else
-        own_extras()->caches = TRUE;
+    } else {
+        attribute->older = own_extras()->dropped;
+        own_extras()->dropped = attribute;
+    }
+}
+
+void runtime_foreach_attribute(int rank, void (*visit)(const void *value, void *data), void *data)
+{
+    const RankExtras *extras = runtime.ranks[rank].extras;
+    if (!extras)
+        return;
+    for (const Attribute *each = extras->dropped; each; each = each->older)
+        visit(each->value, data);
+    for (const Communicator *comm = extras->comms; comm; comm = comm->older)
+        for (const Attribute *each = comm->attributes; each; each = each->older)
+            visit(each->value, data);
 }
 
 void attributes_delete(Communicator *comm)

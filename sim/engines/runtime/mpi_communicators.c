@@ -80,8 +80,7 @@ int MPI_Comm_get_name(MPI_Comm comm, char *name, int *length)
 static int split(MpiCall call, MPI_Comm comm, int color, int key, MPI_Comm *made)
 {
     const Communicator *parent = communicator_of(call.name, comm);
-    MPI_Comm part =
-        communicator_split(call.name, parent, parent->group, COLLECTIVE_TAG, color, key);
+    MPI_Comm part = communicator_split(call, parent, parent->group, COLLECTIVE_TAG, color, key);
     RESULT(call, made) = part;
     return MPI_SUCCESS;
 }
@@ -120,7 +119,8 @@ static void duplicate_in_background(void *data)
 {
     const Duplication *order = data;
     const char *name = order->call.name;
-    MPI_Comm copy = communicator_split(name, order->parent, order->parent->group, order->tag, 0, 0);
+    MPI_Comm copy =
+        communicator_split(order->call, order->parent, order->parent->group, order->tag, 0, 0);
     inherit(order->parent, communicator_of(name, copy));
     RESULT(order->call, order->made) = copy;
 }
@@ -181,7 +181,7 @@ int MPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *mad
         runtime_stop(RUN_BAD_ARGUMENT, "called %s with the negative tag %d", __func__, tag);
     MPI_Comm part = MPI_COMM_NULL;
     if (rank_in_subgroup(__func__, comm, group) != MPI_UNDEFINED)
-        part = communicator_split(__func__, communicator_of(__func__, comm), group, tag, 0, 0);
+        part = communicator_split(THIS_MPI_CALL, communicator_of(__func__, comm), group, tag, 0, 0);
     RESULT(THIS_MPI_CALL, made) = part;
     return MPI_SUCCESS;
 }
@@ -192,6 +192,7 @@ int MPI_Comm_free(MPI_Comm *comm)
     Communicator *freed = communicator_of(__func__, *comm);
     if (freed->handle != &freed->head)
         runtime_stop(RUN_BAD_ARGUMENT, "called MPI_Comm_free on %s", freed->handle->name);
+    runtime_account(freed->handle, NULL, NULL);
     attributes_delete(freed);
     freed->handle = *comm = MPI_COMM_NULL;
     return MPI_SUCCESS;

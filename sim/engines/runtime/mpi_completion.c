@@ -308,6 +308,7 @@ int MPI_Request_free(MPI_Request *request)
         request_detach(active);
     if (proxy)
         proxy->self = NULL;
+    runtime_account(proxy, NULL, NULL);
     *request = MPI_REQUEST_NULL;
     return MPI_SUCCESS;
 }

@@ -112,6 +112,7 @@ static gint64 detach(MpiCall call, void **buffer)
     int name(PARAMETERS(Buffer, Count, peer), MPI_Request *request)                                \
     {                                                                                              \
         RESULT(THIS_MPI_CALL, request) = proxy_new((Proxy){.order = ORDER(mode, peer)});           \
+        runtime_account(*request, "persistent request made", THIS_MPI_CALL.site);                  \
         return MPI_SUCCESS;                                                                        \
     }
 

@@ -57,7 +57,7 @@ static int split_into(MpiCall call, const Communicator *parent, int color, Grid 
 {
     for (int i = grid->dimensions - 1, stride = 1; i >= 0; stride *= grid->axes[i--].size)
         grid->axes[i].stride = stride;
-    MPI_Comm part = communicator_split(call.name, parent, parent->group, COLLECTIVE_TAG, color, 0);
+    MPI_Comm part = communicator_split(call, parent, parent->group, COLLECTIVE_TAG, color, 0);
     if (part)
         communicator_of(call.name, part)->grid = grid;
     RESULT(call, made) = part;

@@ -63,8 +63,10 @@ int MPI_Type_commit(MPI_Datatype *type)
 {
     require_pointer(__func__, type, "datatype");
     require_type(__func__, *type);
-    if (!(*type)->is_committed)
+    if (!(*type)->is_committed) {
         ((Datatype *)*type)->is_committed = TRUE;
+        runtime_account(*type, "datatype committed", THIS_MPI_CALL.site);
+    }
     return MPI_SUCCESS;
 }
 
@@ -76,6 +78,7 @@ int MPI_Type_free(MPI_Datatype *type)
     if ((*type)->map->number != NUMBER_DERIVED)
         runtime_stop(RUN_BAD_ARGUMENT, "called MPI_Type_free on the predefined %s", (*type)->name);
     Datatype *freed = (Datatype *)g_steal_pointer(type);
+    runtime_account(freed, NULL, NULL);
     freed->is_freed = TRUE;
     freed->is_committed = FALSE;
     return MPI_SUCCESS;

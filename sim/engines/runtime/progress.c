@@ -2,6 +2,7 @@
 
 enum {
     FREE_POLLS = 256,          /* in a row, before a rank counts as waiting */
+    FEW_POLLS = 4,             /* the same without a clock, while other ranks can go on */
     MOST_IDLE_POLLS = 1 << 20, /* of all ranks, while nothing else can happen */
     LEAST_IDLE_ROUNDS = 4,
     MOST_BUSY_POLLS = 1 << 24 /* of all ranks, between two messages */
@@ -133,7 +134,8 @@ static gboolean is_idle(guint64 poll)
         if (time != streak->time || runtime.posts != streak->posts)
             *streak = (PollStreak){.posts = runtime.posts, .time = time};
     }
-    if (streak->count > FREE_POLLS && poll == streak->marked_poll) {
+    guint free_polls = runtime.observer.pass_time || progress.idle_rounds ? FREE_POLLS : FEW_POLLS;
+    if (streak->count > free_polls && poll == streak->marked_poll) {
         streak->count = 0;
         return TRUE;
     }

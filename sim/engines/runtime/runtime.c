@@ -247,11 +247,6 @@ gboolean runtime_rank_returned(int rank)
     return rank < runtime.n_ranks && runtime.ranks[rank].returned;
 }
 
-gboolean runtime_rank_caches(int rank)
-{
-    return runtime.ranks[rank].extras && runtime.ranks[rank].extras->caches;
-}
-
 int runtime_backtrace(int rank, void *frames[RUN_MAX_FRAMES])
 {
     if (rank == runtime.running)

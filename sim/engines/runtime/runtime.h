@@ -135,6 +135,9 @@ typedef struct {
     gboolean (*has_announced)(Request *send);
     /* Optional. These ranks, or all if NULL, have met to make communicators, and now go on. */
     void (*meet)(const int *ranks, int count);
+    /* Optional. The call at `site` has made `what`, which must be freed; or has freed it, if NULL.
+     */
+    void (*account)(const void *handle, const char *what, const void *site);
     /* Optional. Lets `seconds` pass for the running rank, and returns its time. */
     double (*pass_time)(double seconds);
 
@@ -188,8 +191,8 @@ gboolean runtime_on_stack(const void *address);
 /* For `conclude`. */
 void runtime_foreach_request(void (*visit)(Request *request, void *data), void *data);
 gboolean runtime_rank_returned(int rank);
-/* Whether it left an attribute that has no delete function, and so may hold memory for good. */
-gboolean runtime_rank_caches(int rank);
+/* Visits the values of its attributes that no delete function has had. */
+void runtime_foreach_attribute(int rank, void (*visit)(const void *value, void *data), void *data);
 
 /* The backtrace of the running rank or, in `conclude`, of a suspended one. Returns its length. */
 int runtime_backtrace(int rank, void *frames[RUN_MAX_FRAMES]);

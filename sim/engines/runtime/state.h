@@ -5,6 +5,7 @@
 #include "sim/engines/runtime/fiber.h"
 #include "sim/engines/runtime/queue.h"
 
+typedef struct Attribute Attribute;
 typedef struct Communicator Communicator;
 typedef struct Meeting Meeting;
 typedef struct Task Task;
@@ -20,12 +21,13 @@ typedef struct {
 /* What a rank has only if it uses more than messages on the call's communicator. */
 typedef struct {
     Communicator *comms;
+    Attribute *dropped; /* those without a delete function, whose values the owner may keep */
     int last_context;
     Meeting *meetings; /* of groups that start with this rank */
     Task *tasks;
     int open_collectives; /* nonblocking ones that no wait has returned */
     const char *waits_in; /* the call in which it listens */
-    bool has_news, is_polling, caches;
+    bool has_news, is_polling;
     PollStreak streak;
     struct {
         void *address;
@@ -93,6 +95,12 @@ static inline void *runtime_keep(const void *bytes, size_t size)
 {
     void *kept = arena_take(&runtime.handle_arena, size);
     return size > 0 ? memcpy(kept, bytes, size) : kept;
+}
+
+static inline void runtime_account(const void *handle, const char *what, const void *site)
+{
+    if (runtime.observer.account && handle)
+        runtime.observer.account(handle, what, site);
 }
 
 /* deadlock.c */

@@ -1,7 +1,11 @@
-/* Memory that a rank has lost. What its globals still lead to is a cache for later calls. */
+/* Memory and MPI objects that a rank has lost. What its globals and attributes still lead to is a
+ * cache for later calls. */
 #pragma once
 
-#include "sim/engines/symbolic/memory.h"
+void leaks_begin(void);
 
-/* Once the rank has returned. NULL if it has lost none. */
-const Block *leaks_find(int rank);
+/* The observer's `account`. */
+void leaks_account(const void *handle, const char *what, const void *site);
+
+/* Once all ranks have returned. */
+void leaks_check(void);

@@ -120,18 +120,6 @@ static const char *describe_deadlock(const RunOutcome *outcome)
     return text;
 }
 
-static void check_allocations(void)
-{
-    for (int rank = 0; rank < checker.call->ranks; rank++) {
-        const Block *block = leaks_find(rank);
-        if (block)
-            FINDINGS_ADD(checker.findings, FAULT_LEAK,
-                         "rank %d returned without freeing the %" G_GINT64_FORMAT
-                         "-byte block allocated at %s",
-                         rank, block->map.size, checker_site(block->site));
-    }
-}
-
 static void conclude_finished(void)
 {
     run.summary.busiest = transfer_busiest();
@@ -140,7 +128,7 @@ static void conclude_finished(void)
     if (run.summary.declined)
         return;
     transfer_check_leftovers();
-    check_allocations();
+    leaks_check();
     if (run.refusals == 0 && !run.summary.is_wrong)
         run.summary.is_wrong = !verify_results(&run.summary.wrong);
 }
@@ -272,6 +260,7 @@ static void begin_checker(const Invocation *invocation, const ResultByte *watche
     symbolic_payload_begin();
     reduction_begin();
     transfer_begin();
+    leaks_begin();
     if (call->collective == COLL_BARRIER)
         causal_past_begin(call->ranks);
 }
@@ -297,6 +286,7 @@ RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const R
         .before_choice = note_choice,
         .bookkeep = local_bookkeep,
         .before_statuses = statuses_begin() ? statuses_prepare : NULL,
+        .account = leaks_account,
         .reduce = reduction_apply,
         .allocate_payload = allocate_payload,
         .free_payload = deallocate,

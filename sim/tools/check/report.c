@@ -1,11 +1,12 @@
 #include "sim/tools/check/report.h"
-#include "sim/case/declaration.h"
 
 #include <string.h>
 
 #include "models/support/shell.h"
+#include "sim/case/declaration.h"
 #include "sim/findings/site.h"
 #include "sim/support/paths.h"
+#include "sim/tools/check/restrictions.h"
 
 static void append_word(GString *command, const char *word)
 {
@@ -269,5 +270,8 @@ JsonObject *report_row(const Verdict *verdict, const ReportContext *context)
     if (verdict->interrupted)
         json_object_set_boolean_member(row, "incomplete", TRUE);
     add_engines(row, verdict, context);
+    char *restrictions = verdict->subject.loaded ? restrictions_infer(verdict) : NULL;
+    if (restrictions)
+        take_string(row, "seems_to_need", restrictions);
     return row;
 }

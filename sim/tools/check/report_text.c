@@ -2,6 +2,7 @@
 #include "sim/tools/check/report.h"
 
 #include "models/support/files.h"
+#include "sim/case/declaration.h"
 
 static const char *text_of(JsonObject *object, const char *key)
 {
@@ -114,10 +115,21 @@ static void append_unsupported(GString *text, JsonObject *row)
 {
     JsonObject *entry = json_object_get_object_member(row, "unsupported");
     begin_paragraph(text, row);
-    g_string_append(text, "types and operations on which it always gives up count as declined, "
+    g_string_append(text, "the kinds of call on which it always gives up count as declined, "
                           "as with ");
     append_case(text, entry);
     g_string_append_printf(text, "\n  %s\n", text_of(entry, "message"));
+}
+
+static void append_restrictions(GString *text, JsonObject *row)
+{
+    g_autofree char *function = loaded_function_of(text_of(row, "algorithm"));
+    begin_paragraph(text, row);
+    g_string_append_printf(
+        text,
+        "on several ranks and with data, it failed every case that this "
+        "declaration rules out. If that is intended, add it:\n  /* collsim %s: needs %s */\n",
+        function, text_of(row, "seems_to_need"));
 }
 
 static void append_absent(GString *text, JsonObject *row)
@@ -149,6 +161,8 @@ char *report_details(JsonObject *row)
     }
     append_entries(text, row, "faults", "");
     append_entries(text, row, "warnings", "warning: ");
+    if (json_object_has_member(row, "seems_to_need"))
+        append_restrictions(text, row);
     if (json_object_has_member(row, "no_longer_found"))
         append_absent(text, row);
     return g_string_free(text, FALSE);

@@ -1,5 +1,6 @@
 #include "sim/tools/check/support.h"
 
+#include "sim/case/circumstances.h"
 #include "sim/support/interrupt.h"
 #include "sim/tools/check/plan.h"
 
@@ -22,7 +23,7 @@ void support_clear(Support *support)
     g_free(support->example.message);
 }
 
-/* The plainest call with the trial's types and operation. */
+/* The plainest call with the trial's types and operation, and in place if that is. */
 static Case probe_for(const Case *trial)
 {
     return (Case){.collective = trial->collective,
@@ -31,6 +32,8 @@ static Case probe_for(const Case *trial)
                   .count = PROBE_COUNT,
                   .type = trial->type,
                   .op = trial->op,
+                  .in_place = trial->in_place,
+                  .circumstances[CIRCUMSTANCE_LAYOUTS] = trial->circumstances[CIRCUMSTANCE_LAYOUTS],
                   .mapping = {1, PLACEMENT_BLOCK}};
 }
 
@@ -44,12 +47,13 @@ static Answer *find_answer(const Support *support, const Case *probe)
 
 static gboolean run_probes(const Support *support, Case probe, TrialList *list, GError **error)
 {
-    int in_place_values = coll_collectives[probe.collective].has_in_place ? 2 : 1;
+    /* To give up over an ignored argument is a fault. */
+    if (probe.in_place && coll_collectives[probe.collective].has_send_type)
+        probe.circumstances[CIRCUMSTANCE_IGNORED] = IGNORED_REPEATED;
     for (probe.ranks = 2; probe.ranks <= MOST_PROBE_RANKS; probe.ranks *= 2)
-        for (probe.in_place = 0; probe.in_place < in_place_values; probe.in_place++)
-            if (plan_applies(&probe) &&
-                pool_check_ranks(support->judges->first, probe.ranks, probe.mapping, NULL))
-                g_array_append_val(list->trials, probe);
+        if (plan_applies(&probe) &&
+            pool_check_ranks(support->judges->first, probe.ranks, probe.mapping, NULL))
+            g_array_append_val(list->trials, probe);
     return judges_run(support->judges, list, NULL, error);
 }
 
@@ -64,13 +68,15 @@ static Answer *ask(Support *support, Case probe, Counterexample *example, GError
         return NULL;
     for (guint i = 0; i < list.trials->len; i++) {
         TrialRecord record = findings_record(&list.findings, i);
-        answer.gives_up |= record.refused;
+        answer.gives_up |= record.refused || record.outcome == TRIAL_DECLINED;
         answer.takes |= !record.refused &&
                         (record.outcome == TRIAL_JUDGED || record.outcome == TRIAL_UNDECIDED);
     }
-    if (example && answer.gives_up)
+    if (example && list.findings.failed > 0) {
         *example = trial_list_example(
             &list, list.findings.first[FAULT_CRASH].message ? FAULT_CRASH : FAULT_WRONG_RESULT);
+        example->trial.circumstances[CIRCUMSTANCE_IGNORED] = IGNORED_PLAIN;
+    }
     g_array_append_val(support->answers, answer);
     return find_answer(support, &probe);
 }
@@ -80,12 +86,13 @@ gboolean support_find_type(Support *support, const Case *trial, int *type, GErro
     const CollCollectiveInfo *info = &coll_collectives[trial->collective];
     *type = -1;
     for (CaseOp op = 0; info->has_data && op < (info->reduces ? CASE_N_OPS : 1); op++) {
-        for (int each = CASE_N_TYPES - 1; each >= 0; each--) {
-            Case plain = {trial->collective, trial->algorithm, trial->loaded, .type = each,
-                          .op = op};
+        for (int each = CASE_N_TYPES * (1 + info->has_in_place) - 1; each >= 0; each--) {
+            Case plain = {trial->collective, trial->algorithm,
+                          trial->loaded,     .type = each % CASE_N_TYPES,
+                          .op = op,          .in_place = each / CASE_N_TYPES};
             const Answer *answer = ask(support, probe_for(&plain), NULL, error);
             if (!answer || answer->takes) {
-                *type = each;
+                *type = plain.type;
                 return answer != NULL;
             }
         }
@@ -114,7 +121,7 @@ static gboolean look_into(Support *support, const Case *trial, GError **error)
     if (!support_find_type(support, trial, &other_type, error))
         return FALSE;
     find_answer(support, &probe)->is_unsupported = other_type >= 0;
-    if (other_type >= 0 && is_new && !support->example.message) {
+    if (other_type >= 0 && is_new && message && !support->example.message) {
         support->example = example;
         support->example.message = g_steal_pointer(&message);
     }

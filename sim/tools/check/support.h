@@ -1,4 +1,4 @@
-/* Which types and operations a loaded function takes.
+/* Which types and operations a loaded function takes, and whether in place.
  *
  * Code that knows only some often says so by an assertion, MPI_Abort or a late error. That differs
  * from a fault in that it gives up on even the plainest calls with such data, and takes others. */

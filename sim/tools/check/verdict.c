@@ -60,7 +60,7 @@ static void cover(Coverage *coverage, const Setup *setup, const Case *call)
     g_hash_table_add(coverage->algorithms, (gpointer)call->algorithm);
 }
 
-static Depth depth_of(const Case *call)
+Depth verdict_depth(const Case *call)
 {
     if (call->ranks == 1)
         return DEPTH_ONE_RANK;
@@ -80,12 +80,12 @@ void verdict_add(Verdict *verdict, const Setup *setup, const TrialList *list)
         if (record.outcome == TRIAL_JUDGED) {
             verdict->cases++;
             verdict->judged_by[record.engine]++;
-            verdict->deepest_judged = MAX(verdict->deepest_judged, depth_of(trial));
+            verdict->deepest_judged = MAX(verdict->deepest_judged, verdict_depth(trial));
             g_array_append_vals(verdict->judged, &(JudgedTrial){*trial, record.kinds}, 1);
             cover(&verdict->coverage, setup, trial);
         } else if (record.outcome == TRIAL_DECLINED) {
             verdict->declined++;
-            verdict->deepest_declined = MAX(verdict->deepest_declined, depth_of(trial));
+            verdict->deepest_declined = MAX(verdict->deepest_declined, verdict_depth(trial));
         }
     }
     for (int kind = 0; kind < N_FINDINGS; kind++)

@@ -51,6 +51,8 @@ typedef enum {
 
 extern const char *const verdict_status_names[];
 
+Depth verdict_depth(const Case *call);
+
 Verdict verdict_new(Subject subject);
 void verdict_clear(Verdict *verdict);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)

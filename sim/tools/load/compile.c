@@ -116,12 +116,18 @@ static GStrvBuilder *start_compiler(const Build *build, Language language, const
     return words;
 }
 
-/* One set of flags serves files of both languages. */
+static gboolean flag_names_binary(const char *flag)
+{
+    return g_regex_match_simple("^[^-].*\\.(a|o|so[.0-9]*)$", flag, G_REGEX_RAW, 0);
+}
+
+/* One set of flags serves files of both languages, and the linker. */
 static void add_users_flags(GStrvBuilder *words, const Build *build, Language language)
 {
     for (char **flag = build->flags; *flag; flag++)
-        if (!g_str_has_prefix(*flag, "-std=") ||
-            (strstr(*flag, "++") != NULL) == (language == LANGUAGE_CXX))
+        if (g_str_has_prefix(*flag, "-std=")
+                ? (strstr(*flag, "++") != NULL) == (language == LANGUAGE_CXX)
+                : !flag_names_binary(*flag))
             g_strv_builder_add(words, *flag);
 }
 
