@@ -122,6 +122,12 @@ def test_one_element_past_2_gib_in_an_inner_collective():
     assert row["status"] == "pass" and row["cases"] > 0
 
 
+def test_short_sleeps_are_skipped():
+    command = define(naps=("for (int i = 0; i < 1000000; i++) usleep(1000)", ""))
+    [row] = rows(*command, "--ranks", 1, "--count", 1, *PLAIN, "--plain")
+    assert row["status"] == "pass"
+
+
 def test_a_restriction_that_explains_the_failures_is_offered():
     command = [*define(doubles=("assert((p & (p - 1)) == 0)", ""), odd_one=("assert(p != 5)", "")),
                "--ranks", "2..7", "--count", "1..4"]

@@ -32,6 +32,15 @@ static const char start_files[] =
     "int __cxa_atexit(void (*destroy)(void *), void *object, void *module) { return 0; }\n"
     "int __cxa_thread_atexit(void (*destroy)(void *), void *object, void *module) { return 0; }\n";
 
+/* A loop that polls often backs off for a moment, which over a sweep would add up to hours. */
+static const char no_naps[] =
+    "#include <time.h>\n"
+    "__attribute__((weak)) int nanosleep(const struct timespec *time, struct timespec *left)\n"
+    "{ return time->tv_sec == 0 && time->tv_nsec <= 1000000 ? 0\n"
+    "  : -(clock_nanosleep(CLOCK_MONOTONIC, 0, time, left) != 0); }\n"
+    "__attribute__((weak)) int usleep(unsigned us)\n"
+    "{ return nanosleep(&(struct timespec){us / 1000000, us % 1000000 * 1000}, 0); }\n";
+
 static const char *const hooked[] = {"malloc", "calloc",  "realloc", "free",
                                      "memcpy", "memmove", NULL};
 static const char *const hooked_in_checks[] = {"memset", "memcmp", "aligned_alloc",
@@ -108,7 +117,8 @@ char *link_module(const Build *build, const GArray *sources, const char *text, G
         language = MAX(language, language_of(g_array_index(sources, Source, i).path));
     g_autofree char *linked = g_build_filename(build->folder, "module", NULL);
     g_autofree char *script_file = build_write(build, "module.ld", script, error);
-    g_autofree char *own = g_strconcat(text, start_files, NULL);
+    g_autofree char *own =
+        g_strconcat(text, start_files, build->engine == ENGINE_SYMBOLIC ? no_naps : "", NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, language_compiler(language), "-shared", "-nostartfiles", "-o",
                             linked, "-T", script_file, NULL);
