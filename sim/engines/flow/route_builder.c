@@ -8,6 +8,7 @@
 #include "sim/engines/flow/link_table.h"
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/route.h"
 
 /* What SimGrid's acknowledgements take of the way back. */
 #define CROSS_TRAFFIC_SHARE 0.05
@@ -25,17 +26,14 @@ static double latency_of(sg_host_t from, sg_host_t to, const Leg *legs, guint co
 
 void way_extend(Way *way, sg_host_t from, sg_host_t to)
 {
-    static xbt_dynar_t links;
-    links = links ? links : xbt_dynar_new(sizeof(sg_link_t), NULL);
-    xbt_dynar_reset(links);
     runtime_explain_abort("sent to a host to which SimGrid finds no route");
-    sg_host_get_route(from, to, links);
+    const GPtrArray *links = route_links(from, to);
     runtime_explain_abort(NULL);
 
-    guint count = xbt_dynar_length(links);
+    guint count = links->len;
     way->legs = way->legs ? way->legs : g_array_sized_new(FALSE, FALSE, sizeof(Leg), count);
     for (guint i = 0; i < count; i++) {
-        sg_link_t link = *(sg_link_t *)xbt_dynar_get_ptr(links, i);
+        sg_link_t link = links->pdata[i];
         g_array_append_val(way->legs, ((Leg){link, link_table_find(link, from != to), 1}));
     }
     double latency =

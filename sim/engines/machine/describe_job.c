@@ -3,6 +3,7 @@
 #include <simgrid/host.h>
 
 #include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/route.h"
 
 enum { MAX_ROUTES = 8192 };
 
@@ -26,13 +27,9 @@ gboolean machine_hosts_job(G_GNUC_UNUSED const Setup *setup, G_GNUC_UNUSED gcons
 static Route describe_route(size_t node)
 {
     sg_host_t from = machine_simgrid_host(0), to = machine_simgrid_host((int)node);
-    xbt_dynar_t links = xbt_dynar_new(sizeof(sg_link_t), NULL);
-    sg_host_get_route(from, to, links);
-    Route route = {machine_host((int)node)->name, (int)xbt_dynar_length(links),
+    return (Route){machine_host((int)node)->name, (int)route_links(from, to)->len,
                    round(sg_host_get_route_latency(from, to) * 1e12) / 1e6,
                    fmax(sg_host_get_route_bandwidth(from, to), 0)};
-    xbt_dynar_free(&links);
-    return route;
 }
 
 /* From the first host, to every other one or to an even sample of them. */

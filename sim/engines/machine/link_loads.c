@@ -3,6 +3,7 @@
 #include <math.h>
 #include <simgrid/link.h>
 
+#include "sim/engines/machine/route.h"
 #include "sim/worker/jobs.h"
 
 enum { BUSIEST_LINKS = 5 };
@@ -24,11 +25,10 @@ LinkLoads *link_loads_new(void)
 
 double link_loads_add(LinkLoads *loads, sg_host_t from, sg_host_t to, gint64 bytes)
 {
-    xbt_dynar_t route = xbt_dynar_new(sizeof(sg_link_t), NULL);
-    sg_host_get_route(from, to, route);
+    const GPtrArray *route = route_links(from, to);
     double bandwidth = INFINITY;
-    for (unsigned long hop = 0; hop < xbt_dynar_length(route); hop++) {
-        sg_link_t link = *(sg_link_t *)xbt_dynar_get_ptr(route, hop);
+    for (guint hop = 0; hop < route->len; hop++) {
+        sg_link_t link = route->pdata[hop];
         bandwidth = fmin(bandwidth, sg_link_get_bandwidth(link));
         /* Messages do not compete on a fat pipe. */
         if (!sg_link_is_shared(link) || bytes == 0)
@@ -38,7 +38,6 @@ double link_loads_add(LinkLoads *loads, sg_host_t from, sg_host_t to, gint64 byt
                                 g_memdup2(&(LinkLoad){link, 0}, sizeof(LinkLoad)));
         ((LinkLoad *)g_hash_table_lookup(loads->of_link, link))->bytes += bytes;
     }
-    xbt_dynar_free(&route);
     return bandwidth;
 }
 
