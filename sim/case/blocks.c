@@ -103,7 +103,7 @@ static void add_gap(BlockRow *row, gint64 length)
  * block that is out of order keeps the displacement 0, as programs often leave it. */
 static void place_blocks(const BlockKind *kind, int ranks, int variant, BlockRow *row)
 {
-    row->starts = g_new0(int64_t, ranks);
+    row->starts = g_new0(int64_t, (guint)ranks);
     row->elements = 0;
     for (int place = 0; place < ranks; place++) {
         int rank = rank_at(kind, ranks, variant, place);
@@ -120,7 +120,7 @@ static BlockRow row_new(const Case *call, int *counts, int variant)
 {
     const BlockKind *kind = &kinds[call->blocks];
     int ranks = call->ranks;
-    BlockRow row = {counts, g_new(int, ranks), g_new0(int64_t, ranks + 1),
+    BlockRow row = {counts, g_new(int, (guint)ranks), g_new0(int64_t, ranks + 1),
                     .gaps = g_array_new(FALSE, FALSE, sizeof(BlockGap)), .fits_int = TRUE};
     for (int rank = 0; rank < ranks; rank++)
         row.offsets[rank + 1] = row.offsets[rank] + counts[rank];
