@@ -1,19 +1,15 @@
-"""The manual's commands run, and its links lead somewhere."""
-import os
+"""The manual's commands print what it shows, and its links lead somewhere."""
 import re
-import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from harness import COLLSIM, ROOT, collsim
+from harness import ROOT, collsim
+
+sys.path.insert(0, str(ROOT / "scripts"))
+from transcripts import differences, steps  # noqa: E402
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def shown_commands(page):
-    """Those of the `console` blocks. Commands in `sh` blocks are too long to run here."""
-    blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
-    return re.findall(r"^\$ (.*)", "".join(blocks).replace("\\\n", ""), re.MULTILINE)
 
 
 def anchors(page):
@@ -21,14 +17,17 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", filter(shown_commands, PAGES), ids=lambda page: page.name)
-def test_the_commands_succeed(page):
-    Path("examples").symlink_to(ROOT / "examples")
-    path = f"{Path(COLLSIM).parent}:{os.environ['PATH']}"
-    for command in shown_commands(page):
-        result = subprocess.run(["bash", "-o", "pipefail", "-c", command], capture_output=True,
-                                text=True, env={**os.environ, "PATH": path}, timeout=240)
-        assert result.returncode == 0, f"{command}\n{result.stderr}"
+@pytest.mark.parametrize("page", [page for page in PAGES if steps(page.read_text())],
+                         ids=lambda page: page.name)
+def test_the_commands_print_what_is_shown(page):
+    """`scripts/transcripts.py PAGE` brings a page up to date."""
+    for step, output in differences(page.read_text(), Path.cwd()):
+        assert step.shown == output, step.command
+
+
+def test_another_output_is_noticed():
+    page = "```console\n$ seq 3\n1\n...\n$ seq 2\n1\n3\n```\n"
+    assert [output for _, output in differences(page, Path.cwd())] == ["1\n2\n"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

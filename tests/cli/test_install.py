@@ -34,6 +34,7 @@ def as_stranger(prefix, script):
     environment = {"PATH": f"{prefix}/bin:/usr/bin:/bin", "HOME": str(home), "COLLSIM": "collsim",
                    "PREFIX": str(prefix), "SCRIPT": script}
     shutil.copy(ROOT / "scripts" / "demo", home / "main-job")
+    shutil.copy(ROOT / "scripts" / "quietly", home)
     shutil.copy(ROOT / "tests" / "data" / "probes.c", home / "my probes.c")
     command = 'bash -euo pipefail -c "$SCRIPT"'
     if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode == 0:
