@@ -9,7 +9,7 @@
  *   repaired      posts the part's length
  *
  * Like the original, which handed such cases to another algorithm, they decline fewer elements
- * than ranks. They also need the same count on every rank, so check them with --layouts same. */
+ * than ranks. They cut the buffer by its count, so that must be the same on every rank. */
 #include <mpi.h>
 
 typedef enum { REST_OF_BUFFER, WHOLE_COUNT, EXACT } Window;
@@ -94,16 +94,19 @@ static int bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm 
     return MPI_SUCCESS;
 }
 
+/* collsim: needs uniform-types */
 int faulty(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     return bcast(buffer, count, type, root, comm, REST_OF_BUFFER);
 }
 
+/* collsim: needs uniform-types */
 int posted_wide(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     return bcast(buffer, count, type, root, comm, WHOLE_COUNT);
 }
 
+/* collsim: needs uniform-types */
 int repaired(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     return bcast(buffer, count, type, root, comm, EXACT);

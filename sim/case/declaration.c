@@ -4,6 +4,7 @@
 
 #include "algorithms/choice.h"
 #include "models/support/error.h"
+#include "sim/case/circumstances.h"
 #include "sim/case/layout.h"
 #include "sim/support/names.h"
 
@@ -18,6 +19,7 @@ typedef enum {
     NEEDS_OUT_OF_PLACE,
     NEEDS_ROOT_ZERO,
     NEEDS_CONTIGUOUS,
+    NEEDS_UNIFORM_TYPES,
     NEEDS_DATA,
     NEEDS_COUNT_AT_LEAST_RANKS,
     NEEDS_COUNT_MULTIPLE_OF_RANKS,
@@ -39,6 +41,7 @@ static const struct {
     {"out-of-place", "separate buffers, without MPI_IN_PLACE"},
     {"root-zero", "root 0"},
     {"contiguous", "a datatype without gaps"},
+    {"uniform-types", "the same datatype and count for every buffer on every rank"},
     {"data", "a count above 0"},
     {"count-at-least-ranks", "at least as many elements as ranks"},
     {"count-multiple-of-ranks", "a count that the number of ranks divides"},
@@ -58,6 +61,8 @@ unsigned declaration_unmet(const Case *call)
     CollShape shape = case_shape(call);
     int ranks = call->ranks, ppn = MAX(call->mapping.ppn, 1);
     double blocks = info->send_per_rank || info->recv_per_rank ? ranks : 1;
+    CaseLayouts layouts = call->circumstances[CIRCUMSTANCE_LAYOUTS];
+    gboolean is_spaced = layouts >= LAYOUTS_SPACED_SEND && layouts <= LAYOUTS_SPACED_RANKS;
     const gboolean met[N_NEEDS] = {
         [NEEDS_COMMUTATIVE] = shape.commutative,
         [NEEDS_POWER_OF_TWO] = (ranks & (ranks - 1)) == 0,
@@ -68,7 +73,8 @@ unsigned declaration_unmet(const Case *call)
         [NEEDS_INT_TOTAL] = blocks * (double)call->count * type->extent <= G_MAXINT,
         [NEEDS_OUT_OF_PLACE] = !call->in_place,
         [NEEDS_ROOT_ZERO] = call->root == 0,
-        [NEEDS_CONTIGUOUS] = type->size == type->extent,
+        [NEEDS_CONTIGUOUS] = type->size == type->extent && !is_spaced,
+        [NEEDS_UNIFORM_TYPES] = layouts == LAYOUTS_SAME,
         [NEEDS_DATA] = call->count > 0,
         [NEEDS_COUNT_AT_LEAST_RANKS] = call->count >= ranks,
         [NEEDS_COUNT_MULTIPLE_OF_RANKS] = call->count % ranks == 0,

@@ -95,6 +95,21 @@ def test_cautions(library: str, text: str, finding: str) -> None:
     assert finding in collsim("audit", "--library", library, "--rules", "site").stderr
 
 
+@pytest.mark.parametrize("bound, cautions", [("<524288", 0), ("<=524287", 0), ("<524287", 1)])
+def test_a_gap_of_mpichs_own_tree_counts_only_where_it_grows(bound: str, cautions: int) -> None:
+    """MPICH's own tree gives unequal blocks to pairwise from 512 KiB."""
+    def leaf(name: str) -> dict[str, Any]:
+        return {f"algorithm=MPIR_Reduce_scatter_intra_{name}": {}}
+
+    by_size = {f"total_msg_size{bound}": leaf("recursive_halving"),
+               "total_msg_size=any": leaf("pairwise")}
+    Path("site").write_text(json.dumps({**json.loads(tree({"algorithm=x": {}})),
+                                        "collective=reduce_scatter": {
+        "is_commutative=yes": by_size, "is_commutative=no": leaf("recursive_doubling")}}))
+    found = collsim("audit", "--library", "mpich-4.0", "--rules", "site").stderr
+    assert found.count("no test keeps pairwise from unequal blocks") == cautions
+
+
 def test_one_file_for_each_layer() -> None:
     Path("site").write_text(HAN)
     assert "same layer" in refusal("audit", "--library", "openmpi-5.0", *["--rules", "site"] * 2)

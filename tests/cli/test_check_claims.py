@@ -87,9 +87,9 @@ def limited(mebibytes: int) -> Callable[[], None]:
 
 
 @pytest.mark.parametrize("options", [
-    ["allreduce", "--algorithm", "recursive_doubling", "--ranks", "400000", "--count", "1"],
+    ["allreduce", "--algorithm", "recursive_doubling", "--ranks", "190000", "--count", "1"],
     ["allreduce", "--algorithm", "ring", "--engine", "smpi", "--ranks", "4", "--count", "16000000"],
-    ["bcast", "--algorithm", "binomial", "--engine", "smpi", "--ranks", "5000", "--count", "1"],
+    ["bcast", "--algorithm", "binomial", "--engine", "smpi", "--ranks", "4000", "--count", "1"],
     ["bcast", "--load", "mine.c", "--engine", "smpi", "--ranks", "2", "--count", "1"],
     ["bcast", "--load", "mine.c", "--engine", "smpi", "--ranks", "200", "--count", "0"]])
 def test_a_lack_of_memory_is_no_verdict(options: list[str]) -> None:
@@ -135,7 +135,7 @@ def interrupted(first: str, number: int, *options: str) -> str:
     """The output of a check that is interrupted on reaching 4 ranks."""
     stall = 'if (p == 4) fclose(fopen("reached", "w")), sleep(100);'
     process = subprocess.Popen([COLLSIM, "check", *bcast(stall + first), "--junit", "junit.xml",
-                                *options], stdout=subprocess.PIPE, text=True)
+                                "--ranks", "1..4", *options], stdout=subprocess.PIPE, text=True)
     wait_until(Path("reached").exists)
     process.send_signal(number)
     output = process.communicate(timeout=20)[0]

@@ -64,7 +64,7 @@ def test_datatypes_have_the_bounds_and_the_data_that_they_have_in_open_mpi() -> 
 
     expected = types(on_open_mpi("random_types.c", 1))
     assert len(expected) == 300
-    for command in (["run", *TEXTBOOK], ["check"]):
+    for command in (["run", *TEXTBOOK], ["check", "--plain"]):
         printed = collsim(command[0], "barrier", "--load", DATA / "random_types.c", "--ranks", 1,
                           *command[1:]).stderr
         assert types(printed)[:300] == expected
@@ -72,7 +72,7 @@ def test_datatypes_have_the_bounds_and_the_data_that_they_have_in_open_mpi() -> 
 
 def test_check_passes_the_correct_functions() -> None:
     found = results("check", "everyday_mpi.c", CORRECT, "--ranks", "1,2,5", "--count", "0,1,7",
-                    "--in-place", "no", "--strict")
+                    "--in-place", "no", "--layouts", "same", "--strict")
     assert [row for row in found.values() if row["status"] != "pass"] == []
 
 

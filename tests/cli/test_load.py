@@ -102,7 +102,8 @@ def test_styles_pass(engine):
 
 
 def test_bookkeeping_messages_really_arrive():
-    result = collsim("check", "bcast", "--load", write(HEADER_FIRST), "--ranks", "1..4")
+    result = collsim("check", "bcast", "--load", write(HEADER_FIRST), "--ranks", "1..4",
+                     "--layouts", "same")
     assert "rank 1 is through" in result.stderr and "through" not in result.stdout
 
 
@@ -207,5 +208,6 @@ def test_timed_like_a_built_in(engine):
 
 def test_more_ranks_than_a_process_may_have_mappings():
     [row] = rows("check", "allreduce", "--load", EXAMPLE, "--algorithm", "second_try", "--ranks",
-                 70000, "--count", 1025, "--type", "int", "--op", "sum", "--in-place", "no")
+                 70000, "--count", 1025, "--type", "int", "--op", "sum", "--in-place", "no",
+                 "--plain")
     assert (row["status"], row["cases"]) == ("pass", 1)

@@ -77,6 +77,33 @@ def test_only_what_globals_lead_to_is_no_leak():
     assert line_of(STATE, "/* lost */") in faults(row)["leak"]
 
 
+@pytest.mark.parametrize("engine", ["symbolic", "smpi"])
+@pytest.mark.parametrize("release, status", [("free(*kept)", "pass"), ("", "fail")])
+def test_a_block_of_the_first_call_leads_to_one_of_the_second(engine, release, status):
+    body = f"if (!kept) kept = calloc(1, 64); {release}; *kept = malloc(8); MPI_Barrier(comm)"
+    code = BARRIER % ("#include <stdlib.h>\nstatic void **kept;", "", body)
+    [row] = rows("check", "barrier", "--load", write(code), "--ranks", 2, "--calls", "repeated",
+                 "--engine", engine, status=int(status == "fail"))
+    assert list(faults(row)) == ([] if status == "pass" else ["leak"])
+
+
+def test_contiguous_also_rules_out_a_second_type_with_gaps():
+    code = """#include <mpi.h>
+    #include <string.h>
+    %s
+    int own(void *send, int n, MPI_Datatype st, void *recv, int m, MPI_Datatype rt, MPI_Comm comm) {
+        int size;
+        MPI_Type_size(rt, &size);
+        if (send != MPI_IN_PLACE) memcpy(recv, send, (size_t)m * size);
+        return 0;
+    }"""
+    command = ["check", "allgather", "--ranks", 1, "--count", 4, "--type", "int", "--layouts",
+               "same,spaced-send,grouped-send", "--load"]
+    assert rows(*command, write(code % ""), status=1)[0]["status"] == "fail"
+    [row] = rows(*command, write(code % "// collsim: needs contiguous"))
+    assert "same, grouped-send layouts" in row["covered"]
+
+
 def test_many_ranks_run_or_are_refused():
     command = ["run", "bcast", "--load", STATE, "--algorithm", "counted", *machine("loggp"),
                "--ranks", 20000, "--size", 8]

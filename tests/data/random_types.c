@@ -93,6 +93,7 @@ int prints_types(MPI_Comm comm)
         fprintf(stderr, "type %u: %d bytes, %ld+%ld, truly %ld+%ld, envelope %d %d %d, packs %x\n",
                 number, size, (long)bounds[0], (long)bounds[1], (long)bounds[2], (long)bounds[3],
                 counts[0], counts[1], counts[2], digest);
+        MPI_Type_free(&type);
     }
     return MPI_SUCCESS;
 }

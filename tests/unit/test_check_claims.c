@@ -89,6 +89,7 @@ static void test_placement(void)
         Case call = {COLL_BCAST, "binomial", .ranks = 5, .count = 2};
         g_autoptr(Invocation) invocation = invoke(call, 2, placement);
         invocation->function = &(LoadedFunction){.run = bcast_through_leaders};
+        invocation->call.loaded = TRUE;
         map = invocation->node_map;
         assumes_block_placement = FALSE;
         g_assert_cmphex(found_in(invocation), ==, 0);

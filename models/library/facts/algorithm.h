@@ -96,6 +96,10 @@ typedef struct {
     const LibraryParam *params[5];
     const char *constants; /* further "key=value" words that the file must give, or NULL */
     LibraryRedirect redirects[5];
+    struct {
+        LibraryCondition when;
+        gint64 from_bytes;
+    } unguarded; /* a guard that the library's default lacks too, if `from_bytes` is not 0 */
     LibraryInnerCall inner[8];
     gint64 segment; /* the bytes in each segment of a composition's pipeline */
 } LibraryAlgorithm;

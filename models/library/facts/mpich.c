@@ -90,7 +90,8 @@ static const LibraryAlgorithm algorithms[] = {
     {NAMED("reduce_scatter", "recursive_halving"), COMMUTATIVE},
     /* In place, it copies an uneven block onto itself, which aborts. */
     {NAMED("reduce_scatter", "pairwise"),
-     .redirects = {GUARD(WHEN_NONCOMMUTATIVE), GUARD(WHEN_UNEQUAL_BLOCKS)}},
+     .redirects = {GUARD(WHEN_NONCOMMUTATIVE), GUARD(WHEN_UNEQUAL_BLOCKS)},
+     .unguarded = {WHEN_UNEQUAL_BLOCKS, 512 << 10}},
     {NAMED("reduce_scatter", "noncommutative"),
      .redirects = {GUARD(WHEN_NOT_POWER_OF_TWO), GUARD(WHEN_UNEQUAL_BLOCKS)}},
 

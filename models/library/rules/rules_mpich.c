@@ -195,7 +195,8 @@ const char *rules_ask_mpich(const Rules *rules, const LibraryCall *call)
 /* Where a walk of the tree has got to. */
 typedef struct {
     const char *collective, *path;
-    guint excluded; /* a bit for each LibraryCondition that no call here meets */
+    guint excluded;    /* a bit for each LibraryCondition that no call here meets */
+    gint64 from_bytes; /* smaller calls took an earlier branch */
 } Branch;
 
 /* The conditions that are ruled out for calls that do, or do not, enter `key`. */
@@ -215,6 +216,13 @@ static guint excluded_by(const char *key, gboolean entered)
     return bits & 1U << WHEN_USER_OPERATION ? bits | 1U << WHEN_NONCOMMUTATIVE : bits;
 }
 
+static gint64 least_bytes_failing(const char *key)
+{
+    const char *bound = strstr(key, "msg_size<") ? strchr(key, '<') + 1 : "0";
+    gboolean is_inclusive = *bound == '=';
+    return MIN(g_ascii_strtoll(bound + is_inclusive, NULL, 10), G_MAXINT) + is_inclusive;
+}
+
 static void lint_leaf(Rules *rules, Branch branch, const char *key, JsonObject *leaf)
 {
     const LibraryAlgorithm *algorithm = leaf_algorithm(rules, branch.collective, key);
@@ -232,6 +240,9 @@ static void lint_leaf(Rules *rules, Branch branch, const char *key, JsonObject *
             rules_report(rules, FINDING_ABORTS, 0, "%s: %s lacks its parameter %s", branch.path,
                          algorithm->name, (*param)->key);
     }
+    /* A file that keeps a gap of MPICH's own tree makes nothing worse. */
+    if (algorithm->unguarded.from_bytes && branch.from_bytes >= algorithm->unguarded.from_bytes)
+        branch.excluded |= 1U << algorithm->unguarded.when;
     for (const LibraryRedirect *guard = algorithm->redirects; guard->instead; guard++) {
         if (is_guard(algorithm, guard) && guard->when != WHEN_ONE_RANK_A_NODE &&
             !(branch.excluded & 1U << guard->when) && !strstr(branch.path, "type=inter"))
@@ -277,10 +288,12 @@ static void lint_node(Rules *rules, Branch branch, JsonObject *node)
             lint_leaf(rules, branch, key, child);
         } else {
             lint_test(rules, branch, key);
-            lint_node(rules,
-                      (Branch){branch.collective, path, branch.excluded | excluded_by(key, TRUE)},
-                      child);
+            Branch entered = branch;
+            entered.path = path;
+            entered.excluded |= excluded_by(key, TRUE);
+            lint_node(rules, entered, child);
             branch.excluded |= excluded_by(key, FALSE);
+            branch.from_bytes = MAX(branch.from_bytes, least_bytes_failing(key));
         }
     }
 }
@@ -309,7 +322,7 @@ gboolean rules_read_mpich(Rules *rules, const char *text)
         JsonObject *node = json_need_object(rules->tree, key, NULL);
         const char *collective = g_str_has_prefix(key, "collective=") ? strchr(key, '=') + 1 : NULL;
         if (node && collective)
-            lint_node(rules, (Branch){collective, collective, 0}, node);
+            lint_node(rules, (Branch){collective, collective, 0, 0}, node);
         else
             rules_report(rules, FINDING_ABORTS, 0,
                          "\"%s\" is at the top, which takes objects under collective=NAME", key);

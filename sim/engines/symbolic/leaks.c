@@ -109,10 +109,11 @@ static gboolean mark_reached(int rank, GArray *held)
 /* `held` has the rank's objects. A lost block comes first, as it may be where they were kept. */
 static void check_rank(int rank, GArray *held)
 {
-    for (const Block *block = memory_first_allocation(rank);
-         block && block->kind == BLOCK_ALLOCATED; block = block->next)
-        g_array_append_vals(held, &(Held){block->base, block->map.size, block, .site = block->site},
-                            1);
+    for (const Block *block = memory_blocks(rank); block; block = block->next) {
+        Held allocation = {block->base, block->map.size, block, .site = block->site};
+        if (block->kind == BLOCK_ALLOCATED)
+            g_array_append_val(held, allocation);
+    }
     if (held->len == 0 || (checker.call->loaded && !mark_reached(rank, held)))
         return;
     const Held *lost = NULL;

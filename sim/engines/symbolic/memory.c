@@ -204,12 +204,9 @@ Block *memory_find_unmanaged(const void *address)
     return runtime_on_stack(address) ? space->stack : space->statics;
 }
 
-const Block *memory_first_allocation(int rank)
+const Block *memory_blocks(int rank)
 {
-    const Block *block = spaces[rank].blocks;
-    while (block && block->kind != BLOCK_ALLOCATED)
-        block = block->next;
-    return block;
+    return spaces[rank].blocks;
 }
 
 static const char *describe_range(gint64 start, gint64 end, gint64 unit, const char *noun)

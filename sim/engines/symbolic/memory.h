@@ -58,8 +58,8 @@ Block *memory_find(const void *address);
 /* The same for an address that is not managed, if an operation has made that block already. */
 Block *memory_find_unmanaged(const void *address);
 
-/* An allocation that `rank` has not released, or NULL. */
-const Block *memory_first_allocation(int rank);
+/* The head of the rank's list, which has the buffers of its calls and its live allocations. */
+const Block *memory_blocks(int rank);
 
 /* "elements 3-4 of its receive buffer". `end` is exclusive. */
 const char *memory_describe(const Block *block, gint64 start, gint64 end);

@@ -25,6 +25,7 @@ int wide(BCAST, int radix)
 static long segment;
 
 // collsim: parameter segment = 0 in 0..1G
+// collsim: needs uniform-types
 int pieces(BCAST)
 {
     MPI_Aint extent = extent_of(type);
