@@ -33,8 +33,6 @@ function(add_native suffix mpi)
   add_library(collsim-mpi${suffix} STATIC ${ALGORITHM_SOURCES} ${lib_sources})
   target_include_directories(collsim-mpi${suffix} PUBLIC include)
   target_link_libraries(collsim-mpi${suffix} PUBLIC ${mpi})
-  # Line numbers only: full debugging information would take a third of the time to compile.
-  target_compile_options(collsim-mpi${suffix} PRIVATE $<$<CONFIG:RelWithDebInfo>:-g1>)
   set_target_properties(collsim-mpi${suffix} PROPERTIES POSITION_INDEPENDENT_CODE ON
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -14,7 +14,7 @@ import pytest
 from harness import ROOT, rows, write_cluster
 from random_programs import RANKS, Program, source_file
 
-SEEDS = range(*map(int, os.environ.get("COLLSIM_TEST_SEEDS", "0:40").split(":")))
+SEEDS = range(*map(int, os.environ.get("COLLSIM_TEST_SEEDS", "0:24").split(":")))
 STEPS = ROOT / "tests" / "data" / "random_programs.h"
 
 

@@ -7,7 +7,10 @@
 
 enum { ROOM = 5, TAG = 0 };
 
+typedef int Allreduce(const void *, void *, int, MPI_Datatype, MPI_Op, MPI_Comm);
+
 #define ALLREDUCE(name)                                                                            \
+    Allreduce name;                                                                                \
     int name(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
 
 #define BEGIN                                                                                      \

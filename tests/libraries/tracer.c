@@ -1,5 +1,5 @@
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE
 #endif
 #include "tracer.h"
 
@@ -103,6 +103,13 @@ int tracer_start(const char *path)
         }
     }
     return fclose(file) == 0 && planted;
+}
+
+/* In rare runs a thread of Open MPI outlives its component, and crashes once that is unloaded. */
+int dlclose(void *handle)
+{
+    (void)handle;
+    return 0;
 }
 
 /* UCX spins while it waits, which crawls with more ranks than cores. */

@@ -1,4 +1,4 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): Open MPI's own headers need it
+#define _GNU_SOURCE /* Open MPI's own headers need it */
 #include <ompi_config.h>
 
 #include <ompi/mca/pml/pml.h>

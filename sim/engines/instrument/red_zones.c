@@ -148,7 +148,7 @@ static gboolean find_local(const char *hit, Variable *variable)
     while (at > limit && (at[0] != FRAME_START || at[-1] == FRAME_START))
         at--;
     const char *const *frame = (const char *const *)((guintptr)(at - shadow) * GRAIN);
-    if (at == limit || (guintptr)frame[0] != FRAME_MAGIC)
+    if (at == limit || !frame || (guintptr)frame[0] != FRAME_MAGIC)
         return FALSE;
     char *text;
     gint64 least = G_MAXINT64;

@@ -19,4 +19,4 @@ typedef struct {
 } Watcher;
 
 /* Also prepares the red zones. Call it before a module is opened. */
-void watcher_start(const Watcher *watcher);
+void watcher_start(const Watcher *given);

@@ -281,7 +281,7 @@ static void unpack(Data to)
 static void *allocate(size_t bytes, gboolean zeroed)
 {
     if (!stack_top())
-        return calloc(1, bytes);
+        return calloc(1, MAX(bytes, 1));
     void *block = check_heap_allocate(1, bytes);
     return block && zeroed ? memset(block, 0, bytes) : block;
 }

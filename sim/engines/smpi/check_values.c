@@ -63,7 +63,7 @@ static Value make_operand(const Case *call, guint64 random, int sign)
         store_number(call, &value);
         value.number = load_number(call, value.bytes);
     } else {
-        gint64 number = call->op == CASE_OP_BAND   ? ~(gint64)((guint64)1 << random % (8 * size))
+        gint64 number = call->op == CASE_OP_BAND   ? ~(gint64)((guint64)1 << random % (8L * size))
                         : call->op == CASE_OP_PROD ? sign * (gint64)(3 + 2 * (random % 2))
                                                    : sign * (gint64)(1 + random % G_MAXINT8);
         memcpy(value.bytes, &number, size);

@@ -181,6 +181,7 @@ void local_load(const void *address, size_t bytes, const void *site)
         stop_undecided(&access);
     if (!inside)
         access_require(&access);
+    g_assert(access.block);
     access_read(&access, NULL);
     if (access.block->kind == BLOCK_ALLOCATED) {
         budget_spend(COST_OF_ACCESS);

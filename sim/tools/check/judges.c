@@ -39,6 +39,8 @@ static void thin_out(TrialList *list, guint start, guint end)
     guint undecided = 0;
     for (guint i = start; i < end; i++)
         undecided += is_undecided(list, i);
+    if (undecided == 0)
+        return;
     guint wanted = ranks <= FEW_RANKS    ? TRIALS_AT_FEW
                    : ranks <= SOME_RANKS ? TRIALS_AT_SOME
                                          : TRIALS_AT_MANY;

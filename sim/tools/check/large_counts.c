@@ -1,6 +1,7 @@
 #include "sim/tools/check/large_counts.h"
 
-enum { KIB = 1 << 10, MIB = 1 << 20 };
+#define KIB ((gint64)1 << 10)
+#define MIB ((gint64)1 << 20)
 
 /* Every size is tried up to the second of these rank counts, and one in turn up to the last. */
 enum { FEW_RANKS = 4, SOME_RANKS = 8, MOST_RANKS = 65, SHORT_SWEEP = 4 };

@@ -18,7 +18,7 @@ static gboolean is_clang(const char *compiler)
 
 static void add_for_clang(GStrvBuilder *words, gboolean marks_frames)
 {
-    const char *const settings[] = {"-asan-mapping-offset=" SHADOW,
+    const char *const settings[] = {("-asan-mapping-offset=" SHADOW),
                                     "-asan-instrumentation-with-call-threshold=0",
                                     "-asan-max-inline-poisoning-size=1000000000", "-asan-opt=0",
                                     marks_frames ? "-asan-stack=1" : "-asan-stack=0"};

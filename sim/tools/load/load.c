@@ -141,9 +141,9 @@ static gboolean add_adapters(const Build *build, const GArray *sources, const So
     const CollAlgorithm *example = NULL;
     for (guint i = 0; i < functions->len; i++) {
         const CollAlgorithm *function = functions->pdata[i];
-        const Source *home;
+        const Source *home = NULL;
         const char *callee = resolve(sources, function->name, &home, NULL);
-        if (home != source)
+        if (!home || home != source)
             continue;
         adapter_append_inner(text, function, source, callee);
         example = function;

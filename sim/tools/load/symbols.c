@@ -41,7 +41,10 @@ static GHashTable *read_with_nm(const char *path, gboolean as_written, GError **
 {
     enum { NAME, CLASS = 2, SECTION = 6, N_FIELDS };
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "nm", "--format=sysv", path, as_written ? "-C" : NULL, NULL);
+    /* Without a target, nm first loads every linker plugin, which takes ten times as long. */
+    const char *target = G_BYTE_ORDER == G_BIG_ENDIAN ? "elf64-big" : "elf64-little";
+    g_strv_builder_add_many(words, "nm", "--format=sysv", "--target", target, path,
+                            as_written ? "-C" : NULL, NULL);
     g_autofree char *output = program_output(words, "", TRUE, error);
     if (!output)
         return NULL;

@@ -185,7 +185,7 @@ gboolean rows_add(Table *table, const GArray *stretches, GError **error)
     TableRow *row = NULL;
     for (const Stretch *stretch = all; stretch < all + stretches->len; stretch++) {
         const Candidate *candidate = search_candidate(search, stretch->candidate);
-        row = stretch->first == 0 ? add_row(table, stretch) : row;
+        row = !row || stretch->first == 0 ? add_row(table, stretch) : row;
         TableRule *rule = table_row_add_rule(row, first_byte(stretch, row), candidate->text);
         if (!candidate->ordered)
             rule->ordered_algorithm = g_strdup(ordered_substitute(stretch));

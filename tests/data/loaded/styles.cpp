@@ -87,6 +87,7 @@ int recovers(BCAST)
 int leaks(BCAST)
 {
     int *tag = new int(1); /* lost */
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
     return chain(data, count, type, root, comm, *tag);
 }
 
