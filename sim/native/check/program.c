@@ -113,9 +113,9 @@ static char *argument_text(const LiveCall *call, const Part *part, const char *n
         return g_strdup(nonsense                          ? "MPI_DATATYPE_NULL"
                         : side->type < FIRST_DERIVED_TYPE ? live_types[side->type].mpi_word
                                                           : "type");
+    static const char *const op_words[N_OPS] = {"MPI_SUM", "MPI_MAX", "MPI_BXOR", "op", "op"};
     if (g_str_equal(name, "op"))
-        return g_strdup((const char *[N_OPS]){"MPI_SUM", "MPI_MAX", "MPI_BXOR", "op",
-                                              "op"}[call->traits[TRAIT_OP]]);
+        return g_strdup(op_words[call->traits[TRAIT_OP]]);
     return nonsense ? g_strdup("NULL")
                     : list_text(g_str_has_suffix(name, "counts") ? side->counts : side->displs,
                                 call->ranks);

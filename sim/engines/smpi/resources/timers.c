@@ -3,7 +3,11 @@
 #include <math.h>
 #include <simgrid/engine.h>
 #include <simgrid/host.h>
+#include <simgrid/version.h>
 #include <xbt/config.h>
+
+/* Later versions print a reminder whenever the old name is read. */
+#define PRECISION_KEY (SIMGRID_VERSION >= 33400 ? "precision/timing" : "surf/precision")
 
 typedef struct {
     double time;
@@ -20,7 +24,7 @@ static gboolean has_come(double time)
 {
     static double precision;
     if (precision == 0)
-        precision = sg_cfg_get_double("surf/precision");
+        precision = sg_cfg_get_double(PRECISION_KEY);
     return time - simgrid_get_clock() < precision / 2;
 }
 
