@@ -1,11 +1,11 @@
 """Debian's Open MPI and our algorithms post, wait and reduce in the same order."""
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness import ROOT
+from installed_mpi import installed
 from recordings import EDGES, PINNED
 
 MOST_RANKS = 12
@@ -14,8 +14,8 @@ FIELDS = ["collective", "id", "ranks", "count", "root", "segment", "fanout", "ch
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    if not shutil.which("mpicc.openmpi"):
-        pytest.skip("Open MPI is not installed")
+    if installed("openmpi") != "openmpi-4.1":
+        pytest.skip("the test calls the inner functions of Open MPI 4.1")
     path = tmp_path_factory.mktemp("call_order") / "call_order"
     sources = [*ROOT.glob("tests/openmpi/*.c"), *ROOT.glob("algorithms/**/*.c")]
     subprocess.run(["mpicc.openmpi", "-std=c11", "-I", ROOT, *sources, "-o", path], check=True)

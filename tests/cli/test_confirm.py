@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, collsim, refusal, rows, write_cluster
+from installed_mpi import installed
 from test_native import Mpi
 
 COLUMNS = "collective,algorithm,ranks,ppn,bytes"
@@ -271,7 +272,8 @@ def test_a_released_table_can_be_confirmed():
 def test_the_whole_loop_on_a_real_mpi(tmp_path):
     mpi = Mpi("openmpi", tmp_path)
     tune = ("tune", "allreduce", "--platform", "many-core", "--ranks", "2..3", "--ppn", 3, "--size",
-            "64..4K", "--default-parameters", "--budget", "1G", *LIBRARY, "-o", "table.json")
+            "64..4K", "--default-parameters", "--budget", "1G", "--library", installed("openmpi"),
+            *LIBRARY[2:], "-o", "table.json")
     collsim(*tune)
     first = plan("--cases", 8)
     mpi.launch(3, mpi.program, "--plan", "plan.csv", "--repetitions", 3, "-o", "times.csv")

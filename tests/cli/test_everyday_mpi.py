@@ -1,12 +1,10 @@
 """Communicators, datatypes, inner collectives and polling on the engines of the runtime."""
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness import ROOT, collsim, rows, write_cluster
+from installed_mpi import run_on_open_mpi
 
 DATA = ROOT / "tests" / "data"
 TEXTBOOK = ["--model", ROOT / "examples" / "textbook-loggp.json"]
@@ -38,23 +36,8 @@ def results(command: str, file: str, names: list[str], *options: object) -> dict
     return dict(zip(names, found))
 
 
-def on_open_mpi(file: str, ranks: int, *flags: str) -> str:
-    if not shutil.which("mpicc.openmpi"):
-        pytest.skip("Open MPI is not installed")
-    env = {**os.environ, "OMPI_CC": "cc", "OMPI_ALLOW_RUN_AS_ROOT": "1",
-           "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    subprocess.run(["mpicc.openmpi", "-DWITH_MAIN", *flags, DATA / file, "-o", "program"],
-                   env=env, check=True)
-    return subprocess.run(
-        ["timeout", "120", "mpirun.openmpi", "--oversubscribe", "--bind-to", "none", "--mca",
-         "mpi_yield_when_idle", "1", "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca",
-         "oob_tcp_if_include", "lo", "-np", str(ranks), "./program"],
-        env=env, check=True, text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT).stdout
-
-
 def test_open_mpi_agrees_with_the_correct_functions() -> None:
-    printed = on_open_mpi("everyday_mpi.c", 3, f"-DFUNCTIONS={','.join(CORRECT)}")
+    printed = run_on_open_mpi(DATA / "everyday_mpi.c", 3, f"-DFUNCTIONS={','.join(CORRECT)}")
     assert printed.split() == ["0"] * 3 * len(CORRECT)
 
 
@@ -62,7 +45,7 @@ def test_datatypes_have_the_bounds_and_the_data_that_they_have_in_open_mpi() -> 
     def types(printed: str) -> list[str]:
         return [line for line in printed.splitlines() if line.startswith("type ")]
 
-    expected = types(on_open_mpi("random_types.c", 1))
+    expected = types(run_on_open_mpi(DATA / "random_types.c", 1))
     assert len(expected) == 300
     for command in (["run", *TEXTBOOK], ["check", "--plain"]):
         printed = collsim(command[0], "barrier", "--load", DATA / "random_types.c", "--ranks", 1,

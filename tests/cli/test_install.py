@@ -100,7 +100,8 @@ def test_the_debian_package_names_what_it_needs():
     shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -B .")
     package, = Path().glob("collsim_*.deb")
     depends = {entry.split()[0] for entry in shell(f"dpkg-deb -f {package} Depends").split(",")}
-    assert {"libsimgrid3.32", "libjson-glib-1.0-0", "python3-matplotlib", "gcc"} <= depends
+    assert {"libjson-glib-1.0-0", "python3-matplotlib", "gcc"} <= depends
+    assert any(name.startswith("libsimgrid") for name in depends)
     shell(f"dpkg-deb -x {package} root")
     assert "binomial" in shell("root/usr/bin/collsim run bcast --platform torus --ranks 3 --size 8")
 
@@ -114,9 +115,9 @@ def test_an_mpi_program_calls_the_library_through_an_exported_table(prefix):
     package, = prefix.glob("lib*/**/pkgconfig")
     output = shell(f"""'{prefix}/bin/collsim' export table.json --to c -o choose.c >&2
         eval mpicc '"$PROGRAM"' choose.c "$(pkg-config --cflags --libs collsim)" -o program
-        mpirun -np 3 ./program""", env={
+        mpirun --oversubscribe -np 3 ./program""", env={
         **os.environ, "PKG_CONFIG_PATH": str(package), "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "PROGRAM": str(ROOT / "tests" / "data" / "calls_the_library.c"),
-        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
         "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"})
     assert output == "sra_knomial:radix=3 3\n" * 3

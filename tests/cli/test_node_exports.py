@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 from export_tables import Export, row, write_table
 from harness import ROOT, collsim, rows
+from installed_mpi import installed
 from node_tables import at, timed, write
 
 MODEL = ("--engine", "loggp", "--model", ROOT / "examples" / "textbook-loggp.json")
@@ -126,9 +127,10 @@ def test_ucc_sections_do_not_overlap() -> None:
 
 @pytest.mark.parametrize("library, flat, composed", [
     ("openmpi-5.0", "rabenseifner", "smp"), ("openmpi-6.0", "rabenseifner", "smp"),
-    ("mpich-4.0", "reduce_scatter_allgather", "smp"), ("ucc-1.8", "sra_knomial", "dbt")])
+    ("mpich", "reduce_scatter_allgather", "smp"), ("ucc-1.8", "sra_knomial", "dbt")])
 def test_an_audit_of_the_files_finds_what_the_table_names(library: str, flat: str,
                                                           composed: str) -> None:
+    library = installed("mpich") if library == "mpich" else library  # its tree is the basis
     first = "knomial" if library == "ucc-1.8" else "recursive_doubling"
     Export(write(library, [at(1, "allreduce", (2, 3), {0: first}),
                            at(4, "allreduce", (2, 3), {0: flat, 4096: composed})]), library)

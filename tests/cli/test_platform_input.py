@@ -84,7 +84,7 @@ def test_a_backbone_of_zeros_is_no_backbone() -> None:
 
 
 @pytest.mark.parametrize("setting, remedy", [
-    ("smpi/running-power=1", "smpi/host-speed"), ("smpi/bw-factr=0:1", "smpi/bw-factor"),
+    ("smpi/running-power=1", "smpi/host-speed"), ("smpi/host-sped=1", "smpi/host-speed"),
     ("collsim/send_queue=yes", "collsim/send-queue")])
 def test_a_bad_key_in_an_option_gets_a_remedy(setting: str, remedy: str) -> None:
     write("", "")

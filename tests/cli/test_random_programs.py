@@ -4,14 +4,13 @@ COLLSIM_TEST_SEEDS=FIRST:END tries other programs. A program's error code is 100
 plus the line of tests/data/random_programs.h at which it found something wrong.
 """
 import os
-import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from harness import ROOT, rows, write_cluster
+from installed_mpi import run_on_open_mpi
 from random_programs import RANKS, Program, source_file
 
 SEEDS = range(*map(int, os.environ.get("COLLSIM_TEST_SEEDS", "0:24").split(":")))
@@ -81,16 +80,6 @@ def test_check_passes_them(samples: dict[str, Sample], engine: str, kind: str) -
 
 @pytest.mark.parametrize("kind", ["basic", "extended"])
 def test_open_mpi_runs_them(samples: dict[str, Sample], kind: str) -> None:
-    if not shutil.which("mpicc.openmpi"):
-        pytest.skip("Open MPI is not installed")
-    env = {**os.environ, "OMPI_CC": "cc", "OMPI_ALLOW_RUN_AS_ROOT": "1",
-           "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    subprocess.run(["mpicc.openmpi", "-DWITH_MAIN", samples[kind].path, "-o", "programs"], env=env,
-                   check=True)
-    printed = subprocess.run(
-        ["timeout", "120", "mpirun.openmpi", "--oversubscribe", "--bind-to", "none", "--mca",
-         "mpi_yield_when_idle", "1", "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca",
-         "oob_tcp_if_include", "lo", "-np", str(RANKS), "./programs"],
-        env=env, check=True, text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE).stdout
+    printed = run_on_open_mpi(samples[kind].path, RANKS)
     assert sorted(printed.splitlines()) == sorted(
         f"{program.name} 0" for program in samples[kind].programs for _ in range(RANKS))

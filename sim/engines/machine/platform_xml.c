@@ -131,19 +131,30 @@ static void write_content(Writer *writer, const xmlNode *node)
         writer->line += *at == '\n';
 }
 
+/* SimGrid 4.0 crashes on a cluster with a topology that is the whole platform. */
+static gboolean needs_outer_zone(xmlNode *node)
+{
+    const char *topology = platform_xml_attribute(node, "topology");
+    return platform_xml_is(node, "cluster") && platform_xml_is(node->parent, "platform") &&
+           *topology && !g_str_equal(topology, "FLAT");
+}
+
 /* libxml2's own writer would move lines, and write é as a reference that SimGrid misreads. */
-static void write_element(Writer *writer, const xmlNode *node)
+static void write_element(Writer *writer, xmlNode *node)
 {
     for (; writer->line < xmlGetLineNo(node); writer->line++)
         g_string_append_c(writer->text, '\n');
-    g_string_append_printf(writer->text, "<%s", node->name);
+    gboolean in_zone = needs_outer_zone(node);
+    g_string_append_printf(writer->text, "%s<%s",
+                           in_zone ? "<zone id=\"collsim platform\" routing=\"Full\">" : "",
+                           node->name);
     for (const xmlAttr *each = node->properties; each; each = each->next) {
         g_string_append_printf(writer->text, " %s=\"", each->name);
         write_content(writer, (const xmlNode *)each);
         g_string_append_c(writer->text, '"');
     }
     g_string_append_c(writer->text, '>');
-    for (const xmlNode *child = node->children; child; child = child->next) {
+    for (xmlNode *child = node->children; child; child = child->next) {
         if (platform_xml_is(node, "config") && platform_xml_is(child, "prop"))
             continue;
         if (child->type == XML_ELEMENT_NODE)
@@ -152,7 +163,7 @@ static void write_element(Writer *writer, const xmlNode *node)
                  !xmlIsBlankNode(child))
             write_content(writer, child);
     }
-    g_string_append_printf(writer->text, "</%s>", node->name);
+    g_string_append_printf(writer->text, "</%s>%s", node->name, in_zone ? "</zone>" : "");
 }
 
 char *platform_xml_serialise(xmlDoc *document)

@@ -11,6 +11,7 @@
 #include "sim/engines/smpi/pmpi/node_resources.h"
 #include "sim/engines/smpi/pmpi/one_queue.h"
 #include "sim/engines/smpi/pmpi/simgrid_speed.h"
+#include "sim/engines/smpi/resources/s4u.h"
 
 enum {
     /* A guard page takes two of a process's 65,530 mappings. */
@@ -178,9 +179,9 @@ void simulation_run(Simulation *simulation, const Setup *setup)
     simgrid_speed_prepare_heap(simulation->ranks * (simulation->has_node ? 2 : 1));
     everyone = sg_barrier_init(simulation->ranks);
     deploy(setup);
-    /* SimGrid logs a deadlock and then ends as if all were well; we report it ourselves. */
+    /* SimGrid logs a deadlock in its own terms; we report it ourselves. */
     xbt_log_control_set("ker_engine.app:file:/dev/null ker_engine.add:no");
-    simgrid_run();
+    s4u_run();
     if (!simulation->failure)
         simulation->failure = describe_deadlock();
     simulation->bypassed_node = simulation->has_node && node_resources_were_bypassed();

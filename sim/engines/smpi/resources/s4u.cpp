@@ -7,6 +7,18 @@
 
 namespace s4u = simgrid::s4u;
 
+void s4u_run(void)
+{
+    struct Deadlock {
+    };
+    s4u::Engine::on_deadlock_cb([] { throw Deadlock{}; });
+    try {
+        s4u::Engine::get_instance()->run();
+    } catch (const Deadlock &) {
+        return;
+    }
+}
+
 sg_host_t s4u_add_host(const char *name, double speed)
 {
     /* The platform's own zones are sealed. */

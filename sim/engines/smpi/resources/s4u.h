@@ -6,6 +6,10 @@
 
 G_BEGIN_DECLS
 
+/* simgrid_run(), but at a deadlock it returns without killing the actors, on which SimGrid 4.0 can
+ * crash. The process must then end without another simulation. */
+void s4u_run(void);
+
 /* A host of one core outside the platform. It has no route to any other. */
 sg_host_t s4u_add_host(const char *name, double speed);
 
