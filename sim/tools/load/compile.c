@@ -11,6 +11,7 @@
 #include "sim/tools/load/programs.h"
 
 #define RUNTIME_HEADERS "sim/engines/runtime/include"
+#define SMPI_HEADERS "sim/engines/smpi/include"
 
 Language language_of(const char *file)
 {
@@ -109,10 +110,9 @@ static GStrvBuilder *start_compiler(const Build *build, Language language, const
     GStrvBuilder *words = g_strv_builder_new();
     g_strv_builder_add_many(words, language_compiler(language), "-c", "-o", object, "-x",
                             language == LANGUAGE_CXX ? "c++" : "c", "-fPIC", NULL);
+    add_data(words, "-I", build->engine == ENGINE_SMPI ? SMPI_HEADERS : RUNTIME_HEADERS);
     if (build->engine == ENGINE_SMPI)
         g_strv_builder_add_many(words, "-I", COLLSIM_SMPI_INCLUDE_DIR, NULL);
-    else
-        add_data(words, "-I", RUNTIME_HEADERS);
     return words;
 }
 
