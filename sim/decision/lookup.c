@@ -104,7 +104,8 @@ static const Library *library_of(const Table *table)
     return flat ? flat : library_find(table->library);
 }
 
-gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GError **error)
+gboolean lookup_choose(const Table *table, const Setup *setup, const Case *call, Lookup *lookup,
+                       GError **error)
 {
     const char *collective = coll_collectives[call->collective].name;
     const TableRow *row = table_find_row_at(table, collective, call->ranks, call->mapping.ppn,
@@ -124,7 +125,7 @@ gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GEr
                                           case_types[call->type].size, case_bytes(call))};
     if (table->library) {
         LibraryJob job = library_job_for_table(library_of(table), table);
-        lookup->runs = library_case_resolve(&job, call, named);
+        lookup->runs = library_case_resolve_on(setup, &job, call, named);
     }
     return TRUE;
 }
@@ -138,7 +139,7 @@ void lookup_warn(const Table *table, const char *name, const GArray *cases, int 
         Case call = g_array_index(cases, Case, i);
         Lookup found;
         call.mapping.ppn = ppn;
-        if (!lookup_choose(table, &call, &found, NULL))
+        if (!lookup_choose(table, NULL, &call, &found, NULL))
             continue;
         extrapolated += found.extrapolated;
         if (ppn > 0 && table_nodes_differ(table, found.row, call.ranks, ppn, placement))

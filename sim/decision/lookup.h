@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/table/table.h"
-#include "sim/case/case.h"
+#include "sim/case/setup.h"
 
 /* table_load(), and then checks its library, collectives and algorithms against those that exist.
  */
@@ -20,8 +20,9 @@ typedef struct {
 } Lookup;
 
 /* Ignores the algorithm of `call`; its ppn of 0 stands for the table's lowest. Fails if the table
- * lacks its collective. */
-gboolean lookup_choose(const Table *table, const Case *call, Lookup *lookup, GError **error);
+ * lacks its collective. `setup` may be NULL, and otherwise tells a hostfile's nodes. */
+gboolean lookup_choose(const Table *table, const Setup *setup, const Case *call, Lookup *lookup,
+                       GError **error);
 
 /* Warns if the Cases lie on their nodes otherwise than the table's did, and notes how many lie
  * outside what was tuned. A `ppn` of 0 and a NULL `placement` stand for the table's own. */

@@ -142,12 +142,23 @@ def test_a_result_says_what_differs(library: str, ranks: int, ppn: int, said: st
     assert [word for word in ["shared buffers", "fullest"] if word in notes] == [said] * bool(said)
 
 
-@pytest.mark.parametrize("hosts, runs_han", [("a:2\nb:2\n", True), ("a:3\nb:1\n", False)])
+@pytest.mark.parametrize("hosts, runs_han", [("a:2\nb:2\n", True), ("a:3\nb:1\n", False),
+                                             ("a:2\nb:1\nc:1\n", False)])
 def test_a_hostfile_decides_whether_han_runs(tmp_path: Path, hosts: str, runs_han: bool) -> None:
     (tmp_path / "hosts").write_text(hosts)
-    row = rows("run", "bcast", "--algorithm", "default:openmpi-5.0", "--ranks", 4, "--size", 64,
-               "--hostfile", tmp_path / "hosts", *LOGGP)[0]
-    assert row["chosen"].startswith("han") == runs_han
+    (tmp_path / "t.json").write_text("""{"format": "collsim-table", "format_version": 2,
+        "library": "openmpi-5.0", "rows": [{"collective": "bcast", "element_bytes": 8, "ppn": 2,
+        "min_ranks": 4, "max_ranks": 4, "rules": [{"min_bytes": 0, "algorithm": "default"}]}]}""")
+    found = rows("run", "bcast", "--algorithm", "default:openmpi-5.0,table:t.json", "--ranks", 4,
+                 "--size", 64, "--hostfile", tmp_path / "hosts", *LOGGP)
+    assert [row["chosen"].startswith("han") for row in found] == [runs_han] * 2
+    collsim("tune", "bcast", "--library", "openmpi-5.0", "--ranks", 4, "--size", "1M", "--hostfile",
+            tmp_path / "hosts", *LOGGP, "-o", "t.json")
+    [default] = rows("run", "bcast", "--algorithm", "default:openmpi-5.0", "--ranks", 4, "--size",
+                     "1M", "--hostfile", tmp_path / "hosts", *LOGGP)
+    timings = json.loads((tmp_path / "t.json").read_text())["timings"]
+    assert [each["time_us"] for each in timings if each["algorithm"] == "default"] == [
+        pytest.approx(default["time_us"], rel=1e-4)]
 
 
 def test_an_inner_restriction_is_held_against_the_nodes() -> None:

@@ -52,7 +52,7 @@ static gboolean add_choices(const Table *table, const char *path, const SweepOpt
         Lookup found;
         call->op = base.op;
         call->mapping = base.mapping;
-        if (!lookup_choose(table, call, &found, error))
+        if (!lookup_choose(table, NULL, call, &found, error))
             return FALSE;
         json_array_add_object_element(rows, describe(table, call, &found));
     }

@@ -77,7 +77,7 @@ static gboolean apply_table(const Table *table, const Setup *setup, Case *call, 
     Lookup found;
     Case placed = *call;
     placed.mapping.ppn = setup_ranks_per_node(setup, call->mapping); /* a hostfile's slots count */
-    if (!lookup_choose(table, &placed, &found, error))
+    if (!lookup_choose(table, setup, &placed, &found, error))
         return FALSE;
     call->algorithm = found.runs;
     call->loaded = found.loaded;

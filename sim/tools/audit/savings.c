@@ -145,7 +145,7 @@ static gboolean is_served(const Table *table, const TableRow *row, const Profile
 static const char *choice_of_table(const Table *table, const ProfileCell *cell)
 {
     Lookup found;
-    if (!table || !lookup_choose(table, &cell->call, &found, NULL) || found.loaded ||
+    if (!table || !lookup_choose(table, NULL, &cell->call, &found, NULL) || found.loaded ||
         !is_served(table, found.row, cell) || g_strcmp0(found.runs, TABLE_LIBRARY_DEFAULT) == 0)
         return NULL;
     return found.runs;

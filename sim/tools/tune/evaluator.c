@@ -77,6 +77,11 @@ void evaluator_free(Evaluator *evaluator)
     g_free(evaluator);
 }
 
+const Setup *evaluator_setup(const Evaluator *evaluator)
+{
+    return evaluator->pool ? pool_setup(evaluator->pool) : NULL;
+}
+
 void evaluator_correct(Evaluator *evaluator, Corrections *corrections, int ppn)
 {
     evaluator->corrections = corrections;

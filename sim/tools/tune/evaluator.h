@@ -30,6 +30,9 @@ Evaluator *evaluator_new(Pool *pool, const CollMachine *machine, Limits limits, 
 void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
+/* NULL without a pool. */
+const Setup *evaluator_setup(const Evaluator *evaluator);
+
 /* Makes all later trials follow the measurements. `ppn` is the one that a hostfile may fix. */
 void evaluator_correct(Evaluator *evaluator, Corrections *corrections, int ppn);
 

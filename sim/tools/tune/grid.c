@@ -19,9 +19,12 @@ static const char *resolve(const TimingGrid *grid, const LibraryJob *job, const 
                            int ranks, gint64 count)
 {
     Case call = call_at(grid, ranks, count);
-    if (grid->role != GRID_IN_NODE)
+    const Setup *setup = NULL;
+    if (grid->role != GRID_IN_NODE) {
         call.mapping.ppn = grid->search->space.ppn; /* a hostfile's */
-    return job->library ? library_case_resolve(job, &call, asked) : asked;
+        setup = evaluator_setup(grid->search->evaluator);
+    }
+    return job->library ? library_case_resolve_on(setup, job, &call, asked) : asked;
 }
 
 static TuneTrial *trial_under(const TimingGrid *grid, const LibraryJob *job, int candidate,
