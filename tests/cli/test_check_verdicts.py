@@ -209,3 +209,10 @@ def test_a_row_is_printed_before_the_next_algorithm_ends():
         Path("go").touch()
         rest = process.stdout.read().split()
     assert first[1][:3] == ["allreduce", "quick", "pass"] and rest[1:3] == ["held", "pass"]
+
+
+@pytest.mark.parametrize("element", ["padded", "shifted", "pair"])
+def test_real_data_follows_groups_of_a_type_with_gaps(element):
+    [row] = rows("check", "bcast", "--algorithm", "basic_linear", "--engine", "smpi", "--ranks", 2,
+                 "--count", "4,6,9", "--type", element, "--layouts", "grouped-ranks", "--strict")
+    assert row["status"] == "pass" and row["cases"] > 0

@@ -13,6 +13,7 @@
 #include "sim/engines/smpi/check_heap.h"
 #include "sim/engines/smpi/check_report.h"
 #include "sim/engines/smpi/check_values.h"
+#include "sim/engines/smpi/pmpi/datatypes.h"
 #include "sim/engines/smpi/pmpi/leftovers.h"
 #include "sim/findings/trial.h"
 #include "sim/support/exhaustion.h"
@@ -64,6 +65,17 @@ static MPI_Datatype spaced_type(CaseType type, const CaseTypeInfo *info)
     return spaced;
 }
 
+/* Unless it is resized, SMPI takes the next such group to begin where this one's data ends. */
+static MPI_Datatype grouped_type(MPI_Datatype element, const OtherType *other)
+{
+    MPI_Datatype group;
+    PMPI_Type_contiguous(other->group, element, &group);
+    if (other->element.size != other->element.extent && !type_is_predefined(element))
+        PMPI_Type_create_resized(group, 0, (MPI_Aint)other->group * other->element.extent, &group);
+    PMPI_Type_commit(&group);
+    return group;
+}
+
 static void make_handles(const Case *trial)
 {
     CallHandles handles = {.type = invocation_basic_type(trial->type),
@@ -76,8 +88,7 @@ static void make_handles(const Case *trial)
         OtherType other = circumstances_other_type(&call->invocation->call);
         handles.other_type = handles.type;
         if (other.group > 1) {
-            PMPI_Type_contiguous(other.group, handles.type, &handles.other_type);
-            PMPI_Type_commit(&handles.other_type);
+            handles.other_type = grouped_type(handles.type, &other);
         } else if (other.element.extent != case_types[trial->type].extent) {
             handles.other_type = spaced_type(trial->type, &other.element);
         }
