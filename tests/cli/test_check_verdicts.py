@@ -216,3 +216,29 @@ def test_real_data_follows_groups_of_a_type_with_gaps(element):
     [row] = rows("check", "bcast", "--algorithm", "basic_linear", "--engine", "smpi", "--ranks", 2,
                  "--count", "4,6,9", "--type", element, "--layouts", "grouped-ranks", "--strict")
     assert row["status"] == "pass" and row["cases"] > 0
+
+
+REDUCTION = "const void *s, void *r, int n, MPI_Datatype t, MPI_Op op"
+
+
+@pytest.mark.parametrize("collective, parameters, options", [
+    ("scan", REDUCTION, "--count 3 --op noncommutative"),
+    ("exscan", REDUCTION, "--count 3 --op noncommutative"),
+    ("alltoall", "const void *s, int m, MPI_Datatype t, void *r, int n, MPI_Datatype u",
+     "--size 512K --type char"),
+    ("alltoallv", "const void *s, const int *m, const int *at, MPI_Datatype t, void *r, "
+     "const int *n, const int *to, MPI_Datatype u", "--count 3 --type shifted --in-place yes")])
+def test_simgrids_faults_are_not_blamed_on_the_caller(collective, parameters, options):
+    arguments = ", ".join(each.split()[-1].strip("*") for each in parameters.split(","))
+    Path("mine.c").write_text(f"""#include <mpi.h>
+        int own({parameters}, MPI_Comm c) {{ return MPI_{collective.title()}({arguments}, c); }}""")
+    [row] = rows("check", collective, "--load", "mine.c", "--engine", "smpi", "--ranks", 3,
+                 *options.split())
+    assert row["status"] == "pass" and row["cases"] > 0
+
+
+def test_types_of_one_signature_pack_into_as_many_bytes():
+    command = define(packs=("int bytes, size; MPI_Pack_size(n, t, c, &bytes); "
+                            "MPI_Type_size(t, &size); if (bytes != n * size) return 0", ""))
+    [row] = rows(*command, "--engine", "smpi", "--ranks", 2, "--count", 3, "--type", "padded")
+    assert row["status"] == "pass"

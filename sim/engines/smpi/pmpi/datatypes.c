@@ -82,3 +82,12 @@ int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
         *size = type_size(datatype);
     return code;
 }
+
+/* SMPI's goes by the extent, and so differs between types of one signature. */
+int MPI_Pack_size(int count, MPI_Datatype datatype, MPI_Comm comm, int *size)
+{
+    int code = PMPI_Pack_size(count, datatype, comm, size);
+    if (code == MPI_SUCCESS && count * type_size(datatype) <= G_MAXINT)
+        *size = (int)(count * type_size(datatype));
+    return code;
+}
