@@ -238,7 +238,7 @@ def test_simgrids_faults_are_not_blamed_on_the_caller(collective, parameters, op
 
 
 def test_types_of_one_signature_pack_into_as_many_bytes():
-    command = define(packs=("int bytes, size; MPI_Pack_size(n, t, c, &bytes); "
+    command = define(packs=("int bytes; int size; MPI_Pack_size(n, t, c, &bytes); "
                             "MPI_Type_size(t, &size); if (bytes != n * size) return 0", ""))
     [row] = rows(*command, "--engine", "smpi", "--ranks", 2, "--count", 3, "--type", "padded")
     assert row["status"] == "pass"

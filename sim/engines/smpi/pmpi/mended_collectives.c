@@ -13,7 +13,7 @@ int MPI_Alltoall(const void *send, int send_count, MPI_Datatype send_type, void 
         (gint64)recv_count * ranks > G_MAXINT || (gint64)send_count * ranks > G_MAXINT)
         return PMPI_Alltoall(send, send_count, send_type, recv, recv_count, recv_type, comm);
     g_autofree int *send_counts = g_new(int, ranks), *send_displs = g_new(int, ranks);
-    g_autofree int *recv_counts = g_new(int, ranks), *recv_displs = g_new(int, ranks);
+    g_autofree int *recv_counts = g_new0(int, ranks), *recv_displs = g_new0(int, ranks);
     for (int rank = 0; rank < ranks; rank++) {
         send_counts[rank] = send_count;
         send_displs[rank] = rank * send_count;
