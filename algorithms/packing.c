@@ -129,11 +129,6 @@ int coll_bytes_of(MPI_Datatype type, int64_t count, int64_t *bytes)
     return __builtin_mul_overflow(count, size, bytes) ? MPI_ERR_COUNT : MPI_SUCCESS;
 }
 
-int64_t coll_word_of(int64_t bytes)
-{
-    return (bytes | 8) & -(bytes | 8);
-}
-
 MPI_Datatype coll_word_type(int64_t word)
 {
     return word == 8   ? MPI_UINT64_T

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "algorithms/patterns/arithmetic.h"
+
 /* Whether the elements of a buffer are its first bytes, in order. May miss that they are. */
 bool coll_type_is_plain(MPI_Datatype type);
 
@@ -23,9 +25,7 @@ int coll_unpack(const void *bytes, CollElements to, MPI_Comm comm);
 /* The data in `count` elements. Returns an MPI error class if either argument is invalid. */
 int coll_bytes_of(MPI_Datatype type, int64_t count, int64_t *bytes);
 
-/* The widest of 1, 2, 4 and 8 bytes that divides a block. A block of doubles is then cut where a
- * simulation of it is. */
-int64_t coll_word_of(int64_t bytes);
+/* The type of a word from coll_word_of(). */
 MPI_Datatype coll_word_type(int64_t word);
 
 /* Adds as integers, since `start` may be MPI_BOTTOM. */

@@ -51,3 +51,10 @@ static inline int coll_ring_step(int from, int64_t steps, int size)
     int64_t to = from + steps;
     return (int)(to < 0 ? to + size : to >= size ? to - size : to);
 }
+
+/* The widest of 1, 2, 4 and 8 bytes that divides a block. A block of doubles is then cut where a
+ * simulation of it is. */
+static inline int64_t coll_word_of(int64_t bytes)
+{
+    return (bytes | 8) & -(bytes | 8);
+}

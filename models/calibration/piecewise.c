@@ -4,6 +4,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "models/support/lists.h"
+
 /* What one more piece must save, in squared errors of the size of the tolerance. */
 static const double PIECE_COST = 6;
 
@@ -12,7 +14,7 @@ static int by_size(gconstpointer a, gconstpointer b)
     const Sample *left = a, *right = b;
     if (left->bytes != right->bytes)
         return left->bytes < right->bytes ? -1 : 1;
-    return (left->time > right->time) - (left->time < right->time);
+    return COMPARE(left->time, right->time);
 }
 
 /* Replaces each run of sizes within a factor `span` of its first by its medians. */

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "models/support/lists.h"
+
 /* The doublings over which a correlation falls to 1/e. */
 static const double size_reach = 13, ranks_reach = 6;
 
@@ -125,7 +127,7 @@ static int nearest_first(gconstpointer one, gconstpointer other)
     const Observation *a = one, *b = other;
     if (a->nearness != b->nearness)
         return a->nearness < b->nearness ? 1 : -1;
-    return (a->order > b->order) - (a->order < b->order);
+    return COMPARE(a->order, b->order);
 }
 
 /* The likelihood is Student's, as the deviation is itself learnt. */

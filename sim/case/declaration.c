@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "algorithms/choice.h"
+#include "algorithms/patterns/arithmetic.h"
 #include "models/support/error.h"
 #include "sim/case/circumstances.h"
 #include "sim/case/layout.h"
@@ -65,7 +66,7 @@ unsigned declaration_unmet(const Case *call)
     gboolean is_spaced = layouts >= LAYOUTS_SPACED_SEND && layouts <= LAYOUTS_SPACED_RANKS;
     const gboolean met[N_NEEDS] = {
         [NEEDS_COMMUTATIVE] = shape.commutative,
-        [NEEDS_POWER_OF_TWO] = (ranks & (ranks - 1)) == 0,
+        [NEEDS_POWER_OF_TWO] = coll_is_power_of_two(ranks),
         [NEEDS_EVEN_RANKS] = ranks % 2 == 0,
         [NEEDS_TWO_RANKS] = ranks == 2,
         [NEEDS_SEVERAL_RANKS] = ranks > 1,

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "models/support/lists.h"
+
 enum { MOST_EXACT_SIZES = 24 };
 
 static int compare_groups(const Case *a, const Case *b)
@@ -19,7 +21,7 @@ static int compare_cells(gconstpointer one, gconstpointer other)
 {
     const Case *a = &((const ProfileCell *)one)->call, *b = &((const ProfileCell *)other)->call;
     int order = compare_groups(a, b);
-    return order ? order : (a->count > b->count) - (a->count < b->count);
+    return order ? order : COMPARE(a->count, b->count);
 }
 
 guint profile_cells_group_end(const GArray *cells, guint first)

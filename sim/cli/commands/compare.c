@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "models/support/error.h"
+#include "models/support/lists.h"
 #include "sim/cli/common/command.h"
 #include "sim/cli/common/output.h"
 #include "sim/cli/options/comparison.h"
@@ -84,7 +85,7 @@ static int compare_points(gconstpointer a, gconstpointer b, gpointer comparison)
         return first->mapping.ppn - second->mapping.ppn;
     if (first->ranks != second->ranks)
         return first->ranks - second->ranks;
-    return (first->count > second->count) - (first->count < second->count);
+    return COMPARE(first->count, second->count);
 }
 
 /* Marks each row where the faster side differs from that of the next smaller size, or of the next

@@ -19,9 +19,10 @@
 #include "sim/cli/options/tune_summary.h"
 #include "sim/support/note.h"
 #include "sim/sweep/samples.h"
+#include "sim/tools/tune/space.h"
 #include "sim/tools/tune/table_gain.h"
 
-enum { DEFAULT_MAX_SEGMENTS = 256, DEFAULT_TOLERANCE_PERCENT = 3, MAX_TOLERANCE_PERCENT = 50 };
+enum { DEFAULT_TOLERANCE_PERCENT = 3, MAX_TOLERANCE_PERCENT = 50 };
 enum { DEFAULT_UNCERTAINTY_PERCENT = 25, MAX_UNCERTAINTY_PERCENT = 90 };
 
 typedef struct {
@@ -106,7 +107,7 @@ static gboolean read_options(Tuning *tuning, GError **error)
     TuneOptions *options = &tuning->options;
     options->budget = -1;
     options->tolerance = DEFAULT_TOLERANCE_PERCENT / 100.0;
-    options->max_segments = DEFAULT_MAX_SEGMENTS;
+    options->max_segments = SPACE_DEFAULT_MAX_SEGMENTS;
     if (tuning->budget && !units_parse_size(tuning->budget, &options->budget, error)) {
         g_prefix_error(error, "--budget: ");
         return FALSE;

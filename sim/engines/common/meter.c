@@ -1,5 +1,7 @@
 #include "sim/engines/common/meter.h"
 
+#include "models/support/lists.h"
+
 typedef struct {
     gint64 key; /* source * ranks + destination */
     gint64 messages, bytes;
@@ -51,7 +53,7 @@ void meter_count_pair(Meter *meter, int source, int destination, gint64 bytes)
 static int compare_pairs(gconstpointer a, gconstpointer b)
 {
     const Pair *first = a, *second = b;
-    return (first->key > second->key) - (first->key < second->key);
+    return COMPARE(first->key, second->key);
 }
 
 GArray *meter_traffic(const Meter *meter)

@@ -6,6 +6,8 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
+#include "models/support/lists.h"
+
 enum {
     PIECE = 4096,
     WORTH_ASKING = 8 * PIECE, /* reading less is faster than asking the kernel about it */
@@ -24,7 +26,7 @@ static GTree *mappings; /* from the start of each to its size */
 
 static int compare_addresses(gconstpointer a, gconstpointer b)
 {
-    return ((guintptr)a > (guintptr)b) - ((guintptr)a < (guintptr)b);
+    return COMPARE((guintptr)a, (guintptr)b);
 }
 
 void *sparse_map(size_t size)

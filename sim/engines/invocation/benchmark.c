@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "models/support/lists.h"
+
 struct Benchmark {
     const Invocation *call;
     Invocation *barrier;
@@ -87,7 +89,7 @@ static double largest_mean(const Benchmark *benchmark)
 static int by_value(const void *a, const void *b)
 {
     double one = *(const double *)a, other = *(const double *)b;
-    return (one > other) - (one < other);
+    return COMPARE(one, other);
 }
 
 static double median_of_slowest(const Benchmark *benchmark)

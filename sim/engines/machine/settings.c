@@ -7,7 +7,7 @@
 #include "models/support/error.h"
 #include "sim/engines/machine/factors.h"
 
-#define MERGES_FACTOR_KEYS (SIMGRID_VERSION_MAJOR > 3 || SIMGRID_VERSION_MINOR >= 34)
+#define MERGES_FACTOR_KEYS (SIMGRID_VERSION >= 33400)
 
 const FactorKeys factor_keys[N_FACTORS] = {
     [FACTOR_OF_LATENCY] = {"smpi/lat-factor", "network/latency-factor"},

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "models/support/lists.h"
 #include "sim/engines/instrument/red_zones.h"
 #include "sim/engines/smpi/check_report.h"
 #include "sim/support/exhaustion.h"
@@ -29,7 +30,7 @@ static struct {
 
 static int compare_addresses(gconstpointer a, gconstpointer b)
 {
-    return ((guintptr)a > (guintptr)b) - ((guintptr)a < (guintptr)b);
+    return COMPARE((guintptr)a, (guintptr)b);
 }
 
 static GTree *regions(void)

@@ -1,5 +1,6 @@
 #include "sim/engines/smpi/footprint.h"
 
+#include "models/support/lists.h"
 #include "sim/engines/smpi/sparse_copies.h"
 
 typedef struct {
@@ -29,7 +30,7 @@ static int compare_pieces(gconstpointer a, gconstpointer b)
 {
     guintptr first = (guintptr)((const Stretch *)a)->start;
     guintptr second = (guintptr)((const Stretch *)b)->start;
-    return (first > second) - (first < second);
+    return COMPARE(first, second);
 }
 
 /* SMPI's account of a derived type is loose, so this notes what it would copy to pack one. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "models/support/lists.h"
 #include "sim/engines/common/module.h"
 #include "sim/engines/symbolic/memory.h"
 #include "sim/findings/site.h"
@@ -52,7 +53,7 @@ void leaks_account(const void *handle, const char *what, const void *site)
 static int by_address(const void *a, const void *b)
 {
     guintptr one = ((const Held *)a)->start, other = ((const Held *)b)->start;
-    return (one > other) - (one < other);
+    return COMPARE(one, other);
 }
 
 static int place_of_word(const void *word, const void *candidate)

@@ -118,8 +118,7 @@ static void add_barriers(GArray *calls, const Forced *forced, LiveCall call)
 
 static int by_size(gconstpointer one, gconstpointer other)
 {
-    gint64 difference = live_call_bytes(one) - live_call_bytes(other);
-    return (difference > 0) - (difference < 0);
+    return COMPARE(live_call_bytes(one), live_call_bytes(other));
 }
 
 GArray *calls_sweep(const CallLimits *limits, const Forced *forced, CollCollective collective,

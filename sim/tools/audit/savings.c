@@ -9,9 +9,7 @@
 #include "sim/tools/tune/pin.h"
 #include "sim/tools/tune/race.h"
 
-enum { MAX_SEGMENTS = 256 };
-
-static const Limits limits = {.budget = INFINITY, .dearest_run = 1.5e6};
+static const Limits limits = {.budget = INFINITY, .dearest_run = USUAL_DEAREST_RUN};
 
 /* Cells that differ in their size alone. */
 typedef struct {
@@ -31,7 +29,7 @@ static Search search_of(const Group *group, const Library *library)
                               .counts = group->counts,
                               .library = library,
                               .machine = group->machine,
-                              .max_segments = MAX_SEGMENTS,
+                              .max_segments = SPACE_DEFAULT_MAX_SEGMENTS,
                               .ppn = call->mapping.ppn,
                               .pinned = library ? group->pinned : NULL},
                     .type = call->type,

@@ -1,5 +1,6 @@
 #include "sim/tools/check/plan.h"
 
+#include "algorithms/patterns/arithmetic.h"
 #include "models/support/lists.h"
 #include "sim/case/declaration.h"
 #include "sim/case/operations.h"
@@ -98,7 +99,7 @@ static CollShape shape_of(const Case *trial)
     CollShape shape = case_shape(trial);
     if (circumstances_need_arguments(trial) && !info->reduces && !info->has_displs) {
         gint64 bytes = case_bytes(trial);
-        shape.element_bytes = (bytes | 8) & -(bytes | 8);
+        shape.element_bytes = coll_word_of(bytes);
         shape.count = bytes / shape.element_bytes;
     }
     return shape;

@@ -71,8 +71,10 @@ GStrv traits_spared(const Verdict *verdict, FindingKind kind, const ReportContex
 char *traits_find_spread(const Verdict *verdict, FindingKind kind, const ReportContext *context,
                          GStrv spared, gint64 most_ranks, gint64 most_count)
 {
+    if (!spared || !*spared)
+        return NULL;
     g_autoptr(GPtrArray) keys = all_keys(verdict, context);
-    for (guint i = 0; spared && i < verdict->judged->len; i++) {
+    for (guint i = 0; i < verdict->judged->len; i++) {
         const Case *trial = &g_array_index(verdict->judged, JudgedTrial, i).trial;
         if (!has_kind(verdict, i, kind) || trial->ranks > most_ranks || trial->count > most_count)
             continue;

@@ -7,12 +7,17 @@
 
 #define SHADOW G_STRINGIFY(RED_ZONES_SHADOW)
 
+/* Remembered, as each file is compiled more than once. */
 static gboolean is_clang(const char *compiler)
 {
-    g_autofree char *version = NULL;
-    g_spawn_sync(NULL, (char *[]){(char *)compiler, "--version", NULL}, NULL,
-                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &version, NULL, NULL,
-                 NULL);
+    static GData *versions;
+    char *version = g_datalist_get_data(&versions, compiler);
+    if (!version) {
+        g_spawn_sync(NULL, (char *[]){(char *)compiler, "--version", NULL}, NULL,
+                     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &version, NULL,
+                     NULL, NULL);
+        g_datalist_set_data(&versions, compiler, version);
+    }
     return version && strstr(version, "clang");
 }
 

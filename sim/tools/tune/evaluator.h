@@ -23,6 +23,9 @@ typedef struct {
     double dearest_run; /* the most messages of one simulation */
 } Limits;
 
+/* The messages of about a second of flow. */
+#define USUAL_DEAREST_RUN 1.5e6
+
 typedef struct Evaluator Evaluator;
 
 /* Adds what it does to `work`. Without a pool it only knows what is recorded. */

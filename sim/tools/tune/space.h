@@ -4,6 +4,8 @@
 #include "models/library/facts/library.h"
 #include "sim/case/case.h"
 
+enum { SPACE_DEFAULT_MAX_SEGMENTS = 256 };
+
 typedef enum { CANDIDATE_BUILT_IN, CANDIDATE_LOADED, CANDIDATE_DEFAULT } CandidateKind;
 
 typedef struct {

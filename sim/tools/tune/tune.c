@@ -12,10 +12,10 @@
 #include "sim/tools/tune/thresholds.h"
 #include "sim/tools/tune/time_left.h"
 
-/* Without a budget, the most messages of one simulation: about a second of flow, and a small part
- * of one for LogGP, which is meant for far more ranks. */
+/* Without a budget, the most messages of one simulation: fewer for LogGP, which is meant for far
+ * more ranks. */
 static const double dearest_runs[N_ENGINES] = {
-    [ENGINE_SMPI] = 1.5e6, [ENGINE_FLOW] = 1.5e6, [ENGINE_LOGGP] = 1e5};
+    [ENGINE_SMPI] = USUAL_DEAREST_RUN, [ENGINE_FLOW] = USUAL_DEAREST_RUN, [ENGINE_LOGGP] = 1e5};
 
 /* What a search takes, rounded from the benchmarks. */
 enum { MESSAGES_PER_WORK = 12000, RUNS_OF_A_GRID = 50 };
