@@ -6,8 +6,8 @@
 #include "algorithms/base/context.h"
 
 /* Kept out of line so that the other collectives' stacks have no second CollCall. */
-__attribute__((noinline)) static void
-run_with_offsets(const CollContext *ctx, const CollChoice *choice, const CollCall *call)
+COLL_OUT_OF_LINE static void run_with_offsets(const CollContext *ctx, const CollChoice *choice,
+                                              const CollCall *call)
 {
     int64_t *offsets = malloc(((size_t)ctx->size + 1) * sizeof(*offsets));
     if (!offsets) {
@@ -38,8 +38,8 @@ static const CollSide *complete_side(const CollContext *ctx, const CollSide *giv
     return side;
 }
 
-__attribute__((noinline)) static void run_with_sides(const CollContext *ctx,
-                                                     const CollChoice *choice, const CollCall *call)
+COLL_OUT_OF_LINE static void run_with_sides(const CollContext *ctx, const CollChoice *choice,
+                                            const CollCall *call)
 {
     CollSide sent, received;
     CollCall completed = *call;
@@ -57,7 +57,7 @@ static MPI_Datatype type_of(const CollCollectiveInfo *info, const CollCall *call
     return (by_send ? call->sent : call->received)->type;
 }
 
-static void describe(CollContext *ctx, bool reduces)
+COLL_OUT_OF_LINE static void describe(CollContext *ctx, bool reduces)
 {
     CollCallState *state = ctx->state;
     MPI_Aint lower_bound;

@@ -9,6 +9,9 @@
 #include "algorithms/base/arguments.h"
 #include "algorithms/patterns/blocks.h"
 
+/* Keeps the caller's frame small, which counts where a million ranks are simulated. */
+#define COLL_OUT_OF_LINE __attribute__((noinline))
+
 typedef struct CollSchedule CollSchedule;
 
 /* Shared by all groups in one call. */

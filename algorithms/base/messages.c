@@ -84,10 +84,9 @@ static inline bool needs_requests(const CollContext *ctx, int64_t count)
     return count > INT_MAX || ctx->state->recording || ctx->state->running;
 }
 
-/* Out of line, to keep the usual frames small. */
-__attribute__((noinline)) static void transfer_by_requests(const CollContext *ctx, const void *out,
-                                                           int64_t out_count, int to, void *in,
-                                                           int64_t in_count, int from)
+COLL_OUT_OF_LINE static void transfer_by_requests(const CollContext *ctx, const void *out,
+                                                  int64_t out_count, int to, void *in,
+                                                  int64_t in_count, int from)
 {
     CollBatch batch = {0};
     if (from >= 0)

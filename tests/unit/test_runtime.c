@@ -17,6 +17,7 @@ static void post(Request *request)
 {
     gboolean sends = request->kind != REQUEST_RECEIVE;
     ((Parcel *)request)->bytes = sends ? g_memdup2(request->buffer, request_bytes(request)) : NULL;
+    request->holds_memory = sends;
     if (request->kind == REQUEST_SEND && eager)
         runtime_complete(request);
 }

@@ -16,19 +16,25 @@ static inline void call_once(int rank, const Payload *payload, const TimedCall *
                              : invocation_run(timed->invocation, rank, buffers, type, MPI_SUM);
 }
 
+/* Out of line, to keep the built-ins' stacks small. */
+G_GNUC_NO_INLINE static void call_loaded(int rank, const Payload *payload, const TimedCall *timed)
+{
+    set_up_note_entry();
+    if (set_up_comes_first()) {
+        call_once(rank, payload, timed);
+        set_up_end();
+    }
+    call_once(rank, payload, timed);
+    set_up_note_return(rank);
+}
+
 void timed_call_run_rank(int rank, const Payload *payload, void *call)
 {
     const TimedCall *timed = call;
-    gboolean loaded = timed->invocation->call.loaded;
-    if (loaded)
-        set_up_note_entry();
-    for (int calls = loaded && set_up_comes_first() ? 2 : 1; calls > 0; calls--) {
+    if (timed->invocation->call.loaded)
+        call_loaded(rank, payload, timed);
+    else
         call_once(rank, payload, timed);
-        if (calls > 1)
-            set_up_end();
-    }
-    if (loaded)
-        set_up_note_return(rank);
 }
 
 /* An error code comes before the deadlock that it caused. */

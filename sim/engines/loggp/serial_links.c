@@ -1,39 +1,38 @@
 /* Links that pass one message after another, in the order of asking. */
 #include "sim/engines/loggp/links.h"
 
-static SerialPort *port_for(const TimedRequest *send, int rank)
+static inline SerialPort *port_for(const Fabric *fabric, int rank)
 {
-    const Fabric *fabric = fabric_of(&send->request);
     return &fabric->serial[port_of(fabric, rank)];
 }
 
 /* A card that is wider than one message takes the next one sooner. */
-static Ticks held_for(const TimedRequest *send, const MessageCost *cost)
+static inline Ticks held_for(const Fabric *fabric, const MessageCost *cost)
 {
-    double width = fabric_of(&send->request)->width;
-    return width > 1 ? (Ticks)((double)cost->occupancy / width) : cost->occupancy;
+    return fabric->width > 1 ? (Ticks)((double)cost->occupancy / fabric->width) : cost->occupancy;
 }
 
-static void inject(TimedRequest *send, const MessageCost *cost, SerialPort *port, Ticks time)
+static void inject(TimedRequest *send, const MessageCost *cost, const Fabric *fabric, Ticks time)
 {
+    SerialPort *port = port_for(fabric, send->request.owner);
     Ticks start = MAX(time, port->outgoing_free);
     port->undecided--;
-    port->outgoing_free = ticks_checked(start + held_for(send, cost));
+    port->outgoing_free = ticks_checked(start + held_for(fabric, cost));
     events_schedule(start + cost->latency, EVENT_FIRST_BYTE, send);
     protocol_left(send, start);
 }
 
 void serial_announce(const TimedRequest *send)
 {
-    port_for(send, send->request.owner)->undecided++;
+    port_for(fabric_of(&send->request), send->request.owner)->undecided++;
 }
 
 /* A rank's eager sends reach a link of its own in order, so they need no event. */
 void serial_depart(TimedRequest *send, const MessageCost *cost, Ticks time)
 {
-    SerialPort *port = port_for(send, send->request.owner);
-    if (!send->rendezvous && port->undecided == 1 && !fabric_of(&send->request)->port_of)
-        inject(send, cost, port, time);
+    const Fabric *fabric = fabric_of(&send->request);
+    if (!send->rendezvous && !fabric->port_of && fabric->serial[send->request.owner].undecided == 1)
+        inject(send, cost, fabric, time);
     else
         events_schedule(time, EVENT_INJECT, send);
 }
@@ -41,16 +40,17 @@ void serial_depart(TimedRequest *send, const MessageCost *cost, Ticks time)
 static void on_inject(void *subject)
 {
     TimedRequest *send = subject;
-    inject(send, message_cost(&send->request), port_for(send, send->request.owner), events.now);
+    inject(send, message_cost(&send->request), fabric_of(&send->request), events.now);
 }
 
 static void on_first_byte(void *subject)
 {
     TimedRequest *send = subject;
+    const Fabric *fabric = fabric_of(&send->request);
     const MessageCost *cost = message_cost(&send->request);
-    SerialPort *port = port_for(send, send->request.peer);
+    SerialPort *port = port_for(fabric, send->request.peer);
     Ticks start = MAX(events.now, port->incoming_free);
-    port->incoming_free = ticks_checked(start + held_for(send, cost));
+    port->incoming_free = ticks_checked(start + held_for(fabric, cost));
     protocol_arrive(send, start + cost->transfer);
 }
 

@@ -58,7 +58,7 @@ static struct {
     Copy *free_copies[N_CLASSES];
 } fibers;
 
-static void map_stack(SharedStack *stack)
+G_GNUC_NO_INLINE static void map_stack(SharedStack *stack)
 {
     /* In whole megabytes, and modest under a limit on addresses. */
     stack->guard_bytes = MIN(MOST_GUARD_BYTES, (size_t)exhaustion_address_space() >> 24 << 20);
@@ -105,7 +105,7 @@ static void drop_copy(Fiber *fiber)
 }
 
 /* Sizes go up by cache lines to 4 KiB, and then double. */
-static void enlarge_copy(Fiber *fiber, size_t size)
+G_GNUC_NO_INLINE static void enlarge_copy(Fiber *fiber, size_t size)
 {
     size_t lines = (sizeof(Copy) + size + CACHE_LINE - 1) / CACHE_LINE;
     size_t size_class = lines;
@@ -158,7 +158,7 @@ static void begin(ContextSwitch transfer)
     jump_fcontext(stack->scheduler, stack);
 }
 
-static inline void load(SharedStack *stack, Fiber *fiber)
+G_ALWAYS_INLINE static inline void load(SharedStack *stack, Fiber *fiber)
 {
     if (stack->occupant == fiber)
         return;
@@ -230,8 +230,8 @@ void fiber_prefetch(const Fiber *fiber)
         return;
     size_t size =
         MIN(sizeof(Copy) + (size_t)(fibers.outer.top - fiber->context), 16 * (size_t)CACHE_LINE);
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
-        __builtin_prefetch(fiber->saved + offset);
+    for (const char *line = fiber->saved, *end = line + size; line < end; line += CACHE_LINE)
+        __builtin_prefetch(line);
 }
 
 void fiber_begin_escape(void)

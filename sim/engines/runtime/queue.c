@@ -2,11 +2,6 @@
 
 enum { LONGEST_MEAN_LIST = 4, GROWTH_BITS = 2 };
 
-static int source_of(const Request *request)
-{
-    return request->kind == REQUEST_RECEIVE ? request->peer : request->owner;
-}
-
 static Request **list_for(Queue *queue, int source)
 {
     if (queue->bits == 0)
@@ -42,17 +37,17 @@ G_GNUC_NO_INLINE static void grow(Queue *queue, Arena *arena)
     for (size_t i = 0; i < (size_t)1 << old.bits; i++) {
         while (lists[i]) {
             Request *oldest = list_remove_after(&lists[i], lists[i]);
-            list_append(list_for(queue, source_of(oldest)), oldest);
+            list_append(list_for(queue, queue_source_of(oldest)), oldest);
         }
     }
 }
 
-void queue_append(Queue *queue, Request *request, Arena *arena)
+void queue_join(Queue *queue, Request *request, Arena *arena)
 {
-    int source = source_of(request);
+    int source = queue_source_of(request);
     Request **newest = list_for(queue, source);
     /* Hashing cannot spread a stream from one source. */
-    if (*newest && source_of(*newest) != source &&
+    if (*newest && queue_source_of(*newest) != source &&
         queue->length >= (guint32)LONGEST_MEAN_LIST << queue->bits && !queue->stays_whole) {
         grow(queue, arena);
         newest = list_for(queue, source);
@@ -72,7 +67,7 @@ static inline Request *list_find(Request *newest, int source, int tag, int conte
     Request *before = newest;
     while (before) {
         const Request *request = before->next;
-        if (agree(source_of(request), source, MPI_ANY_SOURCE) &&
+        if (agree(queue_source_of(request), source, MPI_ANY_SOURCE) &&
             agree(request->tag, tag, MPI_ANY_TAG) && request->context == context)
             break;
         before = request == newest ? NULL : before->next;
@@ -98,7 +93,7 @@ Request *queue_peek(Queue *queue, int source, int tag, int context)
 
 void queue_remove(Queue *queue, Request *request)
 {
-    Request **newest = list_for(queue, source_of(request));
+    Request **newest = list_for(queue, queue_source_of(request));
     Request *before = *newest;
     while (before->next != request)
         before = before->next;

@@ -17,7 +17,8 @@ void requests_begin(int ranks)
 
 void requests_prefetch(int rank)
 {
-    for (const char *line = request_home(rank); line < request_home(rank + 1); line += CACHE_LINE)
+    const char *end = request_home(rank + 1);
+    for (const char *line = request_home(rank); line < end; line += CACHE_LINE)
         __builtin_prefetch(line);
 }
 

@@ -18,10 +18,15 @@ typedef struct {
 /* Checks and translates them. */
 Envelope envelope_resolve(MpiCall call, RequestKind kind, int peer, int tag, MPI_Comm comm);
 
+static inline gboolean request_is_at_home(const Request *request)
+{
+    return (guintptr)request - (guintptr)runtime.home_requests < runtime.home_bytes;
+}
+
 /* Whether it is a send or a receive that the running rank has started and may wait for. */
 static inline gboolean request_is_pending(const Request *request)
 {
-    return arena_holds(&runtime.request_arena, request) &&
+    return (request_is_at_home(request) || arena_holds(&runtime.request_arena, request)) &&
            (request->state & (REQUEST_LIVE | REQUEST_RETIRED)) == REQUEST_LIVE &&
            request->owner == runtime.running;
 }
@@ -94,10 +99,10 @@ ALWAYS_INLINE Request *request_new(void)
 
 ALWAYS_INLINE void request_free(Request *request)
 {
-    if (runtime.observer.forget)
+    if (G_UNLIKELY(request->holds_memory))
         runtime.observer.forget(request);
     request->state = 0;
-    if ((guintptr)request - (guintptr)runtime.home_requests < runtime.home_bytes)
+    if (request_is_at_home(request))
         return;
     request->next = runtime.free_requests;
     runtime.free_requests = request;

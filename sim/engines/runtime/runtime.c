@@ -128,7 +128,7 @@ static void run_rank(void)
     scheduler.returned++;
 }
 
-static void enter(int rank)
+ALWAYS_INLINE void enter(int rank)
 {
     runtime.turns++;
     fiber_load(&runtime.ranks[rank].fiber);
@@ -139,9 +139,15 @@ static void enter(int rank)
     runtime.running = -1;
 }
 
-static Rank *ready_rank(guint position)
+static int ready_rank(guint position)
 {
-    return &runtime.ranks[scheduler.ready[(scheduler.first + position) & scheduler.mask]];
+    return scheduler.ready[(scheduler.first + position) & scheduler.mask];
+}
+
+static void prefetch_stack_and_requests(int rank)
+{
+    fiber_prefetch(&runtime.ranks[rank].fiber);
+    requests_prefetch(rank);
 }
 
 static void run_ready_ranks(void)
@@ -149,9 +155,9 @@ static void run_ready_ranks(void)
     while (scheduler.first != scheduler.last) {
         guint waiting = scheduler.last - scheduler.first;
         if (waiting > RANK_LOOKAHEAD)
-            __builtin_prefetch(ready_rank(RANK_LOOKAHEAD));
+            __builtin_prefetch(&runtime.ranks[ready_rank(RANK_LOOKAHEAD)]);
         if (waiting > STACK_LOOKAHEAD)
-            fiber_prefetch(&ready_rank(STACK_LOOKAHEAD)->fiber);
+            prefetch_stack_and_requests(ready_rank(STACK_LOOKAHEAD));
         enter(scheduler.ready[scheduler.first++ & scheduler.mask]);
     }
 }
@@ -160,10 +166,8 @@ static void sweep_ready_ranks(void)
 {
     for (int rank = -1; (rank = rank_set_next(&scheduler.ready_set, rank)) >= 0;) {
         rank_set_remove(&scheduler.ready_set, rank);
-        if (rank + STACK_LOOKAHEAD < runtime.n_ranks) {
-            fiber_prefetch(&runtime.ranks[rank + STACK_LOOKAHEAD].fiber);
-            requests_prefetch(rank + STACK_LOOKAHEAD);
-        }
+        if (rank + STACK_LOOKAHEAD < runtime.n_ranks)
+            prefetch_stack_and_requests(rank + STACK_LOOKAHEAD);
         enter(rank);
     }
 }
@@ -190,7 +194,8 @@ static void run_all_ranks(int ranks)
 
 static void forget_request(Request *request, void *data G_GNUC_UNUSED)
 {
-    runtime.observer.forget(request);
+    if (request->holds_memory)
+        runtime.observer.forget(request);
 }
 
 void runtime_run(const Observer *observer, int ranks, RunOutcome *outcome)

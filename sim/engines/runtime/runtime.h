@@ -26,13 +26,14 @@ struct CollsimRequest {
     int owner;
     int peer,
         tag; /* `peer` is a rank of the run; a receive's wildcards are replaced at the match */
-    guint32 sequence;       /* the runtime's */
-    guint16 context;        /* of the communicator; odd within a collective call */
-    guint8 kind : 2;        /* a RequestKind */
-    guint8 is_blocking : 1; /* made by a call that returns only when the buffer is free again */
-    guint8 is_sendrecv : 1; /* the send of an MPI_Sendrecv */
-    guint8 is_buffered : 1; /* takes room in the buffer of MPI_Buffer_attach */
-    guint8 state;           /* of RequestState */
+    guint32 sequence;        /* the runtime's */
+    guint16 context;         /* of the communicator; odd within a collective call */
+    guint8 kind : 2;         /* a RequestKind */
+    guint8 is_blocking : 1;  /* made by a call that returns only when the buffer is free again */
+    guint8 is_sendrecv : 1;  /* the send of an MPI_Sendrecv */
+    guint8 is_buffered : 1;  /* takes room in the buffer of MPI_Buffer_attach */
+    guint8 holds_memory : 1; /* the observer sets it, to be told by `forget` */
+    guint8 state;            /* of RequestState */
 };
 
 typedef enum {
@@ -116,7 +117,7 @@ typedef struct {
     /* A wait or a blocking call is about to return these completed requests to their owner. The
      * array may be reordered. */
     void (*retire)(Request **requests, int count);
-    /* Optional. The request's memory is about to be reused, or the run is over. */
+    /* For a request that `holds_memory`: it is about to be reused, or the run is over. */
     void (*forget)(Request *request);
     /* Optional. The outcome of the coming call depends on which message is first: a receive from
      * MPI_ANY_SOURCE, a wait for any, a test or a probe. Also called after a wait that retires no

@@ -29,9 +29,10 @@ static Ticks extend(Ticks empty, Ticks largest, gint64 bytes)
     return empty + ticks_from_seconds(share * (double)MAX(largest - empty, 0) / TICKS_PER_SECOND);
 }
 
-/* Between nodes it only saves the handshake. Within a node it goes through a shared buffer, at what
- * a byte costs just below the eager limit, where a rendezvous is copied once by the kernel. */
-MessageCost message_cost_kept_eager(gboolean within_node, gint64 bytes)
+/* A blocking send keeps it eager, at any size. Between nodes that only saves the handshake. Within
+ * a node it goes through a shared buffer, at what a byte costs just below the eager limit, where a
+ * rendezvous is copied once by the kernel. */
+static MessageCost cost_kept_eager(gboolean within_node, gint64 bytes)
 {
     MessageCost cost = message_costs.network->cost(within_node, bytes);
     if (!cost.rendezvous)
@@ -52,6 +53,13 @@ MessageCost message_cost_kept_eager(gboolean within_node, gint64 bytes)
         cost.receive = MAX(cost.receive - saved, 0);
     }
     return cost;
+}
+
+void message_cost_remember(MessageCost *cost, gboolean within_node, gboolean kept_eager,
+                           gint64 bytes)
+{
+    *cost = kept_eager ? cost_kept_eager(within_node, bytes)
+                       : message_costs.network->cost(within_node, bytes);
 }
 
 static void stay_in_node(const Request *send, MessageCost *cost)

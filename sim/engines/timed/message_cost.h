@@ -25,8 +25,8 @@ static inline gboolean message_is_within_node(const Request *send)
     return node_of && node_of[send->owner] == node_of[send->peer];
 }
 
-/* The cost of a message that a blocking send keeps eager, at any size. */
-MessageCost message_cost_kept_eager(gboolean within_node, gint64 bytes);
+void message_cost_remember(MessageCost *cost, gboolean within_node, gboolean kept_eager,
+                           gint64 bytes);
 
 /* Whole as to the overheads and the protocol, but perhaps not as to the way between. Each of these
  * results is valid until the next call. */
@@ -38,8 +38,7 @@ static inline const MessageCost *message_cost_by_size(const Request *send, gbool
                           (send->is_blocking || send->is_sendrecv);
     MessageCost *cost = &message_costs.recent[within_node][kept_eager][slot];
     if (G_UNLIKELY(cost->bytes != bytes))
-        *cost = kept_eager ? message_cost_kept_eager(within_node, bytes)
-                           : message_costs.network->cost(within_node, bytes);
+        message_cost_remember(cost, within_node, kept_eager, bytes);
     return cost;
 }
 

@@ -1,4 +1,5 @@
-/* What sending, receiving and waiting cost a processor. */
+/* What sending, receiving and waiting cost a processor. Rare work is kept out of line, since the
+ * hooks' frames are a part of each suspended rank's stack. */
 #include <stdlib.h>
 
 #include "sim/engines/timed/bookkeeping.h"
@@ -6,7 +7,7 @@
 #include "sim/engines/timed/processors.h"
 #include "sim/engines/timed/uncontended.h"
 
-static void record_message(TimedRequest *send, const MessageCost *cost, Ticks sent)
+G_GNUC_NO_INLINE static void record_message(TimedRequest *send, const MessageCost *cost, Ticks sent)
 {
     const Request *request = &send->request;
     send->message =
@@ -19,7 +20,7 @@ static void record_message(TimedRequest *send, const MessageCost *cost, Ticks se
 }
 
 /* The receiver learns of a rendezvous only after one control message, unless it posts later. */
-static void record_match(const TimedRequest *send, const TimedRequest *receive)
+G_GNUC_NO_INLINE static void record_match(const TimedRequest *send, const TimedRequest *receive)
 {
     TimelineMessage *message = timeline_message(processors.timeline, send->message);
     message->expected = receive->time;
@@ -37,14 +38,20 @@ static Ticks on_host_of(int rank, Ticks overhead)
                : overhead;
 }
 
-static void post_send(TimedRequest *send)
+static void *hold_real_bytes(TimedRequest *send, void *bytes)
+{
+    send->request.holds_memory = TRUE;
+    return send->real_bytes = bytes;
+}
+
+G_GNUC_NO_INLINE static void post_send(TimedRequest *send)
 {
     const Request *request = &send->request;
     int rank = request->owner;
     const MessageCost *cost = message_cost(request);
     meter_count_message(processors.meter, rank, request->peer, cost->bytes);
     if (!is_pure_payload(request))
-        send->real_bytes = bookkeeping_pack(request);
+        hold_real_bytes(send, bookkeeping_pack(request));
 
     gboolean synchronous = request->kind == REQUEST_SYNCHRONOUS_SEND;
     Ticks blocking_overhead = synchronous ? cost->ssend : cost->send;
@@ -78,18 +85,18 @@ static gboolean completes_unmatched(const Request *own)
 }
 
 /* The buffer of a send to oneself is the algorithm's again, and the copy is yet to come. */
-static void set_aside(Request *own)
+G_GNUC_NO_INLINE static void set_aside(Request *own)
 {
     if (own->kind == REQUEST_RECEIVE || own->peer != own->owner || own->state & REQUEST_MATCHED ||
         is_pure_payload(own))
         return;
     if (own->type->is_plain)
-        own->buffer = timed(own)->real_bytes = g_memdup2(own->buffer, request_bytes(own));
+        own->buffer = hold_real_bytes(timed(own), g_memdup2(own->buffer, request_bytes(own)));
     else
-        timed(own)->real_bytes = bookkeeping_pack(own);
+        hold_real_bytes(timed(own), bookkeeping_pack(own));
 }
 
-static void copy_to_self(Request *send, const Request *receive)
+G_GNUC_NO_INLINE static void copy_to_self(Request *send, const Request *receive)
 {
     gint64 bytes = request_bytes(send);
     if (send->type->is_plain && receive->type->is_plain) {
@@ -195,8 +202,7 @@ static void retire(Request **requests, int count)
 
 static void forget(Request *request)
 {
-    if (G_UNLIKELY(timed(request)->real_bytes))
-        g_free(timed(request)->real_bytes);
+    g_free(timed(request)->real_bytes);
 }
 
 static void wait_until(int rank, Ticks time)

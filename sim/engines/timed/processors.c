@@ -17,21 +17,31 @@ void processors_record(int rank, SpanKind kind, gint64 bytes, int message)
     timeline_add_span(processors.timeline, rank, kind, processors.clocks[rank], bytes, message);
 }
 
-static inline void work(int rank, SpanKind kind, gint64 bytes)
+/* Work that would take `alone` if the rank had its node to itself. */
+G_GNUC_NO_INLINE static void work_among_others(int rank, SpanKind kind, gint64 bytes,
+                                               double per_byte, Ticks alone)
 {
-    const Host *host = host_of(rank);
-    double per_byte = host_per_byte(host, kind == SPAN_COPY ? host->costs.copy_per_byte
-                                                            : host->costs.reduce_per_byte);
-    Ticks start = processors.clocks[rank], alone = ticks_from_seconds(per_byte * (double)bytes);
-    if (G_UNLIKELY(host->ranks > 1) && bytes > 0 &&
+    if (host_of(rank)->ranks > 1 && bytes > 0 &&
         node_is_described(&processors.machine.effects.node)) {
-        Ticks taken = cores_work(start, bytes, per_byte) - start;
+        Ticks start = processors.clocks[rank], taken = cores_work(start, bytes, per_byte) - start;
         alone = MIN(alone, taken);
         processors_spend(rank, SPAN_WAIT, taken - alone, bytes, TIMELINE_NONE);
     }
     processors_spend(rank, kind, alone, bytes, TIMELINE_NONE);
-    if (G_UNLIKELY(processors.noise.mean > 0))
+    if (processors.noise.mean > 0)
         processors_spend(rank, SPAN_WAIT, noise_delay(&processors.noise, alone), 0, TIMELINE_NONE);
+}
+
+G_ALWAYS_INLINE static inline void work(int rank, SpanKind kind, gint64 bytes)
+{
+    const Host *host = host_of(rank);
+    double per_byte = host_per_byte(host, kind == SPAN_COPY ? host->costs.copy_per_byte
+                                                            : host->costs.reduce_per_byte);
+    Ticks alone = ticks_from_seconds(per_byte * (double)bytes);
+    if (host->ranks > 1 || G_UNLIKELY(processors.noise.mean > 0))
+        work_among_others(rank, kind, bytes, per_byte, alone);
+    else
+        processors_spend(rank, kind, alone, bytes, TIMELINE_NONE);
 }
 
 void processors_charge_copy(gint64 bytes)
@@ -46,7 +56,8 @@ void processors_copy(void *to, const void *from, size_t size, gboolean may_overl
         processors_charge_copy((gint64)size);
 }
 
-static gboolean has_real_operands(const void *in, void *inout, gint64 bytes, MPI_Datatype type)
+G_GNUC_NO_INLINE static gboolean has_real_operands(const void *in, void *inout, gint64 bytes,
+                                                   MPI_Datatype type)
 {
     ByteSpan span = datatype_span(type, 0, bytes);
     return payload_reduce(processors.payload, runtime_rank(), buffer_at(in, span.low),

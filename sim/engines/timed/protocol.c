@@ -22,29 +22,30 @@ static void on_complete(void *request)
     runtime_complete(request);
 }
 
-void protocol_complete(TimedRequest *request, Ticks time)
+static inline void set_off(TimedRequest *send, const MessageCost *cost, Ticks time)
 {
-    request->time = ticks_checked(time);
-    if (events.sync == SYNC_LOCKSTEP && time > events.now)
-        events_schedule(time, EVENT_COMPLETE, request);
-    else
-        runtime_complete(&request->request);
-}
-
-static void launch(TimedRequest *send, const MessageCost *cost, Ticks time)
-{
-    MessageCost disturbed;
-    if (G_UNLIKELY(protocol.noise.mean > 0)) {
-        disturbed = *cost;
-        disturbed.latency += noise_delay(&protocol.noise, cost->latency + cost->transfer);
-        cost = &disturbed;
-    }
     if (cost->is_copied) {
         protocol_left(send, time);
         cores_copy_message(send, cost, time + cost->latency);
     } else {
         protocol.network->depart(send, cost, time);
     }
+}
+
+G_GNUC_NO_INLINE static void set_off_disturbed(TimedRequest *send, const MessageCost *cost,
+                                               Ticks time)
+{
+    MessageCost disturbed = *cost;
+    disturbed.latency += noise_delay(&protocol.noise, cost->latency + cost->transfer);
+    set_off(send, &disturbed, time);
+}
+
+static inline void launch(TimedRequest *send, const MessageCost *cost, Ticks time)
+{
+    if (G_UNLIKELY(protocol.noise.mean > 0))
+        set_off_disturbed(send, cost, time);
+    else
+        set_off(send, cost, time);
 }
 
 static void on_card(void *subject)
@@ -56,7 +57,7 @@ static void on_card(void *subject)
     launch(send, message_cost(&send->request), turn);
 }
 
-static void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
+static inline void depart(TimedRequest *send, const MessageCost *cost, Ticks time)
 {
     if (protocol.card_gap > 0 && node_of(send->request.owner) != node_of(send->request.peer))
         events_schedule(time, EVENT_CARD, send);
@@ -88,23 +89,27 @@ void protocol_send(TimedRequest *send, const MessageCost *cost)
         protocol_complete(send, send->time);
 }
 
+G_GNUC_NO_INLINE static void begin_rendezvous(TimedRequest *send, const TimedRequest *receive)
+{
+    const MessageCost *cost = message_cost(&send->request);
+    Ticks ready = rendezvous_departure(send, receive, cost);
+    if (G_UNLIKELY(protocol.turns_by_readiness)) {
+        events_schedule(ready, EVENT_EXCHANGE, send);
+        return;
+    }
+    Ticks turn = effects_take_turn(&send->request, cost, ready);
+    if (G_UNLIKELY(turn > ready) && protocol.overlaps_exchanges)
+        depart_out_of_turn(send, *cost, ready, turn);
+    else
+        depart(send, cost, turn);
+}
+
 void protocol_match(TimedRequest *send, TimedRequest *receive)
 {
-    if (send->rendezvous) {
-        const MessageCost *cost = message_cost(&send->request);
-        Ticks ready = rendezvous_departure(send, receive, cost);
-        if (G_UNLIKELY(protocol.turns_by_readiness)) {
-            events_schedule(ready, EVENT_EXCHANGE, send);
-            return;
-        }
-        Ticks turn = effects_take_turn(&send->request, cost, ready);
-        if (G_UNLIKELY(turn > ready) && protocol.overlaps_exchanges)
-            depart_out_of_turn(send, *cost, ready, turn);
-        else
-            depart(send, cost, turn);
-    } else if (send->arrival != NOT_YET) {
+    if (send->rendezvous)
+        begin_rendezvous(send, receive);
+    else if (send->arrival != NOT_YET)
         protocol_complete(receive, send->arrival);
-    }
 }
 
 /* A rank that has the card to itself is held back by its own overhead first. */

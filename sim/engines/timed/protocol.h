@@ -21,7 +21,14 @@ void protocol_close(void);
 void protocol_send(TimedRequest *send, const MessageCost *cost);
 void protocol_match(TimedRequest *send, TimedRequest *receive);
 
-void protocol_complete(TimedRequest *request, Ticks time);
+static inline void protocol_complete(TimedRequest *request, Ticks time)
+{
+    request->time = ticks_checked(time);
+    if (G_UNLIKELY(events.sync == SYNC_LOCKSTEP) && time > events.now)
+        events_schedule(time, EVENT_COMPLETE, request);
+    else
+        runtime_complete(&request->request);
+}
 
 /* These announce the times of the first byte's departure and the last byte's arrival, which may lie
  * ahead. */
