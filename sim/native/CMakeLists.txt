@@ -41,6 +41,9 @@ function(add_native suffix mpi)
   target_compile_definitions(collsim-preload${suffix} PRIVATE _GNU_SOURCE)
   target_link_libraries(collsim-preload${suffix} PRIVATE sim_native_table collsim-mpi${suffix} m)
   target_link_options(collsim-preload${suffix} PRIVATE LINKER:--as-needed,--version-script=${exports})
+  foreach(call Send Ssend Isend Recv Irecv Sendrecv) # see preload/channel.c
+    target_link_options(collsim-preload${suffix} PRIVATE LINKER:--wrap=MPI_${call})
+  endforeach()
   set_target_properties(collsim-preload${suffix} PROPERTIES LINK_DEPENDS ${exports}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

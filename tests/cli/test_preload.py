@@ -53,6 +53,17 @@ def test_the_table_runs_the_programs_calls(mpi):
     assert "allreduce: 2 by recursive_doubling" in notices(result)
 
 
+def test_a_pending_copy_of_a_communicator_holds_up_no_collective(mpi):
+    _, sent = play(mpi, "duplicating", table=forcing_table())
+    assert sent == [RING]
+
+
+def test_the_algorithms_send_only_by_the_calls_that_are_redirected(openmpi):
+    symbols = subprocess.run(["nm", "-u", openmpi.library], capture_output=True, text=True).stdout
+    found = re.findall(r" MPI_(\w*(?:send|recv|probe)\w*)", symbols, re.I)
+    assert set(found) == {"Send", "Ssend", "Isend", "Recv", "Irecv", "Sendrecv"}
+
+
 def test_collectives_within_finalize_meet_those_before_it(mpi):
     result, _ = play(mpi, "farewell", table=forcing_table(), profile="profile.csv")
     assert served(result) == {"allreduce": [1, 0]}
@@ -101,7 +112,7 @@ def test_what_goes_to_the_library(mpich):
     assert sent == [RING] + 6 * [0]
     no_row = "1 by the library, as the table has no row for the collective at these ranks and nodes"
     assert set(notices(result)) >= {
-        "allreduce: 256 by ring", f"scan: {no_row}", f"bcast: {no_row}", f"reduce: {no_row}",
+        "allreduce: 768 by ring", f"scan: {no_row}", f"bcast: {no_row}", f"reduce: {no_row}",
         "allreduce: 1 by the library, as the rule says so",
         "allreduce: 2 by the library, as the size is outside those that were tuned",
         "allreduce: 1 by the library, as the rule's algorithm does not apply",

@@ -156,7 +156,7 @@ static int splits(void)
 
 static int many(void)
 {
-    enum { N = 260 };
+    enum { N = 772 };
     MPI_Comm comms[N];
     int wrong = 0;
     for (int i = 0; i < N; i++) {
@@ -169,6 +169,23 @@ static int many(void)
     MPI_Comm_free(&comm);
     for (int i = 0; i < N; i++)
         MPI_Comm_free(&comms[i]);
+    return wrong;
+}
+
+/* Only rank 0 has begun to copy the world when another communicator has its first collective. */
+static int duplicating(void)
+{
+    MPI_Comm comm, copy;
+    MPI_Request request;
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    if (rank == 0)
+        MPI_Comm_idup(MPI_COMM_WORLD, &copy, &request);
+    int wrong = sum(LENGTH, 0, comm);
+    if (rank != 0)
+        MPI_Comm_idup(MPI_COMM_WORLD, &copy, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&copy);
+    MPI_Comm_free(&comm);
     return wrong;
 }
 
@@ -300,11 +317,13 @@ static int play(const char *name)
     static const struct {
         const char *name;
         int (*play)(void);
-    } scenes[] = {{"ordered", ordered}, {"bottom", bottom},   {"eavesdrop", eavesdrop},
-                  {"splits", splits},   {"many", many},       {"inter", inter},
-                  {"device", device},   {"threads", threads}, {"sizes", sizes},
-                  {"late", late},       {"large", large},     {"farewell", farewell},
-                  {"uneven", uneven}};
+    } scenes[] = {{"ordered", ordered},     {"bottom", bottom},
+                  {"eavesdrop", eavesdrop}, {"splits", splits},
+                  {"many", many},           {"inter", inter},
+                  {"device", device},       {"threads", threads},
+                  {"sizes", sizes},         {"late", late},
+                  {"large", large},         {"farewell", farewell},
+                  {"uneven", uneven},       {"duplicating", duplicating}};
     for (size_t i = 0; i < sizeof(scenes) / sizeof(*scenes); i++)
         if (strcmp(name, scenes[i].name) == 0)
             return scenes[i].play();

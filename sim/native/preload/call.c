@@ -79,14 +79,12 @@ static bool any_rank_uses_device(const PreloadCall *call)
 
 static int run(const PreloadCall *call, const CollChoice *choice)
 {
-    CollArguments given = call->given;
-    given.comm = call->team->channel;
     if (call->clipped)
         preload_notice("%s: the table's algorithm takes no count or displacement above 2147483647; "
                        "make its rule \"default\"",
                        coll_collectives[call->collective].name);
-    int code =
-        call->clipped ? MPI_ERR_COUNT : coll_run_arguments(choice, &given, call->team->node_map);
+    int code = call->clipped ? MPI_ERR_COUNT
+                             : coll_run_arguments(choice, &call->given, call->team->node_map);
     if (code != MPI_SUCCESS)
         PMPI_Comm_call_errhandler(call->given.comm, code);
     return code;
@@ -102,7 +100,7 @@ bool preload_serve(PreloadCall *call, int *code)
     PreloadOutcome outcome = choose(call);
     if (outcome.fate == SERVED && any_rank_uses_device(call))
         outcome.fate = LEFT_ON_DEVICE;
-    if (outcome.fate == SERVED && preload_team_channel(team, call->given.comm) == MPI_COMM_NULL)
+    if (outcome.fate == SERVED && !preload_team_use_channel(team, call->given.comm))
         outcome.fate = LEFT_WITHOUT_CHANNEL;
     if (preload_job.reports && team->rank == 0)
         preload_report_count(call->collective, outcome);

@@ -6,6 +6,7 @@
 
 #include "sim/native/lib/nodes.h"
 #include "sim/native/preload/buffers.h"
+#include "sim/native/preload/channel.h"
 #include "sim/native/preload/notice.h"
 #include "sim/native/preload/profile.h"
 #include "sim/native/preload/report.h"
@@ -117,6 +118,8 @@ static void start_job(void)
     preload_need(job->node_map);
     if (job->reports)
         preload_report_start();
+    if (job->table)
+        preload_channels_start();
     preload_teams_start();
     finish_after_the_program();
     job->active = true;

@@ -9,7 +9,8 @@ typedef struct {
     CollNodeMap *node_map;
     LiveRows rows;
     bool asked_for_channel;
-    MPI_Comm channel;
+    int channel;
+    int world_ranks[];
 } PreloadTeam;
 
 void preload_teams_start(void);
@@ -18,6 +19,6 @@ void preload_teams_start(void);
  * MPI_COMM_WORLD, with which nothing was agreed. */
 PreloadTeam *preload_team_of(MPI_Comm comm);
 
-/* The same ranks in a communicator of their own, where no message of the program's can be. The
- * first call is collective. MPI_COMM_NULL, on all ranks, if one of them holds too many. */
-MPI_Comm preload_team_channel(PreloadTeam *team, MPI_Comm comm);
+/* Makes the team's channel the one in use. The first call is collective. False, on all ranks, if
+ * they have none left in common. */
+bool preload_team_use_channel(PreloadTeam *team, MPI_Comm comm);
