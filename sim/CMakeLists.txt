@@ -39,7 +39,7 @@ add_folder(sim/engines/smpi USES sim/engines/smpi/pmpi sim/engines/invocation si
 add_folder(sim/tools/check USES sim/sweep sim/findings)
 add_folder(sim/tools/fit USES sim/sweep)
 add_folder(sim/tools/calibrate USES sim/sweep sim/decision LINKS PkgConfig::XML)
-add_folder(sim/tools/tune USES sim/tools/calibrate)
+add_folder(sim/tools/tune USES sim/tools/calibrate models/library/export)
 add_folder(sim/tools/audit USES sim/tools/tune sim/profile)
 add_folder(sim/tools/confirm USES sim/decision sim/profile)
 add_folder(sim/tools/load USES sim/engines/runtime sim/engines/invocation sim/findings)
@@ -51,7 +51,7 @@ target_compile_definitions(sim_tools_plot PRIVATE COLLSIM_PYTHON="${COLLSIM_PYTH
 add_folder(sim/cli/options USES sim/cli/common sim/tools/check sim/tools/tune sim/tools/fit
                                 sim/tools/calibrate sim/tools/load sim/tools/plot
                                 sim/tools/audit sim/engines/loggp models/library/rules)
-add_folder(sim/cli/commands USES sim/cli/options sim/tools/confirm models/library/export)
+add_folder(sim/cli/commands USES sim/cli/options sim/tools/confirm)
 add_folder(sim/cli USES sim/cli/commands sim/engines/symbolic)
 target_compile_definitions(sim_cli PRIVATE COLLSIM_VERSION="${PROJECT_VERSION}")
 

@@ -6,6 +6,9 @@
 /* A rule's algorithm when the table was tuned for a library and leaves the choice to it. */
 #define TABLE_LIBRARY_DEFAULT "default"
 
+/* In the timing of a rule's algorithm: what the library's file asks for there instead. */
+#define TABLE_EXPORT_RUNS "export_runs"
+
 /* Applies from `min_bytes` up to the next rule. The first rule of a row starts at 0. */
 typedef struct {
     gint64 min_bytes;

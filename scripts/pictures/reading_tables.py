@@ -113,6 +113,7 @@ def _add_times(rules: Sequence[Rule], runs: list[Run], into: Results) -> None:
         for size, timed in grouped(sweep, lambda run: run.size).items():
             times = {run.algorithm: run.time for run in timed}
             choice = [rule.algorithm for rule in row if rule.min_bytes <= size][-1]
+            choice = next((run.export_runs for run in timed if run.algorithm == choice), "") or choice
             if times.get("default") and times.get(choice):
                 into.pairs.append(Pair(runs[0].facts.plus(subject="default against the table"),
                                        ranks, size, "default", times["default"], choice,
@@ -167,7 +168,7 @@ def read_table(table: Record, text: str, into: Results) -> None:
         chart = _map(own, *(_size_range(source, own) if has_size else (0, 0)))
         runs = [Run(facts.plus(engine=each.text("engine")), each.text("algorithm"),
                     each.whole("ranks"), each.whole("bytes"), each.number("time_us"),
-                    spread=each.spread())
+                    spread=each.spread(), export_runs=each.text("export_runs", ""))
                 for each in timings.get(facts.get("collective"), [])
                 if facts.get("type") in ("", each.text("type"))
                 and (not each.has("ppn") or facts.get("ppn") in ("", str(each.whole("ppn"))))]

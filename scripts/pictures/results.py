@@ -30,6 +30,7 @@ class Run:
     parts: Sequence[float] = ()  # in the order of PARTS
     is_measured: bool = False  # one of the times that `validate` holds a simulation against
     spread: Sequence[float] = ()  # in the order of SPREAD
+    export_runs: str = ""  # in its place, where the library's file gives up a table's rule
 
 
 @dataclass(frozen=True)

@@ -38,3 +38,18 @@ double formula_largest_message(const CollChoice *choice, const CollShape *shape)
     count_steps(choice, shape, &largest);
     return largest;
 }
+
+double formula_time_in_cache(const CollChoice *choice, const Case *call, const ClosedForms *forms)
+{
+    const CollCollectiveInfo *info = &coll_collectives[call->collective];
+    gint64 buffer =
+        case_bytes(call) * (info->send_per_rank || info->recv_per_rank ? call->ranks : 1);
+    double share = node_cache_share(&forms->model.effects.memory, buffer,
+                                    CLAMP(call->mapping.ppn, 1, call->ranks))
+                       .time;
+    CollMachine machine = forms->machine;
+    machine.copy_per_byte *= share;
+    machine.reduce_per_byte *= share;
+    CollShape shape = case_shape(call);
+    return formula_time(choice, &shape, &machine);
+}

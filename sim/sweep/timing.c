@@ -27,15 +27,20 @@ static Validity validity_of(const Pool *pool)
     return validity;
 }
 
-static void mark_extrapolation(const Validity *validity, const Pool *pool, const Case *call,
-                               TimeReply *timing)
+static const char *extrapolation_of(const Validity *validity, const Pool *pool, const Case *call)
 {
     int ppn = MIN(setup_ranks_per_node(pool_setup(pool), call->mapping), call->ranks);
     gint64 bytes = coll_collectives[call->collective].has_data ? case_bytes(call)
                                                                : validity->least[EXTENT_SIZES];
-    const char *caveat = validity_caveat(validity, (gint64[]){call->ranks, ppn, bytes});
-    if (timing->status == TIMING_OK)
-        timing->note = caveats_join(timing->note, caveat);
+    return validity_caveat(validity, (gint64[]){call->ranks, ppn, bytes});
+}
+
+void timing_note_extrapolation(const Pool *pool, const Case *call)
+{
+    Validity validity = validity_of(pool);
+    const char *caveat = extrapolation_of(&validity, pool, call);
+    if (caveat)
+        note_once("note: %s", caveat);
 }
 
 typedef struct {
@@ -72,7 +77,7 @@ static gboolean plan_case(TimingPlan *plan, const Case *call, TimeReply *timing,
     return TRUE;
 }
 
-GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError **error)
+GArray *timing_run_quietly(Pool *pool, const GArray *cases, TimingExtras extras, GError **error)
 {
     g_autoptr(GArray) timings = g_array_sized_new(FALSE, TRUE, sizeof(TimeReply), cases->len);
     g_array_set_clear_func(timings, reply_clear);
@@ -99,10 +104,21 @@ GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError 
             timing->status = TIMING_FAILED;
             timing->note = interned_concat("the simulation ", timing->head.died);
         }
-        mark_extrapolation(&validity, pool, &g_array_index(cases, Case, i), timing);
-        /* Commands that keep only the times would otherwise drop a caveat. */
+        if (timing->status == TIMING_OK)
+            timing->note = caveats_join(
+                timing->note, extrapolation_of(&validity, pool, &g_array_index(cases, Case, i)));
+    }
+    return g_steal_pointer(&timings);
+}
+
+/* Commands that keep only the times would otherwise drop a caveat. */
+GArray *timing_run(Pool *pool, const GArray *cases, TimingExtras extras, GError **error)
+{
+    GArray *timings = timing_run_quietly(pool, cases, extras, error);
+    for (guint i = 0; timings && i < timings->len; i++) {
+        const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         if (timing->status == TIMING_OK && timing->note)
             note_once("note: %s", timing->note);
     }
-    return g_steal_pointer(&timings);
+    return timings;
 }

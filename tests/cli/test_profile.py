@@ -126,6 +126,59 @@ def in_terminal(*arguments):
         return screen.read(1 << 16).decode().replace("\r", "")
 
 
+@pytest.mark.parametrize("commuting", [[], ["reduce,12,3,4,1048576,yes,1,"]])
+def test_no_rule_slows_down_the_calls_that_do_not_commute(commuting):
+    """Open MPI answers a rule of rabenseifner with a linear reduce for those."""
+    options = *profile("reduce,12,3,4,1048576,no,100,", *commuting), "--platform", "many-core"
+    collsim("tune", *options, *LIBRARY, "-o", "t.json")
+    assert all(row["table_saves_percent"] >= 0
+               for row in rows("audit", *options, "--table", "t.json"))
+
+
+def test_a_rules_gain_is_not_claimed_for_what_the_library_runs_instead():
+    call = "reduce", "--ranks", 12, "--ppn", 4, "--size", "1M"
+    collsim("tune", *call, *LIBRARY, "--platform", "many-core", "--algorithm", "rabenseifner", "-o",
+            "t.json")
+    usual, ordered = (collsim("select", "t.json", *call, "--op", op).stdout
+                      for op in ("sum", "noncommutative"))
+    assert "rabenseifner" in usual and "gain" in usual
+    assert "linear" in ordered and "gain" not in ordered
+
+
+def test_gains_with_rules_are_those_of_the_exported_file():
+    """Open MPI 4.1 has one rule for 4 ranks, whether they share a node or not."""
+    scope = "bcast", "--platform", "many-core", *LIBRARY, "--ranks", 4, "--size", "64K..1M"
+    tuned = collsim("tune", *scope, "--ppn", "1,4", "-o", "t.json", "--summary")
+    collsim("export", "t.json", "--to", "openmpi-4.1", "-o", "t.rules")
+    before, after = (rows("audit", *scope, "--ppn", "1,4", "--engine", "flow", *rules)
+                     for rules in ((), ("--rules", "t.rules")))
+    gains = {(old["ppn"], old["bytes"]): old["time_us"] / new["time_us"]
+             for old, new in zip(before, after)}
+    mean = f"{statistics.geometric_mean(gains.values()):.2f}x"
+    assert tuned.stdout.splitlines()[3].split()[-2] == mean
+    assert f"as exported, the rules gain {mean}" in tuned.stderr
+    collsim("report", "t.json", "-o", "r.html")
+    assert f"<b>{mean}</b>" in Path("r.html").read_text().replace("\u00d7", "x")
+
+    calls = profile("bcast,4,4,1,1048576,,1,", "bcast,4,1,4,1048576,,1,")
+    for row in rows("audit", *calls, "--platform", "many-core", "--table", "t.json"):
+        assert row["time_us"] / row["table_time_us"] == pytest.approx(gains[row["ppn"], 1 << 20])
+    with_rules = collsim("audit", *calls, "--platform", "many-core", *LIBRARY, "--rules", "t.rules")
+    assert "Under Open MPI 4.1 with the given rules" in with_rules.stdout
+    plan = rows("confirm", "t.json", "--cases", 100, "-o", "plan.csv")
+    assert {row["ppn"] for row in plan} == {4}
+    assert all(gains[4, row["bytes"]] != 1 for row in plan if row["role"] == "default")
+
+
+@pytest.mark.parametrize("command", [("audit",), ("tune", "-o", "t.json")])
+def test_only_calls_beyond_the_validated_range_are_noted(command):
+    platform = write_cluster("p.xml", properties={"collsim/validated-ranks": "2..8",
+                                                  "collsim/validated-sizes": "8..64K"})
+    within, beyond = (collsim(*command, *profile(call), *LIBRARY, "--platform", platform).stderr
+                      for call in ("bcast,8,8,1,1024,,1,", "bcast,8,8,1,1048576,,1,"))
+    assert "validated" not in within and "validated sizes 8..64K" in beyond
+
+
 def test_tune_ends_with_a_summary_in_a_terminal_only():
     cases = ("--ranks", 7, "--size", "64K..256K", *MODEL)
     tune = ("tune", "bcast", *cases, *LIBRARY, "-o", "rules.json", "--preload", "preload.json")

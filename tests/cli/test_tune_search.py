@@ -68,6 +68,17 @@ def test_uneven_links_do_not_mislead():
     assert times("allreduce", "table:t.json", *platform, "--ranks", 7, "--size", "1K")[0] <= 18000
 
 
+@pytest.mark.parametrize("size", ["2K", "1M"])
+def test_a_node_that_beats_the_closed_forms_does_not_mislead(size):
+    """They know one kind of link, and reductions at the speed of memory."""
+    collsim("platform", "crossbar", "--hosts", 4, "--cores", 8, "--bandwidth", "100Gbps",
+            "--latency", "500ns", "--cache-size", "64M", "--cache-speedup", 4, "-o", "p.xml")
+    call = "allreduce", "--platform", "p.xml", "--nodes", 2, "--ppn", 8, "--size", size, *EXACT
+    guided, exhaustive = (min(timing["time_us"] for timing in tune(*call, *search)[0]["timings"])
+                          for search in ((), ("--exhaustive",)))
+    assert guided <= 1.02 * exhaustive
+
+
 def test_rules_hold_on_machines_that_are_off():
     def machine(latency, bandwidth):
         text = Path(write_cluster("p.xml")).read_text()

@@ -295,10 +295,7 @@ static Voter voter_for(const Audience *audience, const Layout *layout, const cha
 {
     const Library *library = audience->library;
     const TableRow *row = table_find_row(layout->plan, collective, 1, 1);
-    gboolean has_levels =
-        layout->occupancy == OCCUPANCY_SHARED_NODES ||
-        (layout->occupancy == OCCUPANCY_SINGLE_NODE && library->family == LIBRARY_MPICH);
-    return (Voter){layout, has_levels && library_next_composition(library, collective, NULL),
+    return (Voter){layout, export_asks_upper_layer(library, collective, layout->occupancy),
                    evidence_samples(layout->tuned, collective, row ? row->element_bytes : 1),
                    .from = {library, audience->tuned_for_it, .ppn = layout->ppn}};
 }

@@ -75,6 +75,14 @@ const LibraryAlgorithm *export_composition(const Library *library, const char *c
     return is_default(algorithm) ? NULL : library_composition_for(library, collective, algorithm);
 }
 
+gboolean export_asks_upper_layer(const Library *library, const char *collective,
+                                 Occupancy occupancy)
+{
+    gboolean has_levels = occupancy == OCCUPANCY_SHARED_NODES ||
+                          (occupancy == OCCUPANCY_SINGLE_NODE && library->family == LIBRARY_MPICH);
+    return has_levels && library_next_composition(library, collective, NULL);
+}
+
 gboolean export_is_default_composition(const Library *library, const LibraryAlgorithm *composition)
 {
     const LibraryDefault *entry = library_facts(library)->composition_defaults;

@@ -51,6 +51,10 @@ GPtrArray *export_rows(const Table *table, const char *collective, int element_b
 const LibraryAlgorithm *export_composition(const Library *library, const char *collective,
                                            const char *algorithm);
 
+/* Whether han or MPICH's device layer gets such calls before the flat layer does. */
+gboolean export_asks_upper_layer(const Library *library, const char *collective,
+                                 Occupancy occupancy);
+
 /* Whether the library chooses `composition` by itself for some call. */
 gboolean export_is_default_composition(const Library *library, const LibraryAlgorithm *composition);
 

@@ -256,7 +256,7 @@ static GArray *find_savings(AuditOptions *request, char **collectives, GError **
     request->audit.deciding = machine_options_start(machine, engine, error);
     return request->audit.deciding &&
                    closed_forms_start(&forms, machine, pool_setup(request->audit.deciding), error)
-               ? savings_find(&request->audit, &forms.machine, request->table, cells, error)
+               ? savings_find(&request->audit, &forms, request->table, cells, error)
                : NULL;
 }
 

@@ -7,6 +7,17 @@
 #include "sim/decision/lookup.h"
 #include "sim/support/names.h"
 
+/* The evidence is about the rule's main algorithm, which a library may swap for such an operation.
+ */
+static gboolean runs_as_timed(const Table *table, const Case *call, const Lookup *found)
+{
+    Case commuting = *call;
+    commuting.op = CASE_OP_SUM;
+    Lookup usual;
+    return found->named == found->rule->algorithm &&
+           lookup_choose(table, NULL, &commuting, &usual, NULL) && usual.runs == found->runs;
+}
+
 static JsonObject *describe(const Table *table, const Case *call, const Lookup *found)
 {
     JsonObject *object = json_object_new();
@@ -23,10 +34,9 @@ static JsonObject *describe(const Table *table, const Case *call, const Lookup *
         json_object_set_string_member(object, "algorithm",
                                       found->runs ? found->runs : found->named);
     }
-    /* The evidence is about the rule's main algorithm only. */
     TableRule bare = {.min_bytes = found->rule->min_bytes};
-    table_view_describe(table, found->row,
-                        found->named == found->rule->algorithm ? found->rule : &bare, object);
+    table_view_describe(table, found->row, runs_as_timed(table, call, found) ? found->rule : &bare,
+                        object);
     json_object_set_boolean_member(object, "extrapolated", found->extrapolated);
     if (found->row->ppn > 0)
         json_object_set_int_member(object, "tuned_ppn", found->row->ppn);

@@ -347,7 +347,7 @@ static GArray *plan_simulations(Tuning *tuning, Table *table, GError **error)
         !closed_forms_start(&tuning->closed_forms, machine, setup, error) ||
         !correct_by_measurements(tuning, subjects, error))
         return NULL;
-    tuning->options.engines.machine = &tuning->closed_forms.machine;
+    tuning->options.engines.forms = &tuning->closed_forms;
     start_reference(tuning, pool);
     record_machine(tuning, pool, table->source);
     return g_steal_pointer(&subjects);

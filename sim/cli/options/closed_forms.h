@@ -1,14 +1,8 @@
 /* The machine that the catalogue's closed forms guide a search with. */
 #pragma once
 
-#include "models/loggp/loggp.h"
+#include "sim/case/formula.h"
 #include "sim/cli/options/machine_options.h"
-
-/* `machine` refers to `model`, so this must stay in place. */
-typedef struct {
-    LoggpModel model;
-    CollMachine machine;
-} ClosedForms;
 
 /* From the model of `setup`. If that is simulated otherwise, one is fitted. */
 gboolean closed_forms_start(ClosedForms *forms, MachineOptions *options, const Setup *setup,

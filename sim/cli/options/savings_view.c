@@ -165,8 +165,11 @@ static char *describe_totals(const Totals *totals)
     double today_us = totals->total_us[WAY_TODAY];
     g_autofree char *today = profile_format_time(today_us);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "Under %s, the %.0f collective calls take %s (simulated).\n",
-                    totals->audit->job.library->title, totals->calls, today);
+    g_string_printf(
+        text, "Under %s%s, the %.0f collective calls take %s (simulated).\n",
+        totals->audit->job.library->title,
+        totals->audit->job.ask || totals->audit->job.ask_composition ? " with the given rules" : "",
+        totals->calls, today);
     for (Way way = WAY_RULES; way < totals->ways; way++) {
         double left_us = totals->total_us[way];
         g_autofree char *saved = profile_format_time(fabs(today_us - left_us));

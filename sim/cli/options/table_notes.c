@@ -5,6 +5,7 @@
 #include "models/support/json.h"
 #include "models/support/units.h"
 #include "sim/support/note.h"
+#include "sim/tools/tune/table_gain.h"
 
 static void note_gain(const Table *table, JsonObject *gains, const char *key, const char *lead)
 {
@@ -108,8 +109,22 @@ static void note_gains(const Table *table)
     }
 }
 
+static void note_export(const Table *table)
+{
+    guint given_up = 0;
+    for (guint i = 0; i < json_array_get_length(table->timings); i++)
+        given_up += json_object_has_member(json_array_get_object_element(table->timings, i),
+                                           TABLE_EXPORT_RUNS);
+    if (given_up > 0)
+        note("note: the file of %s cannot follow the table at %u sampled call%s, which `collsim "
+             "export` explains; as exported, the rules gain %.2fx as a geometric mean",
+             table->library, given_up, given_up == 1 ? "" : "s",
+             table_gain(table, table, NULL).mean);
+}
+
 static void note_checks(const Table *table)
 {
+    note_export(table);
     note_smpi(table);
     note_partial_nodes(table);
     gint64 untimed = json_object_get_int_member_with_default(table->source, "too_dear", 0);

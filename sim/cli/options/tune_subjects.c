@@ -201,6 +201,26 @@ GArray *tune_subjects_to_simulate(const TuneScope *scope, const JobSizes *sizes,
     return subjects->len ? g_steal_pointer(&subjects) : NULL;
 }
 
+static OrderedCalls ordered_calls(const ProfileCell *cells, guint n_cells, const GArray *counts)
+{
+    const gint64 *sampled = (const gint64 *)counts->data;
+    OrderedCalls ordered = {.are_all = TRUE, .least_count = G_MAXINT64};
+    for (const ProfileCell *cell = cells; cell < cells + n_cells; cell++) {
+        if (cell->call.op != CASE_OP_NONCOMMUTATIVE) {
+            ordered.are_all = FALSE;
+            continue;
+        }
+        guint above = 0;
+        while (above + 1 < counts->len && sampled[above] < cell->call.count)
+            above++;
+        guint below = above > 0 && sampled[above] > cell->call.count ? above - 1 : above;
+        ordered.are_some = TRUE;
+        ordered.least_count = MIN(ordered.least_count, sampled[below]);
+        ordered.most_count = MAX(ordered.most_count, sampled[above]);
+    }
+    return ordered;
+}
+
 /* Each rank count of a subject is sampled at all its sizes, so those are merged once more. */
 static TuneSubject subject_of_cells(const TuneScope *scope, const ProfileCell *cells, guint n_cells)
 {
@@ -225,6 +245,7 @@ static TuneSubject subject_of_cells(const TuneScope *scope, const ProfileCell *c
     profile_cells_merge(sizes);
     for (guint i = 0; i < sizes->len; i++)
         list_insert(subject.counts, g_array_index(sizes, ProfileCell, i).call.count);
+    subject.ordered = ordered_calls(cells, n_cells, subject.counts);
     return subject;
 }
 

@@ -2,6 +2,7 @@
  * for, and once in the whole catalogue. */
 #include "sim/tools/audit/savings.h"
 
+#include "models/library/export/exported_rules.h"
 #include "models/support/json.h"
 #include "sim/decision/library_case.h"
 #include "sim/decision/lookup.h"
@@ -19,6 +20,7 @@ typedef struct {
     Evaluator *evaluator;
     Saving *savings;
     GArray *counts;
+    const ExportedRules *exported; /* of the given table; or NULL */
 } Group;
 
 static Search search_of(const Group *group, const Library *library)
@@ -34,6 +36,7 @@ static Search search_of(const Group *group, const Library *library)
                               .pinned = library ? group->pinned : NULL},
                     .type = call->type,
                     .mapping = call->mapping,
+                    .ordered.are_all = call->op == CASE_OP_NONCOMMUTATIVE,
                     .unit = 1,
                     .evaluator = group->evaluator,
                     .job = {library},
@@ -102,9 +105,6 @@ static gboolean choose_preload(const Group *group, GError **error)
     RankSpan span = span_of(group);
     g_autoptr(GPtrArray) candidates = search.candidates =
         space_candidates(&search.space, span.sample);
-    for (guint i = candidates->len; group->savings->cell.call.op != CASE_OP_SUM && i-- > 0;)
-        if (!search_candidate(&search, (int)i)->ordered)
-            g_ptr_array_remove_index(candidates, i);
     g_autoptr(TimingGrid) grid = grid_new(&search, span, GRID_TUNED);
     if (!race_run(grid, error))
         return FALSE;
@@ -124,29 +124,36 @@ static gboolean is_within(const Table *table, const char *min_key, const char *m
     return min <= value && value <= max;
 }
 
-/* An export leaves other rank counts to the library, and the preload also other sizes and ppn. */
+/* The preload hands on other rank counts, sizes and ppn than were tuned. */
 static gboolean is_served(const Table *table, const TableRow *row, const ProfileCell *cell)
 {
     const Case *call = &cell->call;
-    if (call->ranks < row->min_ranks || call->ranks > row->max_ranks ||
-        !is_within(table, "min_ranks", "max_ranks", call->ranks))
-        return FALSE;
-    return table->library ||
-           (!table_nodes_differ(table, row, call->ranks, call->mapping.ppn,
-                                placement_names[call->mapping.placement]) &&
-            (!coll_collectives[call->collective].has_data ||
-             is_within(table, "min_bytes", "max_bytes",
-                       CLAMP(case_bytes(call), cell->min_bytes, cell->max_bytes))));
+    return row->min_ranks <= call->ranks && call->ranks <= row->max_ranks &&
+           is_within(table, "min_ranks", "max_ranks", call->ranks) &&
+           !table_nodes_differ(table, row, call->ranks, call->mapping.ppn,
+                               placement_names[call->mapping.placement]) &&
+           (!coll_collectives[call->collective].has_data ||
+            is_within(table, "min_bytes", "max_bytes",
+                      CLAMP(case_bytes(call), cell->min_bytes, cell->max_bytes)));
 }
 
 /* NULL where the library keeps the call. */
-static const char *choice_of_table(const Table *table, const ProfileCell *cell)
+static const char *choice_of_preload(const Table *table, const ProfileCell *cell)
 {
     Lookup found;
     if (!table || !lookup_choose(table, NULL, &cell->call, &found, NULL) || found.loaded ||
         !is_served(table, found.row, cell) || g_strcmp0(found.runs, TABLE_LIBRARY_DEFAULT) == 0)
         return NULL;
     return found.runs;
+}
+
+static const char *choice_of_export(const Group *group, const Table *table, const Case *call)
+{
+    LibraryJob job = library_job_for_table(group->audit->job.library, table);
+    return library_case_resolve(
+        &job, call,
+        exported_rules_find(group->exported, coll_collectives[call->collective].name, call->ranks,
+                            call->mapping.ppn, case_bytes(call)));
 }
 
 /* NULL if the way has no algorithm that can run the call. */
@@ -210,7 +217,9 @@ static gboolean find_group(const Group *group, const Table *table, GError **erro
         Saving *saving = &group->savings[at];
         saving->algorithm[WAY_TODAY] =
             library_case_resolve(&group->audit->job, &saving->cell.call, NULL);
-        saving->algorithm[WAY_TABLE] = choice_of_table(table, &saving->cell);
+        saving->algorithm[WAY_TABLE] = group->exported
+                                           ? choice_of_export(group, table, &saving->cell.call)
+                                           : choice_of_preload(table, &saving->cell);
         is_known |= saving->algorithm[WAY_TODAY] != NULL;
     }
     if (is_known && (!choose_rules(group, error) || !choose_preload(group, error)))
@@ -225,7 +234,7 @@ static gboolean find_group(const Group *group, const Table *table, GError **erro
     return TRUE;
 }
 
-GArray *savings_find(const Audit *audit, const CollMachine *machine, const Table *table,
+GArray *savings_find(const Audit *audit, const ClosedForms *forms, const Table *table,
                      const GArray *cells, GError **error)
 {
     g_autoptr(GArray) savings = g_array_new(FALSE, TRUE, sizeof(Saving));
@@ -238,16 +247,18 @@ GArray *savings_find(const Audit *audit, const CollMachine *machine, const Table
     }
     g_autoptr(GHashTable) pinned = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(JsonArray) failed = json_array_new();
+    g_autoptr(ExportedRules) exported = table ? exported_rules_new(table) : NULL;
     Work work = {.failed = failed};
     gboolean found = TRUE;
     for (guint first = 0, end; found && first < cells->len; first = end) {
         end = profile_cells_group_end(cells, first);
-        g_autoptr(Evaluator) evaluator = evaluator_new(audit->deciding, machine, limits, &work);
+        g_autoptr(Evaluator) evaluator = evaluator_new(audit->deciding, forms, limits, &work);
         g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(gint64));
         for (guint i = first; i < end; i++)
             g_array_append_val(counts, g_array_index(cells, ProfileCell, i).call.count);
-        Group group = {audit, machine, pinned, evaluator, &g_array_index(savings, Saving, first),
-                       counts};
+        Group group = {
+            audit,  &forms->machine, pinned, evaluator, &g_array_index(savings, Saving, first),
+            counts, exported};
         const Case *call = &group.savings->cell.call;
         g_autofree char *step = g_strdup_printf("%s on %d ranks, cell %u of %u",
                                                 coll_collectives[call->collective].name,

@@ -2,6 +2,7 @@
  * library, and under a given table. */
 #pragma once
 
+#include "sim/case/formula.h"
 #include "sim/profile/cells.h"
 #include "sim/tools/audit/audit.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     double time_us[N_WAYS]; /* of one call */
 } Saving;
 
-/* A Saving for each of the merged ProfileCells. Without a table, WAY_TABLE is today's. `machine`
- * has the closed forms that guide the search. */
-GArray *savings_find(const Audit *audit, const CollMachine *machine, const Table *table,
+/* A Saving for each of the merged ProfileCells. Without a table, WAY_TABLE is today's. The closed
+ * forms guide the search. */
+GArray *savings_find(const Audit *audit, const ClosedForms *forms, const Table *table,
                      const GArray *cells, GError **error);

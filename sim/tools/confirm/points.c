@@ -11,6 +11,7 @@
 typedef struct {
     Case call; /* its algorithm is the one that a rule would name */
     Contender contender;
+    gboolean is_given_up; /* by the export */
 } Timing;
 
 static int compare_jobs(const Case *a, const Case *b)
@@ -91,6 +92,7 @@ static gboolean read_timing(const Table *table, JsonObject *object, Timing *timi
         residual_site(runs, is_default(name), call->ranks, call->mapping.ppn, case_bytes(call)),
         time_us, residual_deviation(percent / 100),
         json_object_has_member(object, "measured_us") || g_str_equal(engine, "measured")};
+    timing->is_given_up = json_object_has_member(object, TABLE_EXPORT_RUNS);
     return timing->contender.time_us > 0;
 }
 
@@ -188,7 +190,8 @@ static SampledPoint point_at(const Table *table, const Timing *first, const Timi
     g_autoptr(GArray) others = contenders_at(first, end, &point.call);
     const Contender *all = (const Contender *)others->data;
     for (guint i = 0; i < others->len && !point.leaves_default; i++) {
-        point.leaves_default = all[i].site.by_default && !chosen->contender.site.by_default;
+        point.leaves_default = all[i].site.by_default && !chosen->contender.site.by_default &&
+                               all[i].site.algorithm != chosen->contender.site.algorithm;
         if (point.leaves_default)
             point.contenders[point.n_contenders++] = all[i];
     }
@@ -219,7 +222,7 @@ GArray *sampled_points(const Table *table, const CaseType *type)
             end++;
         for (guint i = first; i < end; i++) {
             if ((i > first && compare_timings(&all[i - 1], &all[i]) == 0) ||
-                !is_chosen(table, &all[i].call))
+                !is_chosen(table, &all[i].call) || all[i].is_given_up)
                 continue;
             SampledPoint point = point_at(table, all + first, all + end, all + i);
             if (point.n_contenders > 1)

@@ -43,7 +43,7 @@ static GArray *plan_cases(int ranks, int ppn, gboolean thorough)
 
 static GArray *time_all(Pool *pool, const GArray *cases, GError **error)
 {
-    g_autoptr(GArray) timings = pool ? timing_run(pool, cases, 0, error) : NULL;
+    g_autoptr(GArray) timings = pool ? timing_run_quietly(pool, cases, 0, error) : NULL;
     for (guint i = 0; timings && i < timings->len; i++) {
         const TimeReply *timing = &g_array_index(timings, TimeReply, i);
         if (timing->status != TIMING_OK) {

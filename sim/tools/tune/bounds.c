@@ -22,7 +22,10 @@ double bounds_least(const TimingGrid *grid, const Point *point, int candidate)
     if (trial->settled)
         return trial->time_us;
     gboolean has_formula = trial->messages > FEW_MESSAGES && !is_mean_of_unlike_ranks(trial);
-    return MAX(trial->least_us, has_formula ? trial->formula_us * grid->trust[candidate] : 0);
+    /* The short way within a node may help any algorithm as much as it has helped one. */
+    gboolean is_doubted = grid->mapping.ppn > 1 && trial->messages <= CHEAP_RUN_MESSAGES;
+    double trust = is_doubted ? grid->least_trust : grid->trust[candidate];
+    return MAX(trial->least_us, has_formula ? trial->formula_us * trust : 0);
 }
 
 double bounds_guess(const TimingGrid *grid, int at, int candidate)
@@ -52,6 +55,7 @@ static void learn_trust(TimingGrid *grid, int candidate, const TuneTrial *trial)
         if (variant && variant->algorithm == choice->algorithm)
             grid->trust[i] = MIN(grid->trust[i], time_ratio(trial->time_us, trial->formula_us));
     }
+    grid->least_trust = MIN(grid->least_trust, grid->trust[candidate]);
 }
 
 /* More data takes no less time, and no more time for each byte. */

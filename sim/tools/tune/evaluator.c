@@ -1,13 +1,13 @@
 #include "sim/tools/tune/evaluator.h"
-#include "sim/case/blocks.h"
 
 #include <string.h>
 
 #include "models/support/error.h"
-#include "sim/case/formula.h"
+#include "sim/case/blocks.h"
 #include "sim/case/workload.h"
 #include "sim/support/note.h"
 #include "sim/sweep/samples.h"
+#include "sim/sweep/timing.h"
 
 /* No gain can be told without the library's default, so it may cost this many dearest runs. */
 enum { ESSENTIAL_ALLOWANCE = 30 };
@@ -23,7 +23,7 @@ typedef struct {
 
 struct Evaluator {
     Pool *pool;
-    const CollMachine *machine;
+    const ClosedForms *forms;
     Limits left;
     Work *work;
     Corrections *corrections; /* or NULL */
@@ -48,11 +48,11 @@ static gboolean same_call(gconstpointer one, gconstpointer other)
            a->count == b->count && a->mapping.ppn == b->mapping.ppn;
 }
 
-Evaluator *evaluator_new(Pool *pool, const CollMachine *machine, Limits limits, Work *work)
+Evaluator *evaluator_new(Pool *pool, const ClosedForms *forms, Limits limits, Work *work)
 {
     Evaluator *evaluator = g_new(Evaluator, 1);
     *evaluator = (Evaluator){pool,
-                             machine,
+                             forms,
                              limits,
                              work,
                              NULL,
@@ -130,7 +130,7 @@ static TuneTrial *find_trial(Evaluator *evaluator, const Case *call, const CollC
     if (choice) {
         CollShape shape = case_shape(call);
         trial->formula_us =
-            formula_time(choice, &shape, evaluator->machine) * trial_correction(trial);
+            formula_time_in_cache(choice, call, evaluator->forms) * trial_correction(trial);
         trial->messages = formula_messages(choice, &shape);
     }
     return trial;
@@ -289,6 +289,7 @@ static void take_timing(Evaluator *evaluator, const QueuedRun *run, const TimeRe
         settle(trial, timing->time_us * correction, engine_names[engine]);
         if (timing->note)
             note_once("note: %s", timing->note);
+        timing_note_extrapolation(evaluator->pool, &trial->call);
     }
 }
 

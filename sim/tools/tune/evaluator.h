@@ -1,6 +1,7 @@
 /* Runs the tuner's trials of one subject: each once, in batches, within a budget. */
 #pragma once
 
+#include "sim/case/formula.h"
 #include "sim/sweep/pool.h"
 #include "sim/tools/tune/corrections.h"
 
@@ -13,7 +14,7 @@ typedef struct {
 
 /* All NULL when the times come from measurements. */
 typedef struct {
-    const CollMachine *machine; /* for the closed forms */
+    const ClosedForms *forms;
     Pool *deciding;
     Pool *reference; /* SMPI, to confirm a sample of the rules on; or NULL */
 } Engines;
@@ -29,7 +30,7 @@ typedef struct {
 typedef struct Evaluator Evaluator;
 
 /* Adds what it does to `work`. Without a pool it only knows what is recorded. */
-Evaluator *evaluator_new(Pool *pool, const CollMachine *machine, Limits limits, Work *work);
+Evaluator *evaluator_new(Pool *pool, const ClosedForms *forms, Limits limits, Work *work);
 void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 

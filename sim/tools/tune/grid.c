@@ -10,21 +10,27 @@ static Case call_at(const TimingGrid *grid, int ranks, gint64 count)
                   .ranks = ranks,
                   .count = count,
                   .type = grid->search->type,
+                  .op = grid->search->ordered.are_all ? CASE_OP_NONCOMMUTATIVE : CASE_OP_SUM,
                   .blocks = grid->search->blocks,
                   .mapping = grid->mapping};
 }
 
 /* Interned, or NULL. */
-static const char *resolve(const TimingGrid *grid, const LibraryJob *job, const char *asked,
-                           int ranks, gint64 count)
+static const char *resolve_call(const TimingGrid *grid, const LibraryJob *job, const char *asked,
+                                Case call)
 {
-    Case call = call_at(grid, ranks, count);
     const Setup *setup = NULL;
     if (grid->role != GRID_IN_NODE) {
         call.mapping.ppn = grid->search->space.ppn; /* a hostfile's */
         setup = evaluator_setup(grid->search->evaluator);
     }
     return job->library ? library_case_resolve_on(setup, job, &call, asked) : asked;
+}
+
+static const char *resolve(const TimingGrid *grid, const LibraryJob *job, const char *asked,
+                           int ranks, gint64 count)
+{
+    return resolve_call(grid, job, asked, call_at(grid, ranks, count));
 }
 
 static TuneTrial *trial_under(const TimingGrid *grid, const LibraryJob *job, int candidate,
@@ -82,6 +88,22 @@ static gboolean default_is_intact(const TimingGrid *grid, gint64 count)
                resolve(grid, &untouched, TABLE_LIBRARY_DEFAULT, grid->span.sample, count);
 }
 
+/* Under a rule that needs commutativity, a library may run something far slower than its default.
+ */
+static gboolean spares_ordered_calls(const TimingGrid *grid, const Candidate *asked, gint64 count)
+{
+    const Search *search = grid->search;
+    if (!search->job.library || !search->ordered.are_some || count < search->ordered.least_count ||
+        count > search->ordered.most_count)
+        return TRUE;
+    Case call = call_at(grid, grid->span.sample, count);
+    const char *as_timed = resolve_call(grid, &search->job, asked->text, call);
+    call.op = CASE_OP_NONCOMMUTATIVE;
+    const char *runs = resolve_call(grid, &search->job, asked->text, call);
+    return runs == as_timed ||
+           runs == resolve_call(grid, &search->job, TABLE_LIBRARY_DEFAULT, call);
+}
+
 static gboolean is_eligible(const TimingGrid *grid, const Candidate *candidate, gint64 count)
 {
     RankSpan span = grid->span;
@@ -89,7 +111,8 @@ static gboolean is_eligible(const TimingGrid *grid, const Candidate *candidate, 
         return default_is_intact(grid, count);
     if (candidate->kind == CANDIDATE_LOADED)
         return span_holds_sample(&span);
-    if (!candidate_runs(candidate, span.min, span.max))
+    if (!candidate_runs(candidate, span.min, span.max) ||
+        !spares_ordered_calls(grid, candidate, count))
         return FALSE;
     if (!span_holds_sample(&span))
         span.min = span.max = span.sample;
@@ -139,6 +162,7 @@ TimingGrid *grid_new(const Search *search, RankSpan span, GridRole role)
                          role,
                          search->mapping,
                          g_new(double, search->candidates->len),
+                         1,
                          g_ptr_array_new_with_free_func(g_free)};
     if (role == GRID_IN_NODE)
         grid->mapping.ppn = span.sample;

@@ -11,6 +11,7 @@ typedef struct {
     CaseType type;
     CaseBlocks blocks;
     Mapping mapping;
+    OrderedCalls ordered;
     int unit;              /* samples are multiples of so many ranks */
     GPtrArray *candidates; /* with a library, its default comes first */
     Evaluator *evaluator;
@@ -48,7 +49,7 @@ typedef struct {
     GridRole role;
     Mapping mapping;
     /* By candidate: the least share of its closed form that its algorithm has taken here. */
-    double *trust;
+    double *trust, least_trust;
     GPtrArray *points; /* one for each count of the space */
 } TimingGrid;
 

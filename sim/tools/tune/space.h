@@ -6,6 +6,12 @@
 
 enum { SPACE_DEFAULT_MAX_SEGMENTS = 256 };
 
+/* An application's calls with an operation that does not commute. */
+typedef struct {
+    gboolean are_all, are_some;
+    gint64 least_count, most_count; /* the sampled ones that enclose some */
+} OrderedCalls;
+
 typedef enum { CANDIDATE_BUILT_IN, CANDIDATE_LOADED, CANDIDATE_DEFAULT } CandidateKind;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "sim/tools/tune/table_gain.h"
 
+#include "models/library/export/exported_rules.h"
 #include "sim/tools/tune/trial.h"
 
 static const char *text_of(JsonObject *timing, const char *key)
@@ -24,6 +25,11 @@ static double time_of(JsonObject *timing)
     return json_object_get_double_member(timing, "time_us");
 }
 
+static gboolean is_named(JsonObject *timing, const char *algorithm)
+{
+    return g_str_equal(text_of(timing, "algorithm"), algorithm);
+}
+
 static gboolean is_chosen(const Table *table, JsonObject *timing)
 {
     CaseType type = 0;
@@ -31,18 +37,29 @@ static gboolean is_chosen(const Table *table, JsonObject *timing)
     const TableRow *row =
         table_find_row_at(table, text_of(timing, "collective"), (int)whole_of(timing, "ranks"),
                           (int)whole_of(timing, "ppn"), case_types[type].size);
-    return row && g_str_equal(table_row_find_rule(row, whole_of(timing, "bytes"))->algorithm,
-                              text_of(timing, "algorithm"));
+    return row && is_named(timing, table_row_find_rule(row, whole_of(timing, "bytes"))->algorithm);
 }
 
-/* From each point to its fastest timing, or to that of the table's choice. */
+static const char *exported_at(const ExportedRules *rules, JsonObject *timing)
+{
+    return exported_rules_find(rules, text_of(timing, "collective"), (int)whole_of(timing, "ranks"),
+                               (int)whole_of(timing, "ppn"), whole_of(timing, "bytes"));
+}
+
+static gboolean is_deployed(const Table *table, const ExportedRules *rules, JsonObject *timing)
+{
+    return rules ? is_named(timing, exported_at(rules, timing)) : is_chosen(table, timing);
+}
+
+/* From each point to its fastest timing, or to that of what runs once the table is deployed. */
 static GHashTable *index_timings(const Table *table, const char *collective, gboolean only_chosen)
 {
     GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(ExportedRules) rules = only_chosen ? exported_rules_new(table) : NULL;
     for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonObject *timing = json_array_get_object_element(table->timings, i);
         if ((collective && !g_str_equal(collective, text_of(timing, "collective"))) ||
-            (only_chosen && !is_chosen(table, timing)))
+            (only_chosen && !is_deployed(table, rules, timing)))
             continue;
         g_autofree char *point = point_of(timing);
         JsonObject *other = g_hash_table_lookup(index, point);
@@ -60,7 +77,7 @@ TableGain table_gain(const Table *with_default, const Table *table, const char *
     double log_sum = 0;
     for (guint i = 0; i < json_array_get_length(with_default->timings); i++) {
         JsonObject *timing = json_array_get_object_element(with_default->timings, i);
-        if (!g_str_equal(text_of(timing, "algorithm"), TABLE_LIBRARY_DEFAULT))
+        if (!is_named(timing, TABLE_LIBRARY_DEFAULT))
             continue;
         g_autofree char *point = point_of(timing);
         JsonObject *rival = g_hash_table_lookup(rivals, point);
@@ -79,12 +96,23 @@ TableGain table_gain(const Table *with_default, const Table *table, const char *
     return gain;
 }
 
+void table_gain_mark_export(Table *table)
+{
+    g_autoptr(ExportedRules) rules = exported_rules_new(table);
+    for (guint i = 0; rules && i < json_array_get_length(table->timings); i++) {
+        JsonObject *timing = json_array_get_object_element(table->timings, i);
+        const char *exported = exported_at(rules, timing);
+        if (is_chosen(table, timing) && !is_named(timing, exported))
+            json_object_set_string_member(timing, TABLE_EXPORT_RUNS, exported);
+    }
+}
+
 static JsonArray *default_timings(const Table *table)
 {
     JsonArray *found = json_array_new();
     for (guint i = 0; i < json_array_get_length(table->timings); i++) {
         JsonObject *timing = json_array_get_object_element(table->timings, i);
-        if (g_str_equal(text_of(timing, "algorithm"), TABLE_LIBRARY_DEFAULT))
+        if (is_named(timing, TABLE_LIBRARY_DEFAULT))
             json_array_add_object_element(found, json_object_ref(timing));
     }
     return found;

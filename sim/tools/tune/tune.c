@@ -9,6 +9,7 @@
 #include "sim/tools/tune/race.h"
 #include "sim/tools/tune/rows.h"
 #include "sim/tools/tune/subject.h"
+#include "sim/tools/tune/table_gain.h"
 #include "sim/tools/tune/thresholds.h"
 #include "sim/tools/tune/time_left.h"
 
@@ -152,7 +153,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
 {
     const TuneOptions *options = tuner->options;
     g_autoptr(Evaluator) evaluator = evaluator_new(
-        options->engines.deciding, options->engines.machine, next_limits(tuner), &tuner->work);
+        options->engines.deciding, options->engines.forms, next_limits(tuner), &tuner->work);
     evaluator_correct(evaluator, options->corrections, subject->ppn);
     tuner->subjects_left--;
     for (guint i = 0; subject->measured && i < subject->measured->len; i++) {
@@ -169,7 +170,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
                   .library = options->library,
                   .only = subject->only,
                   .loaded = subject->loaded,
-                  .machine = options->engines.machine,
+                  .machine = options->engines.forms ? &options->engines.forms->machine : NULL,
                   .max_segments = options->max_segments,
                   .default_parameters = options->default_parameters,
                   .ppn = subject->ppn,
@@ -177,6 +178,7 @@ static gboolean tune_subject(Tuner *tuner, const TuneSubject *subject, GError **
         .type = subject->type,
         .blocks = subject->blocks,
         .mapping = subject->mapping,
+        .ordered = subject->ordered,
         .unit = subject_unit(subject),
         .evaluator = evaluator,
         .assumed = hazards_assumed(options->assume_commutative, options->assume_uniform_types),
@@ -299,5 +301,7 @@ gboolean tune_run(const TuneOptions *options, const GArray *subjects, Table *tab
     record_list(table->source, "on_smpi", on_smpi);
     record_list(table->source, "on_partial_nodes", on_partial_nodes);
     table_index_measurements(table);
+    if (tuned)
+        table_gain_mark_export(table);
     return tuned;
 }

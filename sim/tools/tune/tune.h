@@ -3,6 +3,7 @@
 
 #include "models/library/facts/library.h"
 #include "sim/tools/tune/evaluator.h"
+#include "sim/tools/tune/space.h"
 
 /* The time of one call, taken elsewhere. */
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     gboolean whole_nodes; /* only multiples of the ppn are sampled */
     gboolean only_listed; /* no ranks or counts between the listed ones are sampled */
     CaseBlocks blocks;
+    OrderedCalls ordered;
 } TuneSubject;
 
 /* An empty GArray that owns its Subjects. */
