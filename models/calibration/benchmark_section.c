@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "models/calibration/possible_times.h"
 #include "models/calibration/readers.h"
 
 /* From this release on, IMB's size of a reduce_scatter is one rank's block, not the vector. */
@@ -96,6 +97,19 @@ static gboolean refuse(Run *run, const char *reason)
     run->outcome = SECTION_UNUSABLE;
     run->reason = g_strdup(reason);
     return FALSE;
+}
+
+/* Takes over `impossibility`, which may be NULL. One such row puts the table's unit in doubt. */
+static gboolean check_possible(Run *run, const BenchmarkRow *row, char *impossibility)
+{
+    g_autofree char *why = impossibility;
+    if (!why)
+        return TRUE;
+    g_autofree char *reason =
+        g_strdup_printf("cannot have measured the %s in line %d, as %s: restore the heading's "
+                        "unit, or remove the row",
+                        run->section->has_bandwidth_only ? "bandwidth" : "time", row->line, why);
+    return refuse(run, reason);
 }
 
 static int nodes_of(const Run *run)
@@ -194,12 +208,17 @@ static void add_pairs(Run *run, const PairTest *test, const GArray *rows)
     /* On more than two nodes, only a node's own pairs share its card. */
     if (run->ppn)
         pair.pairs = MIN(pair.pairs, pair.level == LEVEL_NETWORK ? run->ppn : MAX(run->ppn / 2, 1));
+    g_autofree MeasuredPair *pairs = g_new(MeasuredPair, rows->len);
     for (guint i = 0; i < rows->len; i++) {
         const BenchmarkRow *row = &g_array_index(rows, BenchmarkRow, i);
         pair.bytes = (double)row->bytes;
         pair.seconds = row->seconds * scale;
-        measurements_add_pair(run->measurements, pair);
+        if (!check_possible(run, row, pair_impossibility(&pair)))
+            return;
+        pairs[i] = pair;
     }
+    for (guint i = 0; i < rows->len; i++)
+        measurements_add_pair(run->measurements, pairs[i]);
 }
 
 static gboolean place_call(Run *run, MeasuredCall *call)
@@ -283,16 +302,20 @@ static void add_calls(Run *run, const CollectiveTest *test, const GArray *rows)
     if (!place_call(run, &call))
         return;
     gboolean whole_vector = sizes_whole_vector(run, test->name);
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(MeasuredCall));
     for (guint i = 0; i < rows->len; i++) {
         const BenchmarkRow *row = &g_array_index(rows, BenchmarkRow, i);
         call.line = row->line;
         call.seconds = row->seconds;
         call.bytes = whole_vector && row->bytes > 0 ? block_of(run, &call, row->bytes) : row->bytes;
         call.bytes -= call.bytes % size_of_type(call.type);
+        if (!check_possible(run, row, call_impossibility(&call)))
+            return;
         /* Libraries return at once from a call without data. */
         if (call.bytes > 0 || g_str_equal(test->name, "barrier"))
-            g_array_append_val(run->measurements->calls, call);
+            g_array_append_val(calls, call);
     }
+    g_array_append_vals(run->measurements->calls, calls->data, calls->len);
 }
 
 SectionOutcome benchmark_section_add(Measurements *measurements, const BenchmarkSection *section,

@@ -1,6 +1,7 @@
 /* Tables of measurements: sizes and times, collsim-bench's CSV, or timings of collectives. */
 #include <string.h>
 
+#include "models/calibration/possible_times.h"
 #include "models/calibration/readers.h"
 #include "models/support/delimited.h"
 #include "models/support/error.h"
@@ -8,6 +9,8 @@
 #include "models/support/lists.h"
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 50)
+
+static const double SHORT_BYTES = 1024, SLOW_FOR_SHORT = 500e-6;
 
 static const char *const EXPECTED[] = {
     "bytes",        "size",    "message",   "msg",        "length",    "total_bytes",
@@ -136,6 +139,31 @@ static gboolean read_sample(const CurveColumns *layout, guint row, Sample *sampl
     fail_input(error, "'%s' cannot have been measured",
                delimited_text(layout->table, row, layout->value.index));
     return delimited_locate(layout->table, row, error);
+}
+
+/* Takes over `impossibility`, which may be NULL. A simulated machine may be as fast as it likes. */
+static gboolean check_possible(const CurveColumns *layout, guint row, char *impossibility,
+                               GError **error)
+{
+    static const char *const simulators[] = {"smpi", "flow", "loggp", NULL};
+    const Delimited *table = layout->table;
+    g_autofree char *reason = impossibility;
+    if (!reason || g_strv_contains(simulators, word_in(table, row, "engine", "")))
+        return TRUE;
+    int column = layout->value.index;
+    const char *cell = delimited_text(table, row, column);
+    if (!*table->names[column])
+        fail_input(error,
+                   "column %d: '%s' is read as microseconds, and %s; add a header that gives the "
+                   "unit, such as bytes,time_s or bytes,time_ms",
+                   column + 1, cell, reason);
+    else
+        fail_input(error,
+                   "column %s: '%s' cannot have been measured, as %s; name the column by its "
+                   "unit, such as %s, or remove the row",
+                   table->headings[column], cell, reason,
+                   layout->value_is_bandwidth ? "'bandwidth (MB/s)'" : "time_s or time_ms");
+    return delimited_locate(table, row, error);
 }
 
 /* Leaves `value` as it is if there is no such column, or the cell is empty. */
@@ -308,6 +336,8 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
         fail_input(error, "the time of a collective needs its name, algorithm, ranks and size");
         return delimited_locate(table, row, error);
     }
+    if (!check_possible(layout, row, call_impossibility(&call), error))
+        return FALSE;
     g_array_append_val(measurements->calls, call);
     return TRUE;
 }
@@ -335,6 +365,8 @@ static gboolean add_pair(Measurements *measurements, const CurveColumns *layout,
     /* As in the benchmarks, a bandwidth adds up the pairs and the directions. */
     if (layout->value_is_bandwidth)
         pair.seconds *= pair.pairs * (kind == PAIR_EXCHANGE ? 2.0 : 1.0);
+    if (!check_possible(layout, row, pair_impossibility(&pair), error))
+        return FALSE;
     if (sample.time >= MEASUREMENTS_LEAST_TIME)
         measurements_add_pair(measurements, pair);
     else
@@ -343,11 +375,12 @@ static gboolean add_pair(Measurements *measurements, const CurveColumns *layout,
     return TRUE;
 }
 
-static gboolean add_memory(Measurements *measurements, const Delimited *table, guint row,
+static gboolean add_memory(Measurements *measurements, const CurveColumns *layout, guint row,
                            MemoryKind kind, Sample sample, GError **error)
 {
     int cores = 1;
-    if (!read_optional(table, row, "cores", 1, &cores, error))
+    if (!read_optional(layout->table, row, "cores", 1, &cores, error) ||
+        !check_possible(layout, row, memory_impossibility(sample.bytes, sample.time), error))
         return FALSE;
     if (sample.time >= MEASUREMENTS_LEAST_TIME && sample.bytes > 0)
         measurements_add_memory(measurements, (MeasuredMemory){kind, cores, sample.bytes,
@@ -374,7 +407,31 @@ static gboolean add_row(Measurements *measurements, const CurveColumns *layout, 
     if (layout->size.index < 0)
         return fail_input(error, "%s has no column of sizes; name it bytes", table->path);
     return pair >= 0 ? add_pair(measurements, layout, row, pair, sample, facts, error)
-                     : add_memory(measurements, table, row, memory, sample, error);
+                     : add_memory(measurements, layout, row, memory, sample, error);
+}
+
+/* Nanoseconds taken for microseconds give a slow machine, which is possible but rare. */
+static void warn_of_nanoseconds(Measurements *measurements, const CurveColumns *layout)
+{
+    const Delimited *table = layout->table;
+    const char *name = table->names[layout->value.index];
+    if (layout->value.scale > 1e-6 || *table->units[layout->value.index] ||
+        g_regex_match_simple("[un]s|micro|nano", name, 0, 0))
+        return;
+    double least = G_MAXDOUBLE;
+    gboolean has_short = FALSE;
+    for (guint row = 0; row < table->rows->len; row++) {
+        Sample sample;
+        if (!read_sample(layout, row, &sample, NULL) || sample.time == 0)
+            continue;
+        least = MIN(least, sample.time);
+        has_short |= layout->size.index >= 0 && sample.bytes <= SHORT_BYTES;
+    }
+    if (has_short && least >= SLOW_FOR_SHORT)
+        measurements_warn(measurements,
+                          "%s: the times have no unit and are read as microseconds, so even the "
+                          "shortest message takes %.3g ms; name their column time_ns or time_us",
+                          table->path, least * 1e3);
 }
 
 gboolean measured_table_read(Measurements *measurements, const char *text, const char *path,
@@ -394,6 +451,7 @@ gboolean measured_table_read(Measurements *measurements, const char *text, const
             return FALSE;
         any |= selected;
     }
+    warn_of_nanoseconds(measurements, &layout);
     /* Another file may hold what was selected. */
     if (!any && options->selections) {
         measurements_warn(measurements, "%s: no measurement is selected and has the status ok",

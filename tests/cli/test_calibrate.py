@@ -237,7 +237,7 @@ def test_results_beyond_the_validated_range_say_so():
 
 @pytest.mark.parametrize("text, warning", [
     (table(memory_us), "shared a node"),
-    (table(lambda size: network_us(size) / 1e6, line="{},{:.12f}"), "in microseconds?"),
+    (table(lambda size: network_us(size) / 100, sizes=SIZES[:14]), "in microseconds?"),
     (table(sizes=SIZES[:14]), "largest message"),
     (table(sizes=SIZES[15:]), "smallest message"),
     (table() + table(lambda size: 4 * network_us(size)), "different networks"),
@@ -251,6 +251,7 @@ def test_suspect_input_is_warned_of(text, warning):
     ("", "is empty"),
     ("bytes,time_us\n8,1\n", "two message sizes"),
     ("bytes,time_us\n8,1\n16,-1\n", "m.txt:3"),
+    (table(lambda size: network_us(size) / 1e6, line="{},{:.12f}"), "m.txt:2: column time_us"),
     ("bytes,colour\n8,1\n", "no column of times"),
     (table(sizes=SIZES[:6]), "--bandwidth"),
     (table(lambda size: 1e7 / (size + 1e4)), "fall"),

@@ -10,6 +10,7 @@
 #include "sim/support/names.h"
 #include "sim/support/note.h"
 #include "sim/tools/calibrate/comparison.h"
+#include "sim/tools/calibrate/misfit.h"
 #include "sim/tools/calibrate/summary.h"
 #include "sim/tools/calibrate/trial.h"
 #include "sim/tools/fit/fit.h"
@@ -147,6 +148,9 @@ static gboolean check(const Options *options, Fit *fit, JsonArray *rows, GError 
     g_autoptr(GArray) calls = measured_cases_calls(cases);
     g_autoptr(GArray) times = trial_times(&fit->platform, calls, &options->workers, error);
     if (!times)
+        return FALSE;
+    misfit_warn(cases, times);
+    if (!misfit_check(cases, times, error))
         return FALSE;
     for (guint i = 0; i < times->len; i++) {
         const MeasuredCase *entry = &g_array_index(cases, MeasuredCase, i);

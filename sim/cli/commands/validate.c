@@ -7,6 +7,7 @@
 #include "sim/sweep/result_keys.h"
 #include "sim/sweep/timing.h"
 #include "sim/tools/calibrate/comparison.h"
+#include "sim/tools/calibrate/misfit.h"
 
 static void add_machine(JsonObject *row, const Pool *pool, const Case *call)
 {
@@ -25,6 +26,7 @@ static gboolean compare(const GArray *measured, Pool *pool, JsonArray *rows, GEr
     g_autoptr(GArray) timings = timing_run(pool, cases, 0, error);
     if (!timings)
         return FALSE;
+    g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0, next = 0; i < measured->len; i++) {
         const MeasuredCase *entry = &g_array_index(measured, MeasuredCase, i);
         TimeReply timing = entry->call.algorithm ? g_array_index(timings, TimeReply, next++)
@@ -32,14 +34,16 @@ static gboolean compare(const GArray *measured, Pool *pool, JsonArray *rows, GEr
         if (timing.status == TIMING_FAILED)
             return fail_simulation(error, "%s:%d: %s", entry->measured->path, entry->measured->line,
                                    timing.note);
-        JsonObject *row = comparison_add_case(
-            rows, entry, timing.status == TIMING_OK ? timing.time_us * 1e-6 : -1);
+        double simulated = timing.status == TIMING_OK ? timing.time_us * 1e-6 : -1;
+        g_array_append_val(seconds, simulated);
+        JsonObject *row = comparison_add_case(rows, entry, simulated);
         json_object_set_string_member(row, "status", timing_status_names[timing.status]);
         result_add_statistics(row, "", &timing);
         if (output_format() != FORMAT_TABLE)
             add_machine(row, pool, &entry->call);
         comparison_add_conditions(row, entry, output_format() == FORMAT_TABLE);
     }
+    misfit_warn(measured, seconds);
     return TRUE;
 }
 
