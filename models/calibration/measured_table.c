@@ -9,6 +9,7 @@
 #include "models/support/lists.h"
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 50)
+#define LIBRARY_COLUMN "library|mpi_library"
 
 static const double SHORT_BYTES = 1024, SLOW_FOR_SHORT = 500e-6;
 
@@ -72,6 +73,7 @@ typedef struct {
     const Delimited *table;
     UnitColumn size, value;
     gboolean value_is_bandwidth;
+    const char *only_library; /* NULL unless the rows name exactly one */
 } CurveColumns;
 
 /* Only the letter's case tells Gb/s from GB/s. */
@@ -88,10 +90,11 @@ static gboolean scale_for_bits(const Delimited *table, UnitColumn *column, GErro
 
 static gboolean find_layout(const Delimited *table, CurveColumns *layout, GError **error)
 {
-    *layout = (CurveColumns){table, find_column(table, &SIZE), find_time_column(table), FALSE};
+    *layout =
+        (CurveColumns){table, find_column(table, &SIZE), find_time_column(table), FALSE, NULL};
     g_autofree char *all_names = g_strjoinv("", table->names);
     if (!*all_names && g_strv_length(table->names) == 2) {
-        *layout = (CurveColumns){table, {0, 1}, {1, 1e-6}, FALSE};
+        *layout = (CurveColumns){table, {0, 1}, {1, 1e-6}, FALSE, NULL};
         return TRUE;
     }
     if (layout->value.index < 0) {
@@ -296,6 +299,32 @@ static const char *read_conditions(const Delimited *table, guint row, const Meas
     return g_intern_string(text->str);
 }
 
+static const char *find_only_library(const Delimited *table)
+{
+    const char *only = NULL;
+    for (guint row = 0; row < table->rows->len; row++) {
+        const char *library = word_in(table, row, LIBRARY_COLUMN, only);
+        if (only && library != only)
+            return NULL;
+        only = library;
+    }
+    return only;
+}
+
+/* collsim-bench names the library only where it forced an algorithm, but the same one ran the
+ * defaults. Where the table names none, FILE:library= says whose they are. */
+static void read_library(const CurveColumns *layout, guint row, const RunFacts *facts,
+                         MeasuredCall *call)
+{
+    call->library = word_in(layout->table, row, LIBRARY_COLUMN, NULL);
+    if (call->library || g_strcmp0(call->algorithm, "default") != 0)
+        return;
+    if (g_str_equal(call->engine, "native"))
+        call->library = layout->only_library;
+    if (!call->library && facts->algorithm && g_str_has_prefix(facts->algorithm, "default:"))
+        call->algorithm = facts->algorithm;
+}
+
 static gboolean add_call(Measurements *measurements, const CurveColumns *layout, guint row,
                          Sample sample, const RunFacts *facts, GError **error)
 {
@@ -327,6 +356,7 @@ static gboolean add_call(Measurements *measurements, const CurveColumns *layout,
         !read_optional(table, row, "count", 0, &count, error) ||
         !read_choice(table, row, "method", timing_method_names, &method, error))
         return FALSE;
+    read_library(layout, row, facts, &call);
     call.method = method;
     call.count = count;
     if (!call.ranks_per_node)
@@ -444,6 +474,7 @@ gboolean measured_table_read(Measurements *measurements, const char *text, const
     if (delimited_column(table, "algorithm", NULL) >= 0 && !options->facts.collective &&
         delimited_column(table, "collective", error) < 0)
         return FALSE;
+    layout.only_library = find_only_library(table);
     gboolean any = FALSE, selected;
     for (guint row = 0; row < table->rows->len; row++) {
         if (!is_selected(table, row, options->selections, &selected, error) ||

@@ -66,6 +66,7 @@ typedef struct {
     int line;
     const char *collective, *algorithm;
     const char *type;                  /* NULL if the file names none */
+    const char *library;               /* as free text; NULL if the file names none */
     const char *system, *run, *engine; /* empty if the file names none */
     const char *conditions;            /* how else it was run, as "root=0 in_place=false" */
     const char *placement;             /* NULL if the row does not say */

@@ -6,6 +6,7 @@
 #include "sim/case/measured_call.h"
 #include "sim/cli/options/measured_options.h"
 #include "sim/support/note.h"
+#include "sim/tools/calibrate/measured_library.h"
 
 typedef struct {
     gboolean wanted[COLL_N_COLLECTIVES];
@@ -42,21 +43,14 @@ static gboolean read_files(const TuneScope *scope, char *const *paths, const Tun
 }
 
 /* collsim-bench runs an algorithm as named or not at all, where a library may swap it. */
-static gboolean settle_algorithm(MeasuredCase *row, const Library *library, GError **error)
+static void settle_algorithm(MeasuredCase *row)
 {
     const char *owner = NULL;
     const char *named = measured_call_algorithm(row->measured, row->call.collective, &owner, NULL);
-    const Library *of_row = owner ? library_find(owner) : NULL;
-    if (library && of_row &&
-        (of_row->family != library->family || of_row->version != library->version)) {
-        fail_input(error, "this is the default of %s, but --library is %s", owner, library->name);
-        return measured_call_locate(row->measured, error);
-    }
     if (g_str_equal(row->measured->engine, "native") &&
         !g_str_equal(named, TABLE_LIBRARY_DEFAULT) &&
         strncmp(named, row->call.algorithm, strcspn(named, ":")) != 0)
         row->call.algorithm = named;
-    return TRUE;
 }
 
 static gboolean fits_machine(const Case *call, const Tuned *tuned, const Pool *pool)
@@ -78,8 +72,9 @@ static GArray *keep_relevant(const GArray *rows, const Tuned *tuned, const TuneO
         MeasuredCase row = g_array_index(rows, MeasuredCase, i);
         if (!row.call.algorithm || !tuned->wanted[row.call.collective] || row.call.ranks == 1)
             continue;
-        if (!settle_algorithm(&row, options->library, error))
+        if (!measured_library_check_for_table(row.measured, options->library, error))
             return NULL;
+        settle_algorithm(&row);
         if (fits_machine(&row.call, tuned, options->engines.deciding))
             g_array_append_val(kept, row);
         else

@@ -8,6 +8,7 @@
 #include "sim/case/measured_call.h"
 #include "sim/decision/library_case.h"
 #include "sim/support/names.h"
+#include "sim/tools/calibrate/measured_library.h"
 
 /* A call of many messages is long beside the barrier's skew, and averages its own noise. */
 enum { REPEATS = 3, FEW_MESSAGES = 5000 };
@@ -103,15 +104,18 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
             measured_call_locate(measured, error);
             return NULL;
         }
+        if (!measured_library_check(measured, library, error))
+            return NULL;
         place(&entry, &doubt);
         if (doubt && g_hash_table_add(warned, (gpointer)g_intern_string(doubt->message)))
             measurements_warn(measurements, "%s:%d, and all rows like it: %s", measured->path,
                               measured->line, doubt->message);
-        entry.call.algorithm = find_algorithm(&entry.call, measured, library, &unknown);
+        const Library *ran = library ? library : measured_library(measured);
+        entry.call.algorithm = find_algorithm(&entry.call, measured, ran, &unknown);
         if (unknown && g_hash_table_add(warned, (gpointer)g_intern_string(unknown->message)))
             measurements_warn(measurements, "%s:%d: left out, with all rows like it: %s",
                               measured->path, measured->line, unknown->message);
-        entry.call.loop = measured_case_loop(&entry.call, measured->method, library);
+        entry.call.loop = measured_case_loop(&entry.call, measured->method, ran);
         g_array_append_val(cases, entry);
     }
     return g_steal_pointer(&cases);

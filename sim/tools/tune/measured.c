@@ -8,6 +8,7 @@
 #include "sim/case/measured_call.h"
 #include "sim/support/names.h"
 #include "sim/support/note.h"
+#include "sim/tools/calibrate/measured_library.h"
 
 static gboolean convert(const MeasuredCall *row, CaseType type, Measurement *measured,
                         GError **error)
@@ -35,7 +36,7 @@ static gboolean check_engine(const Measurement *first, const Measurement *other,
 }
 
 GArray *measured_read(char *const *paths, const MeasurementOptions *options, CaseType type,
-                      GError **error)
+                      const Library *library, GError **error)
 {
     g_autoptr(Measurements) files = measurements_new();
     for (; *paths; paths++) {
@@ -53,6 +54,8 @@ GArray *measured_read(char *const *paths, const MeasurementOptions *options, Cas
     Measurement *all = (Measurement *)measurements->data;
     for (guint i = 0; i < measurements->len; i++) {
         const MeasuredCall *row = &g_array_index(files->calls, MeasuredCall, i);
+        if (!measured_library_check_for_table(row, library, error))
+            return NULL;
         if (!convert(row, type, &all[i], error) || !check_engine(all, &all[i], error)) {
             measured_call_locate(row, error);
             return NULL;

@@ -5,9 +5,9 @@
 #include "sim/tools/tune/tune.h"
 
 /* A Measurement for each usable row that meets the selections of `options`. Rows that do
- * not show their element size are of `type`. */
+ * not show their element size are of `type`. A row of another family than `library` fails. */
 GArray *measured_read(char *const *paths, const MeasurementOptions *options, CaseType type,
-                      GError **error);
+                      const Library *library, GError **error);
 
 /* Fails if times that would compete were taken under different conditions. */
 gboolean measured_check_alike(const GArray *measurements, GError **error);
