@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "models/calibration/benchmark_section.h"
+#include "models/calibration/cut_rows.h"
 #include "models/calibration/readers.h"
 #include "models/support/error.h"
 
@@ -115,10 +116,11 @@ typedef struct {
     gboolean lacks_heading;             /* so far, below a title of OSU */
     gboolean in_table, commas_separate; /* otherwise commas are decimal marks */
     int columns[N_COLUMNS];             /* the place of each in a row, or -1 */
-    GArray *rows;                       /* of BenchmarkRow */
-    GPtrArray *unknown;                 /* titles, interned */
-    GPtrArray *left_out;                /* messages */
-    char *question;                     /* the first of them that the user can answer */
+    RowShape shape;
+    GArray *rows;        /* of BenchmarkRow */
+    GPtrArray *unknown;  /* titles, interned */
+    GPtrArray *left_out; /* messages */
+    char *question;      /* the first of them that the user can answer */
 } Scanner;
 
 static void scanner_clear(Scanner *scanner)
@@ -268,6 +270,7 @@ static void read_heading(Scanner *scanner, const char *heading, int number)
     BenchmarkSection *section = &scanner->section;
     hand_over_rows(scanner);
     find_columns(scanner, heading);
+    scanner->shape = (RowShape){0};
     scanner->lacks_heading = FALSE;
     section->line = section->line ? section->line : number;
     section->suite = strstr(heading, "repetitions") ? METHOD_IMB : METHOD_OSU;
@@ -317,11 +320,16 @@ static gboolean parse_bytes(const char *text, gint64 *bytes)
     return g_ascii_string_to_signed(text, 10, 0, G_GINT64_CONSTANT(1) << 50, bytes, NULL);
 }
 
+static Column result_column(const Scanner *scanner)
+{
+    return scanner->section.has_bandwidth_only ? COLUMN_BANDWIDTH : COLUMN_TIME;
+}
+
 /* NULL, or the word that should have been a result. */
 static const char *read_results(const Scanner *scanner, GStrv words, BenchmarkRow *row)
 {
     gboolean rate = scanner->section.has_bandwidth_only;
-    const char *text = cell(scanner, words, rate ? COLUMN_BANDWIDTH : COLUMN_TIME);
+    const char *text = cell(scanner, words, result_column(scanner));
     const char *sent = cell(scanner, words, COLUMN_SENT);
     double value;
     if (!parse_result(text, &value))
@@ -332,7 +340,7 @@ static const char *read_results(const Scanner *scanner, GStrv words, BenchmarkRo
     return NULL;
 }
 
-static void read_row(Scanner *scanner, const char *line, int number)
+static void read_row(Scanner *scanner, const char *line, int number, gboolean ends_file)
 {
     g_auto(GStrv) words = split_words(line, scanner->commas_separate);
     const char *path = scanner->section.path;
@@ -344,7 +352,14 @@ static void read_row(Scanner *scanner, const char *line, int number)
     const char *fault = read_results(scanner, words, &row);
     if (scanner->section.has_bandwidth_only && row.bytes == 0)
         return;
-    if (fault)
+    int result = scanner->columns[result_column(scanner)];
+    gboolean is_cut =
+        (!fault || !*fault) && row_is_cut(&scanner->shape, line, words, result, ends_file);
+    if (!fault && !is_cut)
+        row_shape_add(&scanner->shape, line, words);
+    if (is_cut)
+        cut_row_warn(scanner->measurements, path, number);
+    else if (fault)
         measurements_warn(scanner->measurements, "%s:%d: left out, as '%.40s' is not a result",
                           path, number, fault);
     else if (g_ascii_strncasecmp(cell(scanner, words, COLUMN_VALIDATION), "fail", 4) == 0 ||
@@ -404,7 +419,7 @@ gboolean benchmark_output_read(Measurements *measurements, char **lines, const c
             g_match_info_fetch_pos(match, 0, &start, NULL))
             read_heading(&scanner, lines[i] + start, i + 1);
         else if (scanner.in_table)
-            read_row(&scanner, lines[i], i + 1);
+            read_row(&scanner, lines[i], i + 1, !lines[i + 1]);
     }
     hand_over_rows(&scanner);
     if (scanner.lacks_heading)

@@ -1,3 +1,4 @@
+#include "models/calibration/cut_rows.h"
 #include "models/calibration/readers.h"
 #include "models/support/delimited.h"
 #include "models/support/files.h"
@@ -108,6 +109,7 @@ gboolean measurements_read(Measurements *measurements, const char *argument,
     if (has_stream)
         return TRUE;
     line_prefix_remove_from_table(lines);
+    cut_row_remove_from_csv(measurements, lines, path);
     g_autofree char *table = g_strjoinv("\n", lines);
     return measured_table_read(measurements, table, path, &own, error);
 }
