@@ -116,6 +116,7 @@ typedef struct {
     gboolean lacks_heading;             /* so far, below a title of OSU */
     gboolean in_table, commas_separate; /* otherwise commas are decimal marks */
     int columns[N_COLUMNS];             /* the place of each in a row, or -1 */
+    LaunchLine launch;                  /* of the title to come */
     RowShape shape;
     GArray *rows;        /* of BenchmarkRow */
     GPtrArray *unknown;  /* titles, interned */
@@ -193,6 +194,8 @@ static gboolean read_title(Scanner *scanner, const char *line, int number)
     const char *groups[2];
     if (matches(OSU_TITLE, line, groups)) {
         open_section(scanner, METHOD_OSU, groups[1], number);
+        scanner->section.launch = scanner->launch;
+        scanner->launch = (LaunchLine){0};
         scanner->on_gpu = *groups[0] != '\0';
         scanner->lacks_heading = strchr(line, '#') != NULL;
     } else if (matches(IMB_TITLE, line, groups)) {
@@ -204,6 +207,19 @@ static gboolean read_title(Scanner *scanner, const char *line, int number)
     } else {
         return FALSE;
     }
+    return TRUE;
+}
+
+/* Unlike commands with no output between them are a script's listing, and say nothing of a run. */
+static gboolean read_launch(Scanner *scanner, const char *line, int number)
+{
+    LaunchLine launch, before = scanner->launch;
+    if (!launch_line_read(line, number, &launch))
+        return FALSE;
+    if (before.line && (before.program != launch.program || before.ranks != launch.ranks ||
+                        before.ppn != launch.ppn))
+        launch.program = NULL;
+    scanner->launch = launch;
     return TRUE;
 }
 
@@ -413,7 +429,8 @@ gboolean benchmark_output_read(Measurements *measurements, char **lines, const c
     for (int i = 0; lines[i]; i++) {
         g_autoptr(GMatchInfo) match = NULL;
         int start;
-        if (read_title(&scanner, lines[i], i + 1) || read_remark(&scanner, lines[i]))
+        if (read_title(&scanner, lines[i], i + 1) || read_launch(&scanner, lines[i], i + 1) ||
+            read_remark(&scanner, lines[i]))
             continue;
         if (g_regex_match(heading, lines[i], 0, &match) &&
             g_match_info_fetch_pos(match, 0, &start, NULL))
@@ -424,6 +441,7 @@ gboolean benchmark_output_read(Measurements *measurements, char **lines, const c
     hand_over_rows(&scanner);
     if (scanner.lacks_heading)
         note_unknown(&scanner);
+    repeated_runs_check(measurements, calls);
     gboolean has_calls = measurements->calls->len > calls;
     return conclude(&scanner, has_calls || measurements->pairs->len > pairs, has_calls, error);
 }

@@ -1,7 +1,7 @@
 /* One table of the OSU or Intel MPI benchmarks, and what its rows mean. */
 #pragma once
 
-#include "models/calibration/measurements.h"
+#include "models/calibration/launch_line.h"
 
 /* What the lines above a table said. Numbers are 0 where they said nothing. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     int stride;                  /* IMB: from one rank of a group to the next; 0 under -map */
     int pairs, window;           /* osu_mbw_mr */
     gboolean has_bandwidth_only; /* the rows give MB/s, and no time */
+    LaunchLine launch;
 } BenchmarkSection;
 
 typedef struct {

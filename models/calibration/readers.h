@@ -12,6 +12,10 @@ gboolean benchmark_output_detect(char *const *lines);
 gboolean benchmark_output_read(Measurements *measurements, char **lines, const char *path,
                                const MeasurementOptions *options, GError **error);
 
+/* Warns where the calls from `first` on, which one benchmark's output gave, hold runs of the same
+ * job that disagree. */
+void repeated_runs_check(Measurements *measurements, guint first);
+
 gboolean stream_output_detect(char *const *lines);
 
 gboolean stream_output_read(Measurements *measurements, char *const *lines, const char *path,

@@ -77,3 +77,51 @@ def test_the_only_row_of_a_table_may_be_cut():
     text = osu() + "# OSU MPI Barrier Latency Test v7.3\n# Avg Latency(us)\n             12.50"
     assert times_in(text)[0] == {**TIMES, 0: 12.5}
     assert times_in(text[:-4])[0] == TIMES
+
+
+def jobs(found):
+    return [(row["ranks"], row["ppn"]) for row in found[::len(TIMES)]]
+
+
+@pytest.mark.parametrize("command", [
+    "$ mpirun -np {} osu_allreduce", "+ srun -N 2 --ntasks={} ./osu_allreduce -m 8:8192",
+    "me@login:~> /opt/bin/mpiexec.hydra -n {} -genv A 1 /opt/osu/osu_allreduce -n 3",
+    "srun -n{} osu_allreduce"])
+def test_each_run_has_the_ranks_of_its_launcher(command):
+    found, said = validate(f"{command.format(4)}\n{osu()}{command.format(8)}\n{osu(3)}")
+    assert jobs(found) == [(4, 2), (8, 2)]
+    assert "out.txt:8: this run had 8 ranks and not the 4" in said and "out.txt:1:" not in said
+    assert "several runs" not in said
+
+
+@pytest.mark.parametrize("option", ["--map-by ppr:3:node", "-ppn 3", "--ntasks-per-node=3"])
+def test_the_launcher_gives_the_ppn_unless_the_user_does(option):
+    text = f"mpirun -n 6 {option} osu_allreduce\n{osu()}"
+    found, said = validate(text, ["--algorithm", "ring"])
+    assert jobs(found) == [(6, 3)] and "out.txt" not in said
+    found, said = validate(text, JOB[2:])
+    assert jobs(found) == [(6, 2)] and "out.txt:1: this run had 3 ranks a node" in said
+
+
+@pytest.mark.parametrize("commands", [
+    "mpirun -np 8 hostname", "mpirun -np 8 osu_bcast", "mpirun -np $N osu_allreduce",
+    "mpirun -np 2 osu_allreduce : -np 2 osu_allreduce",
+    "mpirun -np 4 osu_allreduce\nmpirun -np 8 osu_allreduce"])
+def test_a_command_that_is_not_plainly_the_runs_says_nothing(commands):
+    found, said = validate(f"{commands}\n{osu()}")
+    assert jobs(found) == [(4, 2)] and "this run had" not in said
+
+
+def test_a_launchers_line_holds_for_one_run():
+    assert jobs(validate(f"mpirun -np 8 osu_allreduce\n{osu()}{osu()}")[0]) == [(8, 2), (4, 2)]
+
+
+@pytest.mark.parametrize("text, warning", [
+    (osu() + osu(1.5), "out.txt:9: the file holds several runs"),
+    (imb(3) + imb(), "line 4 disagree by a factor of 3.0"),
+    (osu() + osu(1.1), None), (osu() + osu(times={**TIMES, 64: 900}), None),
+    (imb() + imb(3, ranks=8), None)])
+def test_runs_that_disagree_are_named(text, warning):
+    found, said = validate(text)
+    assert len(found) == 8
+    assert warning in said if warning else "several runs" not in said
