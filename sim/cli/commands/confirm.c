@@ -142,7 +142,7 @@ static gboolean run(GOptionContext *context, GStrv *argv, GError **error)
     const char *compared = compared_library(table);
     const Library *library = compared ? library_find(compared) : NULL;
     g_autoptr(JsonArray) rows = confirm_plan_rows(picks, table->library ? library : NULL);
-    g_autofree char *text = confirm_plan_csv(rows);
+    g_autofree char *text = output_csv(rows);
     if (!files_write(options.output, text, -1, error) ||
         !output_rows(rows, confirm_plan_columns, error))
         return FALSE;

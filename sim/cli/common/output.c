@@ -118,11 +118,11 @@ static char *readable_number(double number)
                           : g_strdup_printf("%.*f", MAX(3 - magnitude, 0), number);
 }
 
-static char *cell_text(JsonNode *node)
+static char *cell_text(JsonNode *node, OutputFormat format)
 {
     if (!node || JSON_NODE_HOLDS_NULL(node))
-        return g_strdup(chosen_format == FORMAT_TABLE ? "-" : "");
-    if (json_node_get_value_type(node) == G_TYPE_DOUBLE && chosen_format == FORMAT_TABLE)
+        return g_strdup(format == FORMAT_TABLE ? "-" : "");
+    if (json_node_get_value_type(node) == G_TYPE_DOUBLE && format == FORMAT_TABLE)
         return readable_number(json_node_get_double(node));
     return json_member_text(node);
 }
@@ -149,7 +149,7 @@ static Column measure(JsonArray *rows, const char *key)
     Column column = {key, g_utf8_strlen(key, -1), FALSE, FALSE};
     for (guint row = 0; row < json_array_get_length(rows); row++) {
         JsonNode *node = cell(rows, row, key);
-        g_autofree char *text = cell_text(node);
+        g_autofree char *text = cell_text(node, FORMAT_TABLE);
         column.width = MAX(column.width, g_utf8_strlen(text, -1));
         column.numeric |= holds_number(node);
         column.used |= node && !JSON_NODE_HOLDS_NULL(node);
@@ -170,7 +170,7 @@ static void print_table(JsonArray *rows, const char *const *keys)
         for (guint i = 0; i < columns->len; i++) {
             const Column *column = &g_array_index(columns, Column, i);
             JsonNode *node = row < 0 ? NULL : cell(rows, row, column->key);
-            g_autofree char *text = row < 0 ? g_strdup(column->key) : cell_text(node);
+            g_autofree char *text = row < 0 ? g_strdup(column->key) : cell_text(node, FORMAT_TABLE);
             int padding = (int)(column->width - g_utf8_strlen(text, -1));
             if (row >= 0 && !node && !column->numeric)
                 text[0] = ' ';
@@ -181,7 +181,7 @@ static void print_table(JsonArray *rows, const char *const *keys)
     }
 }
 
-static void print_csv_field(const char *text, gboolean numeric, gboolean first)
+static void add_csv_field(GString *csv, const char *text, gboolean numeric, gboolean first)
 {
     g_autoptr(GString) field = g_string_new(text);
     /* A spreadsheet would run text that starts like a formula. */
@@ -189,7 +189,7 @@ static void print_csv_field(const char *text, gboolean numeric, gboolean first)
         g_string_prepend_c(field, '\'');
     const char *quote = strpbrk(text, ",;\"\r\n") ? "\"" : "";
     g_string_replace(field, "\"", "\"\"", 0);
-    printf("%s%s%s%s", first ? "" : ",", quote, field->str, quote);
+    g_string_append_printf(csv, "%s%s%s%s", first ? "" : ",", quote, field->str, quote);
 }
 
 static void collect_key(G_GNUC_UNUSED JsonObject *row, const char *key,
@@ -214,26 +214,28 @@ static void move_last_keys(GPtrArray *keys)
 }
 
 /* Without a `row`, the header. */
-static void print_csv_line(const GPtrArray *keys, JsonObject *row)
+static void add_csv_line(GString *csv, const GPtrArray *keys, JsonObject *row)
 {
     for (guint i = 0; i < keys->len; i++) {
         JsonNode *node = row ? json_object_get_member(row, keys->pdata[i]) : NULL;
-        g_autofree char *text = row ? cell_text(node) : g_strdup(keys->pdata[i]);
-        print_csv_field(text, holds_number(node), i == 0);
+        g_autofree char *text = row ? cell_text(node, FORMAT_CSV) : g_strdup(keys->pdata[i]);
+        add_csv_field(csv, text, holds_number(node), i == 0);
     }
     if (keys->len > 0)
-        putchar('\n');
+        g_string_append_c(csv, '\n');
 }
 
-static void print_csv(JsonArray *rows)
+char *output_csv(JsonArray *rows)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (guint row = 0; row < json_array_get_length(rows); row++)
         json_object_foreach_member(json_array_get_object_element(rows, row), collect_key, keys);
     move_last_keys(keys);
-    print_csv_line(keys, NULL);
+    GString *csv = g_string_new(NULL);
+    add_csv_line(csv, keys, NULL);
     for (guint row = 0; row < json_array_get_length(rows); row++)
-        print_csv_line(keys, json_array_get_object_element(rows, row));
+        add_csv_line(csv, keys, json_array_get_object_element(rows, row));
+    return g_string_free(csv, FALSE);
 }
 
 gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error)
@@ -243,7 +245,8 @@ gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error
         g_autofree char *text = json_node_to_text(node, 1);
         puts(text);
     } else if (chosen_format == FORMAT_CSV) {
-        print_csv(rows);
+        g_autofree char *text = output_csv(rows);
+        fputs(text, stdout);
     } else {
         print_table(rows, columns);
     }
@@ -253,6 +256,13 @@ gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error
 
 static GPtrArray *stream_keys;
 static JsonArray *streamed;
+
+static void stream_csv_line(JsonObject *row)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    add_csv_line(line, stream_keys, row);
+    fputs(line->str, stdout);
+}
 
 void output_stream_expect(JsonObject *row)
 {
@@ -274,7 +284,7 @@ gboolean output_stream_open(GError **error)
     streamed = json_array_new();
     move_last_keys(stream_keys);
     if (chosen_format == FORMAT_CSV)
-        print_csv_line(stream_keys, NULL);
+        stream_csv_line(NULL);
     else if (chosen_format == FORMAT_JSON)
         putchar('[');
     return fflush(stdout) == 0 ||
@@ -284,7 +294,7 @@ gboolean output_stream_open(GError **error)
 void output_stream_row(JsonObject *row)
 {
     if (chosen_format == FORMAT_CSV) {
-        print_csv_line(stream_keys, row);
+        stream_csv_line(row);
     } else if (chosen_format == FORMAT_JSON) {
         g_autofree char *text = json_object_to_text(row, FALSE);
         printf("%s\n  %s", json_array_get_length(streamed) ? "," : "", g_strchomp(text));

@@ -24,6 +24,9 @@ OutputFormat output_format(void);
  * table shows those of the NULL-terminated `columns` that any row has. */
 gboolean output_rows(JsonArray *rows, const char *const *columns, GError **error);
 
+/* What output_rows() prints as CSV, whatever format was chosen. */
+char *output_csv(JsonArray *rows);
+
 /* CSV columns come in the order in which the rows first show them. The NULL-terminated `keys`,
  * which must stay valid, come after all others, so that older columns keep their places. */
 void output_put_last(const char *const *keys);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "models/support/json.h"
-#include "models/support/json_members.h"
 #include "models/support/shell.h"
 #include "sim/decision/forced.h"
 
@@ -74,21 +73,6 @@ JsonArray *confirm_plan_rows(const GArray *picks, const Library *library)
         json_array_add_object_element(rows, row);
     }
     return rows;
-}
-
-/* No cell needs quotes: the names are the catalogue's. */
-char *confirm_plan_csv(JsonArray *rows)
-{
-    g_autofree char *header = g_strjoinv(",", (char **)confirm_plan_columns);
-    GString *text = g_string_new(header);
-    for (guint i = 0; i < json_array_get_length(rows); i++) {
-        JsonObject *row = json_array_get_object_element(rows, i);
-        for (const char *const *key = confirm_plan_columns; *key; key++) {
-            g_autofree char *value = json_member_text(json_object_get_member(row, *key));
-            g_string_append_printf(text, "%c%s", key == confirm_plan_columns ? '\n' : ',', value);
-        }
-    }
-    return g_string_free(g_string_append_c(text, '\n'), FALSE);
 }
 
 char *confirm_plan_command(const GArray *picks, const Library *library, const char *path,

@@ -11,8 +11,6 @@ extern const char *const confirm_plan_columns[];
  */
 JsonArray *confirm_plan_rows(const GArray *picks, const Library *library);
 
-char *confirm_plan_csv(JsonArray *rows);
-
 /* The command that measures the plan at `path` into `results`. */
 char *confirm_plan_command(const GArray *picks, const Library *library, const char *path,
                            const char *results);
