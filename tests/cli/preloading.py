@@ -1,16 +1,11 @@
 """Running MPI programs under libcollsim-preload, on Debian's libraries and on shared memory."""
 import itertools
 import json
-import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
-import pytest
-
-from harness import COLLSIM, ROOT, rows
-from test_native import LAUNCHERS
+from harness import rows
+from installed_mpi import Mpi
 
 FORCED = {"allgather": "bruck", "allgatherv": "pipelined_ring:segment=20", "allreduce": "ring",
           "alltoall": "modified_bruck", "alltoallv": "pairwise", "barrier": "bruck",
@@ -88,30 +83,16 @@ def served_in(reports):
     return calls
 
 
-class Preloading:
-    def __init__(self, name, folder):
-        self.name, self.folder = name, folder
-        self.library = Path(COLLSIM).with_name(f"libcollsim-preload-{name}.so")
-        if not self.library.exists() or not shutil.which(f"mpirun.{name}"):
-            pytest.skip(f"collsim was not built for {name}")
-        self.idle = self.compile(f"idle_{name}.c", "-shared", "-fPIC")
+class Preloading(Mpi):
+    timeout = 550
 
-    def compile(self, source, *flags, compiler="mpicc", name=None):
-        output = self.folder / (name or Path(source).stem)
-        if not output.exists():
-            subprocess.run([f"{compiler}.{self.name}", ROOT / "tests/native" / source, *flags, "-o",
-                            output], check=True)
-        return output
+    def __init__(self, name, folder):
+        super().__init__(name, folder)
+        self.library = self.built(f"libcollsim-preload-{name}.so")
+        self.preloaded.insert(0, self.library)
 
     def launch(self, ranks, *command, beside=(), status=0, **settings):
         """A setting in lower case is one of COLLSIM_."""
         settings = {key if key.isupper() else f"COLLSIM_{key.upper()}": value
                     for key, value in {"report": 1, **settings}.items()}
-        settings["LD_PRELOAD"] = ":".join(map(str, [self.library, self.idle, *beside]))
-        result = subprocess.run(
-            [f"mpirun.{self.name}", *LAUNCHERS[self.name], "-np", str(ranks), "env",
-             *(f"{key}={value}" for key, value in settings.items()), *map(str, command)],
-            env={**os.environ, "UCX_TLS": "self,sm"}, stdin=subprocess.DEVNULL, capture_output=True,
-            text=True, timeout=550)
-        assert status is None or result.returncode == status, result.stdout + result.stderr
-        return result
+        return super().launch(ranks, *command, beside=beside, status=status, **settings)

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from installed_mpi import ON_ONE_HOST, mpirun
+
 SOURCES = Path(__file__).resolve().parents[1] / "libraries"
 PREFIXES = {"openmpi-5.0": "COLLSIM_TEST_OPENMPI_5", "mpich-5.0": "COLLSIM_TEST_MPICH_5",
             "ucc-1.8": "COLLSIM_TEST_UCC"}
@@ -123,17 +125,13 @@ class Installation:
         """`flags` are the words that `collsim export` printed."""
         env = {**os.environ, "UCX_TLS": "self,sm", "UCC_TLS": "ucp,self",
                "UCC_LOG_FILE": "stderr",
-               "MPIR_CVAR_CH4_NETMOD": "ucx", "OMPI_ALLOW_RUN_AS_ROOT": "1",
-               "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+               "MPIR_CVAR_CH4_NETMOD": "ucx"}
         if self.is_mpich:
-            command = ["env", *flags, self.program("mpirun"), "-launcher", "fork", "-hosts",
-                       "127.0.0.1", "-localhost", "127.0.0.1"]
+            command = ["env", *flags, self.program("mpirun"), *ON_ONE_HOST["mpich"]]
+        elif self.prefix:
+            command = [self.program("mpirun"), *ON_ONE_HOST["openmpi"], *flags]
         else:
-            command = [self.program("mpirun"), "--oversubscribe", "--bind-to", "none", "--mca",
-                       "mpi_yield_when_idle", "1", "--mca", "pml", "ob1", "--mca", "btl",
-                       "self,vader",
-                       *([] if self.prefix else ["--mca", "oob_tcp_if_include", "lo"]),
-                       *flags]
+            command = [*mpirun("openmpi"), *flags]
         return subprocess.run(["timeout", "120", *command, "-np", str(ranks), *program],
                               env=env, text=True, capture_output=True, stdin=subprocess.DEVNULL)
 

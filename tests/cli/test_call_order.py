@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT
-from installed_mpi import installed
+from installed_mpi import installed, mpirun
 from recordings import EDGES, PINNED
 
 MOST_RANKS = 12
@@ -24,11 +24,9 @@ def program(tmp_path_factory):
 
 def compare(program, cases):
     Path("cases").write_text("".join(" ".join(str(c[f]) for f in FIELDS) + "\n" for c in cases))
-    settings = {"mpi_yield_when_idle": 1, "pml": "ob1", "btl": "self,vader",
-                "coll": "tuned,basic,libnbc,self", "coll_tuned_use_dynamic_rules": 1,
+    settings = {"coll": "tuned,basic,libnbc,self", "coll_tuned_use_dynamic_rules": 1,
                 **{f"coll_tuned_{name}_algorithm": pin[0] for name, pin in PINNED.items()}}
-    command = ["mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
-               "-np", str(max(case["ranks"] for case in cases)),
+    command = [*mpirun("openmpi"), "-np", str(max(case["ranks"] for case in cases)),
                *(word for key, value in settings.items() for word in ("--mca", key, str(value)))]
     result = subprocess.run([*command, program, "cases"], capture_output=True, text=True,
                             stdin=subprocess.DEVNULL, timeout=400)

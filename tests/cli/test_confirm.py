@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, collsim, refusal, rows, write_cluster
-from installed_mpi import installed
-from test_native import Mpi
+from installed_mpi import Mpi, installed
 
 COLUMNS = "collective,algorithm,ranks,ppn,bytes"
 LIBRARY = "--library", "openmpi-4.1", "--assume-commutative", "--assume-uniform-types"

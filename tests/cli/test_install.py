@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import COLLSIM, ROOT
+from installed_mpi import ON_ONE_HOST
 
 BUILD = Path(COLLSIM).parent
 NOBODY = 65534
@@ -115,9 +116,7 @@ def test_an_mpi_program_calls_the_library_through_an_exported_table(prefix):
     package, = prefix.glob("lib*/**/pkgconfig")
     output = shell(f"""'{prefix}/bin/collsim' export table.json --to c -o choose.c >&2
         eval mpicc '"$PROGRAM"' choose.c "$(pkg-config --cflags --libs collsim)" -o program
-        mpirun --oversubscribe -np 3 ./program""", env={
-        **os.environ, "PKG_CONFIG_PATH": str(package), "OMPI_ALLOW_RUN_AS_ROOT": "1",
-        "PROGRAM": str(ROOT / "tests" / "data" / "calls_the_library.c"),
-        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-        "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"})
+        mpirun {" ".join(ON_ONE_HOST["openmpi"])} -np 3 ./program""", env={
+        **os.environ, "PKG_CONFIG_PATH": str(package),
+        "PROGRAM": str(ROOT / "tests" / "data" / "calls_the_library.c")})
     assert output == "sra_knomial:radix=3 3\n" * 3

@@ -6,57 +6,36 @@ import csv
 import json
 import os
 import shlex
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from export_tables import Export, row, write_table
-from harness import COLLSIM, ROOT, collsim, rows
+from harness import COLLSIM, collsim, rows
+from installed_mpi import Mpi, installed
 from node_tables import at, write
 from preloading import FORCED, catalogue_table, rule_sizes, served_in
 
-LAUNCHERS = {
-    "openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 "
-               "--mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo -x LD_PRELOAD={}",
-    "mpich": "-launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -genv LD_PRELOAD {}"}
 RELEASES = {"openmpi": "4.1.4", "mpich": "4.0.2"}
 WHOLE_SWEEP = os.environ.get("COLLSIM_TEST_WHOLE_SWEEP")
 ASSUMPTIONS = ["--assume-commutative", "--assume-uniform-types"]
 HEADER = "collective,algorithm,ranks,ppn,bytes\n"
 
 
-class Mpi:
+class Checking(Mpi):
+    timeout = 3000 if WHOLE_SWEEP else 300
+
     def __init__(self, name, folder):
-        self.name, self.folder = name, folder
-        self.program = Path(COLLSIM).with_name(f"collsim-bench-{name}")
-        if not self.program.exists() or not shutil.which(f"mpirun.{name}"):
-            pytest.skip(f"collsim was not built for {name}")
+        super().__init__(name, folder)
         if RELEASES[name] not in self.run(f"mpirun.{name}", "--version").stdout:
             pytest.skip(f"the tests know the faults of {name} {RELEASES[name]}")
-        self.library = f"{name}-{RELEASES[name][:3]}"
-        self.idle = self.shared_object(f"idle_{name}.c")
-
-    def shared_object(self, source):
-        path = (self.folder / source).with_suffix(".so")
-        if not path.exists():
-            self.run(f"mpicc.{self.name}", "-shared", "-fPIC", ROOT / "tests/native" / source,
-                     "-o", path)
-        return path
+        self.library = installed(name)
 
     def launcher(self, preload=None):
-        objects = [self.idle, *([self.shared_object(preload)] if preload else [])]
-        return [f"mpirun.{self.name}",
-                *LAUNCHERS[self.name].format(":".join(map(str, objects))).split()]
-
-    @staticmethod
-    def run(*command, status=0, **settings):
-        result = subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL, text=True,
-                                env={**os.environ, "UCX_TLS": "self,sm", **settings},
-                                capture_output=True, timeout=3000 if WHOLE_SWEEP else 300)
-        assert status is None or result.returncode == status, result.stdout + result.stderr
-        return result
+        """`check` adds options of the launcher, so this cannot end in `env`."""
+        objects = f"{self.idle}:{self.shared_object(preload)}" if preload else str(self.idle)
+        return [*self.mpirun, *(["-x", f"LD_PRELOAD={objects}"] if self.name == "openmpi"
+                                else ["-genv", "LD_PRELOAD", objects])]
 
     def check(self, *arguments, preload=None, wrapper=(), **options):
         launcher = shlex.join([*wrapper, *self.launcher(preload)])
@@ -82,12 +61,12 @@ class Mpi:
 
 @pytest.fixture(scope="module")
 def openmpi(tmp_path_factory):
-    return Mpi("openmpi", tmp_path_factory.mktemp("openmpi"))
+    return Checking("openmpi", tmp_path_factory.mktemp("openmpi"))
 
 
 @pytest.fixture(scope="module")
 def mpich(tmp_path_factory):
-    return Mpi("mpich", tmp_path_factory.mktemp("mpich"))
+    return Checking("mpich", tmp_path_factory.mktemp("mpich"))
 
 
 def test_it_finds_that_open_mpi_misplaces_far_data(openmpi):

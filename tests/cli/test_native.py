@@ -1,53 +1,21 @@
 """collsim-bench and libcollsim-mpi on Debian's Open MPI and MPICH, over shared memory."""
 import csv
 import os
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from harness import COLLSIM, ROOT, collsim, rows
+from harness import ROOT, collsim, rows
+from installed_mpi import Mpi
 
-LAUNCHERS = {
-    "openmpi": "--allow-run-as-root --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 "
-               "--mca pml ob1 --mca btl self,vader".split(),
-    "mpich": "-launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1".split()}
 LOGGP = ["--engine", "loggp", "--model", ROOT / "examples/textbook-loggp.json"]
-
-
-class Mpi:
-    def __init__(self, name, folder):
-        self.name, self.folder = name, folder
-        self.program = Path(COLLSIM).with_name(f"collsim-bench-{name}")
-        if not self.program.exists() or not shutil.which(f"mpirun.{name}"):
-            pytest.skip(f"collsim was not built for {name}")
-        self.preload = self.compile("faulty_mpi.c" if name == "openmpi" else "idle_mpich.c",
-                                    "-shared", "-fPIC")
-
-    def compile(self, source, *flags):
-        output = self.folder / Path(source).stem
-        subprocess.run([f"mpicc.{self.name}", ROOT / "tests/native" / source, *flags, "-o", output],
-                       check=True)
-        return output
-
-    def launch(self, ranks, *command, status=0, **settings):
-        result = subprocess.run(
-            [f"mpirun.{self.name}", *LAUNCHERS[self.name], "-np", str(ranks), "env",
-             f"LD_PRELOAD={self.preload}", *map(str, command)],
-            env={**os.environ, "UCX_TLS": "self,sm", **settings}, stdin=subprocess.DEVNULL,
-            capture_output=True, text=True, timeout=300)
-        assert status is None or result.returncode == status, result.stdout + result.stderr
-        return result
-
-    def bench(self, ranks, *arguments, **options):
-        result = self.launch(ranks, self.program, "--repetitions", 1, *arguments, **options)
-        return list(csv.DictReader(result.stdout.splitlines()))
 
 
 @pytest.fixture(scope="module")
 def openmpi(tmp_path_factory):
-    return Mpi("openmpi", tmp_path_factory.mktemp("openmpi"))
+    mpi = Mpi("openmpi", tmp_path_factory.mktemp("openmpi"))
+    mpi.preloaded = [mpi.shared_object("faulty_mpi.c")]
+    return mpi
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +23,7 @@ def mpich(tmp_path_factory):
     return Mpi("mpich", tmp_path_factory.mktemp("mpich"))
 
 
-@pytest.fixture(params=LAUNCHERS)
+@pytest.fixture(params=["openmpi", "mpich"])
 def mpi(request):
     return request.getfixturevalue(request.param)
 

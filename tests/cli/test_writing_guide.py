@@ -10,13 +10,12 @@ from pathlib import Path
 import pytest
 
 from harness import COLLSIM, ROOT, refusal
+from installed_mpi import mpirun
 
 BUILD = Path(COLLSIM).parent
 PAGE = (ROOT / "docs/writing-an-algorithm.md").read_text()
 EDIT = re.compile(r"(?:Create|before\s`([^`]+)`\sin)\s`([^`]+)`:\n\n```c\n(.*?)^```", re.S | re.M)
 COMMANDS = "".join(re.findall(r"^```sh\n(.*?)^```", PAGE, re.S | re.M)).splitlines()
-ON_ONE_HOST = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1",
-               "--mca", "btl", "self,vader", "--mca", "mpi_yield_when_idle", "1"]
 
 # The new collective comes last, so the others keep their numbers, and an object goes stale only if
 # it holds one of the two lists or their length.
@@ -135,7 +134,7 @@ def test_it_runs_on_a_real_mpi(edited):
         pytest.skip("Open MPI is not the default MPI")
     rebuild("collsim-bench", *edited)
     [arguments] = [command.split()[1:] for command in COMMANDS if command.startswith("mpirun ")]
-    output = subprocess.check_output(["mpirun.openmpi", *ON_ONE_HOST, *arguments], cwd=edited[0],
+    output = subprocess.check_output([*mpirun("openmpi"), *arguments], cwd=edited[0],
                                      stdin=subprocess.DEVNULL, text=True, timeout=240)
     assert [(row["algorithm"], row["status"]) for row in csv.DictReader(output.splitlines())] == [
         ("default", "ok"), ("scan_bcast", "ok")]
