@@ -89,3 +89,12 @@ def test_a_table_takes_no_other_familys_default_by_name(reader):
     assert "the default of mpich-4.0" in refusal(*READERS[reader], "--library", "openmpi-4.1")
     write(("default:openmpi-5.0", ""), ("binomial", ""))
     assert "times of openmpi-5.0" in collsim(*READERS[reader], "--library", "openmpi-4.1").stderr
+
+
+@pytest.mark.parametrize("reader", ["tune", "correct"])
+def test_rows_that_are_not_tuned_may_be_of_any_library(reader):
+    write(("default", "openmpi-4.1"), ("binomial", "openmpi-4.1"))
+    with open("m.csv", "a") as file:
+        file.write("reduce,default,,4,1,8,5,mpich-4.0\n")
+    command = ["tune", "bcast", *READERS["tune"][1:]] if reader == "tune" else READERS[reader]
+    assert "mpich" not in collsim(*command, "--library", "openmpi-4.1").stderr

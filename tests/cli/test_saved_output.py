@@ -26,8 +26,9 @@ def imb(factor=1, ranks=4):
 
 def bench():
     return ("collective,algorithm,engine,ranks,count,bytes,type,root,status,time_us,note,ppn,"
-            "placement\n" + "".join(f"allreduce,ring,native,4,{size // 8},{size},double,0,ok,{time},"
-                                    '"late, twice",2,cyclic\n' for size, time in TIMES.items()))
+            "placement\n" + "".join(
+                f'allreduce,ring,native,4,{size // 8},{size},double,0,ok,{time},"late, twice",2,'
+                "cyclic\n" for size, time in TIMES.items()))
 
 
 def validate(text, options=JOB):
@@ -65,7 +66,8 @@ def test_a_cut_row_may_have_been_given_a_line_end(text, after):
 
 @pytest.mark.parametrize("text", [
     osu(), imb(), bench(), re.sub(" +", " ", osu()), osu().replace(".", ","),
-    "# OSU MPI Allreduce Latency Test\n# Size,Avg Latency(us)\n8,15.47\n64,18.4\n1024,25.07\n8192,64.5\n",
+    "# OSU MPI Allreduce Latency Test\n# Size,Avg Latency(us)\n"
+    "8,15.47\n64,18.4\n1024,25.07\n8192,64.5\n",
     "collective,bytes,time_us,note\n" + "".join(
         f"allreduce,{size},{time},a\n" for size, time in TIMES.items()).replace("64.5,a", "64.5")])
 def test_a_whole_row_counts_without_a_line_end(text):

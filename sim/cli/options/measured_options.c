@@ -9,6 +9,7 @@
 #include "sim/support/note.h"
 #include "sim/sweep/result_keys.h"
 #include "sim/tools/calibrate/comparison.h"
+#include "sim/tools/calibrate/measured_library.h"
 
 enum { MAX_WARNINGS_SHOWN = 20 };
 
@@ -97,7 +98,12 @@ gboolean measured_options_read(const MeasuredOptions *options, char *const *path
 GArray *measured_options_cases(const MeasuredOptions *options, Measurements *measurements,
                                GError **error)
 {
-    return measured_cases_new(measurements, library_option_parse(options->library, NULL), error);
+    const Library *library = library_option_parse(options->library, NULL);
+    for (guint i = 0; i < measurements->calls->len; i++)
+        if (!measured_library_check(&g_array_index(measurements->calls, MeasuredCall, i), library,
+                                    error))
+            return NULL;
+    return measured_cases_new(measurements, library, error);
 }
 
 void measured_options_show_warnings(Measurements *measurements)

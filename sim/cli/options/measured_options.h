@@ -19,7 +19,7 @@ void measured_options_add(MeasuredOptions *options, GOptionContext *context);
 gboolean measured_options_read(const MeasuredOptions *options, char *const *paths,
                                gboolean within_node, Measurements *measurements, GError **error);
 
-/* See measured_cases_new(). */
+/* See measured_cases_new(). Fails for a row of another family than --library. */
 GArray *measured_options_cases(const MeasuredOptions *options, Measurements *measurements,
                                GError **error);
 

@@ -356,9 +356,9 @@ GArray *tune_subjects_measured(const TuneScope *scope, char *const *paths, JsonO
         !sweep_options_type(&scope->sweep, &type, error))
         return NULL;
     MeasurementOptions reading = {scope->selections, facts_of(scope), .needs_calls = TRUE};
-    g_autoptr(GArray) measurements = measured_read(paths, &reading, type, scope->library, error);
+    g_autoptr(GArray) measurements = measured_read(paths, &reading, type, error);
     if (!measurements || !narrow(scope, wanted, &measurements, error) ||
-        !measured_check_alike(measurements, error) ||
+        !measured_check_alike(measurements, scope->library, error) ||
         !measured_record_nodes(measurements, source, error))
         return NULL;
     GArray *subjects = subjects_new();

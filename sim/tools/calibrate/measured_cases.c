@@ -104,8 +104,6 @@ GArray *measured_cases_new(Measurements *measurements, const Library *library, G
             measured_call_locate(measured, error);
             return NULL;
         }
-        if (!measured_library_check(measured, library, error))
-            return NULL;
         place(&entry, &doubt);
         if (doubt && g_hash_table_add(warned, (gpointer)g_intern_string(doubt->message)))
             measurements_warn(measurements, "%s:%d, and all rows like it: %s", measured->path,

@@ -12,7 +12,7 @@ typedef struct {
 
 /* A MeasuredCase for each of the measured calls, which it borrows. They must come from one system.
  * Each case is what `library`, or if that is NULL the row's own, really runs when asked for the
- * algorithm, and "default" is its own choice. A row of another family than `library` fails. */
+ * algorithm, and "default" is its own choice. */
 GArray *measured_cases_new(Measurements *measurements, const Library *library, GError **error);
 
 /* The Case of each MeasuredCase that has an algorithm. */

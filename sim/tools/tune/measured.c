@@ -19,7 +19,8 @@ static gboolean convert(const MeasuredCall *row, CaseType type, Measurement *mea
                               .engine = engine < 0 ? "measured" : engine_names[engine],
                               .ppn = row->ranks_per_node,
                               .placement = row->placement,
-                              .conditions = row->conditions};
+                              .conditions = row->conditions,
+                              .row = *row};
     if (!measured_call_shape(row, &type, call, error))
         return FALSE;
     call->root = 0;
@@ -36,7 +37,7 @@ static gboolean check_engine(const Measurement *first, const Measurement *other,
 }
 
 GArray *measured_read(char *const *paths, const MeasurementOptions *options, CaseType type,
-                      const Library *library, GError **error)
+                      GError **error)
 {
     g_autoptr(Measurements) files = measurements_new();
     for (; *paths; paths++) {
@@ -54,8 +55,6 @@ GArray *measured_read(char *const *paths, const MeasurementOptions *options, Cas
     Measurement *all = (Measurement *)measurements->data;
     for (guint i = 0; i < measurements->len; i++) {
         const MeasuredCall *row = &g_array_index(files->calls, MeasuredCall, i);
-        if (!measured_library_check_for_table(row, library, error))
-            return NULL;
         if (!convert(row, type, &all[i], error) || !check_engine(all, &all[i], error)) {
             measured_call_locate(row, error);
             return NULL;
@@ -64,7 +63,7 @@ GArray *measured_read(char *const *paths, const MeasurementOptions *options, Cas
     return g_steal_pointer(&measurements);
 }
 
-gboolean measured_check_alike(const GArray *measurements, GError **error)
+gboolean measured_check_alike(const GArray *measurements, const Library *given, GError **error)
 {
     g_autoptr(GHashTable) first_of_kind = g_hash_table_new(NULL, NULL);
     const char *library = NULL;
@@ -85,6 +84,10 @@ gboolean measured_check_alike(const GArray *measurements, GError **error)
                               before, each->conditions);
         g_hash_table_insert(first_of_kind, kind, (gpointer)each->conditions);
     }
+    for (guint i = 0; i < measurements->len; i++)
+        if (!measured_library_check_for_table(&g_array_index(measurements, Measurement, i).row,
+                                              given, error))
+            return FALSE;
     return TRUE;
 }
 

@@ -5,12 +5,13 @@
 #include "sim/tools/tune/tune.h"
 
 /* A Measurement for each usable row that meets the selections of `options`. Rows that do
- * not show their element size are of `type`. A row of another family than `library` fails. */
+ * not show their element size are of `type`. */
 GArray *measured_read(char *const *paths, const MeasurementOptions *options, CaseType type,
-                      const Library *library, GError **error);
+                      GError **error);
 
-/* Fails if times that would compete were taken under different conditions. */
-gboolean measured_check_alike(const GArray *measurements, GError **error);
+/* Fails if times that would compete were taken under different conditions, or with another family
+ * of library than `given`, which may be NULL. */
+gboolean measured_check_alike(const GArray *measurements, const Library *given, GError **error);
 
 /* Writes their ppn, placement and in_place into a table's `source`. Fails if they have more than
  * one ppn or placement. */

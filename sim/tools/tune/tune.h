@@ -1,6 +1,7 @@
 /* The tuner: from a machine, or from measurements of one, to a decision table. */
 #pragma once
 
+#include "models/calibration/measurements.h"
 #include "models/library/facts/library.h"
 #include "sim/tools/tune/evaluator.h"
 #include "sim/tools/tune/space.h"
@@ -14,6 +15,7 @@ typedef struct {
     const char *placement;  /* interned; NULL if it does not say */
     const char *conditions; /* interned: what else the row says of how it was run */
     const char *default_of; /* interned: the LIBRARY of default:LIBRARY, or NULL */
+    MeasuredCall row;
 } Measurement;
 
 /* One collective at one element size and ppn. */
