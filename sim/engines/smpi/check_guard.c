@@ -4,6 +4,7 @@
 #include <execinfo.h>
 #include <signal.h>
 #include <simgrid/engine.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 
@@ -57,9 +58,29 @@ void collsim_crash(const char *what)
     _exit(1);
 }
 
+/* SimGrid aborts at a call that it lacks, and says so only in the log. */
+static gboolean blame_simgrid(void)
+{
+    static const char lead[] = "Not yet implemented: P";
+    static char log[4 * TEXT_BYTES];
+    off_t end = lseek(STDERR_FILENO, 0, SEEK_END);
+    ssize_t length = pread(STDERR_FILENO, log, sizeof log - 1, MAX(end + 1 - (off_t)sizeof log, 0));
+    const char *found = length > 0 ? g_strrstr_len(log, length, lead) : NULL;
+    if (!found)
+        return FALSE;
+    char what[128];
+    found += strlen(lead);
+    g_snprintf(what, sizeof what, "called %.*s, which SimGrid lacks", (int)strcspn(found, "."),
+               found);
+    leave_word(ENDED_UNSUPPORTED, what);
+    return TRUE;
+}
+
 static void on_fatal_signal(int number)
 {
     exhaustion_check_crash();
+    if (number == SIGABRT && blame_simgrid())
+        _exit(1);
     leave_word(number == SIGABRT ? ENDED_GIVING_UP : ENDED_CRASHING,
                number == SIGFPE    ? "crashed on an integer division by zero or overflow"
                : number == SIGABRT ? "aborted"

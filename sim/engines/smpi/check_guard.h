@@ -6,7 +6,7 @@
 /* Before the fork: returns the text that the child will fill in, empty for now. */
 const char *check_guard_prepare(void);
 
-typedef enum { ENDED_CRASHING, ENDED_GIVING_UP, ENDED_ENDLESS } GuardEnding;
+typedef enum { ENDED_CRASHING, ENDED_GIVING_UP, ENDED_ENDLESS, ENDED_UNSUPPORTED } GuardEnding;
 
 /* After the child has filled in the text. */
 GuardEnding check_guard_ending(void);

@@ -13,7 +13,6 @@
 #include "sim/engines/smpi/check_heap.h"
 #include "sim/engines/smpi/check_report.h"
 #include "sim/engines/smpi/check_values.h"
-#include "sim/engines/smpi/pmpi/datatypes.h"
 #include "sim/engines/smpi/pmpi/leftovers.h"
 #include "sim/findings/trial.h"
 #include "sim/support/exhaustion.h"
@@ -65,17 +64,6 @@ static MPI_Datatype spaced_type(CaseType type, const CaseTypeInfo *info)
     return spaced;
 }
 
-/* Unless it is resized, SMPI takes the next such group to begin where this one's data ends. */
-static MPI_Datatype grouped_type(MPI_Datatype element, const OtherType *other)
-{
-    MPI_Datatype group;
-    PMPI_Type_contiguous(other->group, element, &group);
-    if (other->element.size != other->element.extent && !type_is_predefined(element))
-        PMPI_Type_create_resized(group, 0, (MPI_Aint)other->group * other->element.extent, &group);
-    PMPI_Type_commit(&group);
-    return group;
-}
-
 static void make_handles(const Case *trial)
 {
     CallHandles handles = {.type = invocation_basic_type(trial->type),
@@ -88,7 +76,8 @@ static void make_handles(const Case *trial)
         OtherType other = circumstances_other_type(&call->invocation->call);
         handles.other_type = handles.type;
         if (other.group > 1) {
-            handles.other_type = grouped_type(handles.type, &other);
+            MPI_Type_contiguous(other.group, handles.type, &handles.other_type);
+            PMPI_Type_commit(&handles.other_type);
         } else if (other.element.extent != case_types[trial->type].extent) {
             handles.other_type = spaced_type(trial->type, &other.element);
         }
@@ -379,7 +368,9 @@ gboolean smpi_check_job(const Setup *setup, gconstpointer request, gpointer repl
         }
         if (*last_words && !(*died && exhaustion_is_described(*died))) {
             findings_clear(&findings);
-            FINDINGS_ADD(&findings, FAULT_CRASH, "%s", last_words);
+            FindingKind kind =
+                check_guard_ending() == ENDED_UNSUPPORTED ? FINDING_UNDECIDED : FAULT_CRASH;
+            FINDINGS_ADD(&findings, kind, "%s", last_words);
             findings.halted = check_guard_ending() == ENDED_ENDLESS;
             findings.refuses = check_guard_ending() == ENDED_GIVING_UP;
             findings_end_trial(&findings, FALSE);

@@ -104,6 +104,7 @@ static gboolean simulate(TimedCall *timed, gpointer setup, GError **error)
     if (timed->wants_timeline)
         simulation.recorder = recorder_new(timed->invocation->node_map, call->ranks);
     simulation_run(&simulation, setup);
+    timed->sent_unmetered = simulation.transfers > 0;
     double seconds = simulation.end - simulation.start;
     timed->time_us = units_microseconds(seconds);
     timed->mean_time_us = units_microseconds(mean_seconds(&simulation));
@@ -151,7 +152,10 @@ static gboolean time_guarded(gconstpointer data, TimeReply *reply, GError **erro
         return FALSE;
     if (*last_words) {
         g_auto(GStrv) before_site = g_strsplit(last_words, ", at ", 2);
-        g_autofree char *note = g_strdup_printf("%s; `collsim check` shows where", before_site[0]);
+        g_autofree char *note = g_strconcat(
+            before_site[0],
+            check_guard_ending() == ENDED_UNSUPPORTED ? NULL : "; `collsim check` shows where",
+            NULL);
         reply_clear(reply);
         *reply = (TimeReply){
             .head.codec = &time_job.reply, .status = TIMING_FAILED, .note = g_intern_string(note)};

@@ -75,19 +75,22 @@ gboolean data_flatten(Data *data)
     return FALSE;
 }
 
+gboolean data_leave_bottom(Data *data)
+{
+    gint64 first = 0;
+    if (data->address != MPI_BOTTOM || data_span(*data, &first) == 0 || first <= 0)
+        return FALSE;
+    PMPI_Type_create_struct(1, &data->count, &(MPI_Aint){-first}, (MPI_Datatype[]){data->type},
+                            &data->type);
+    PMPI_Type_commit(&data->type);
+    *data = (Data){GSIZE_TO_POINTER(first), 1, data->type};
+    return TRUE;
+}
+
 int MPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
 {
     int code = PMPI_Type_size_x(datatype, size);
     if (code == MPI_SUCCESS)
         *size = type_size(datatype);
-    return code;
-}
-
-/* SMPI's goes by the extent, and so differs between types of one signature. */
-int MPI_Pack_size(int count, MPI_Datatype datatype, MPI_Comm comm, int *size)
-{
-    int code = PMPI_Pack_size(count, datatype, comm, size);
-    if (code == MPI_SUCCESS && count * type_size(datatype) <= G_MAXINT)
-        *size = (int)(count * type_size(datatype));
     return code;
 }

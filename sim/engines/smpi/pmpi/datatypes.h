@@ -21,3 +21,7 @@ gint64 data_span(Data data, gint64 *offset);
 
 /* Gives the same bytes as elements of a predefined type; FALSE if there are gaps or too many. */
 gboolean data_flatten(Data *data);
+
+/* Gives the same bytes by their first address and a new type, if they were given by MPI_BOTTOM. In
+ * SMPI that is no address 0. */
+gboolean data_leave_bottom(Data *data);

@@ -67,14 +67,6 @@ int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, 
     return self ? simulation_note_result(self, __func__, code) : code;
 }
 
-int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount,
-               MPI_Datatype type, MPI_Comm comm)
-{
-    if (inspector && outcount > 0 && type != MPI_DATATYPE_NULL)
-        inspector->unpack((Data){outbuf, outcount, type});
-    return PMPI_Unpack(inbuf, insize, position, outbuf, outcount, type, comm);
-}
-
 int MPI_Alloc_mem(MPI_Aint size, G_GNUC_UNUSED MPI_Info info, void *baseptr)
 {
     const SimulatedRank *self = timed_self();

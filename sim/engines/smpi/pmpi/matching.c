@@ -6,6 +6,8 @@
 
 static gboolean matches(const Operation *send, const Operation *receive)
 {
+    if (send->is_probed || receive->probed)
+        return receive->probed == send;
     return send->communicator == receive->communicator &&
            (receive->peer == MPI_ANY_SOURCE || receive->peer == send->owner->rank) &&
            (receive->tag == MPI_ANY_TAG || receive->tag == send->tag);
@@ -66,8 +68,7 @@ Operation *matching_post(Operation *operation)
     return other;
 }
 
-const Operation *matching_peek(SimulatedRank *self, const Communicator *communicator, int source,
-                               int tag)
+Operation *matching_peek(SimulatedRank *self, const Communicator *communicator, int source, int tag)
 {
     Operation receive = {
         .kind = OPERATION_RECEIVE, .communicator = communicator, .peer = source, .tag = tag};

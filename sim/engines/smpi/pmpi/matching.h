@@ -12,8 +12,8 @@
 Operation *matching_post(Operation *operation);
 
 /* The oldest message that such a receive would take, or NULL. `source` is a world rank. */
-const Operation *matching_peek(SimulatedRank *self, const Communicator *communicator, int source,
-                               int tag);
+Operation *matching_peek(SimulatedRank *self, const Communicator *communicator, int source,
+                         int tag);
 
 /* Takes a receive out of its queue; FALSE if it has been matched. */
 gboolean matching_withdraw(Operation *receive);

@@ -7,8 +7,6 @@
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/smpi/resources/s4u.h"
 
-static gint64 transfers;
-
 static void add_ports(double ports)
 {
     size_t count = sg_link_count();
@@ -49,14 +47,4 @@ void node_resources_add(Simulation *simulation, const CollNodeMap *nodes)
     for (int node = 0; node < nodes->nodes; node++)
         add_node(simulation, nodes->members + nodes->first[node],
                  nodes->first[node + 1] - nodes->first[node]);
-}
-
-void node_resources_watch(void)
-{
-    s4u_count_transfers(&transfers);
-}
-
-gboolean node_resources_were_bypassed(void)
-{
-    return transfers > card_flows_arrived();
 }

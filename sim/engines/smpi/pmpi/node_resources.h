@@ -5,7 +5,3 @@
 
 /* Call once, before the simulation runs. */
 void node_resources_add(Simulation *simulation, const CollNodeMap *nodes);
-
-/* Whether, since the one call of the first, the links have carried anything from no card. */
-void node_resources_watch(void);
-gboolean node_resources_were_bypassed(void);

@@ -59,6 +59,7 @@ int operation_new(SimulatedRank *self, OperationKind kind, Data data, int peer, 
     if (code != MPI_SUCCESS)
         return code;
     Operation *made = *operation = allocate(self, kind);
+    made->owns_type = payload && data_leave_bottom(&data);
     made->data = data;
     made->bytes = bytes;
     made->communicator = communicator;
@@ -94,6 +95,7 @@ static void clear(gpointer box)
     Operation *operation = box;
     if (operation->owns_type)
         PMPI_Type_free(&operation->data.type);
+    g_clear_pointer(&operation->probed, operation_unref);
     g_clear_pointer(&operation->started, operation_unref);
     g_free(operation->saved);
 }

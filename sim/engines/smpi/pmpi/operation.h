@@ -30,6 +30,9 @@ struct Operation {
     gboolean is_persistent; /* it is never started itself: */
     Operation *started;     /* this copy is, or NULL while it is inactive */
 
+    gboolean is_probed; /* a send that MPI_Mprobe has set aside for one receive, */
+    Operation *probed;  /* which names it here */
+
     gboolean is_complete;     /* a wait would return at once */
     GList link;               /* in the owner's `active` */
     MPI_Request smpi_request; /* while there is one */

@@ -14,17 +14,22 @@ void own_messages_convert(const SimulatedRank *self, Data to, Data from)
                   self->rank, 0, self->world, MPI_STATUS_IGNORE);
 }
 
-static void copy(SimulatedRank *self, Data to, Data from, gint64 bytes)
+/* Whether it can be copied as a run of bytes. */
+static gboolean is_flat(const Payload *payload, Data data)
+{
+    return type_is_predefined(data.type) || data_is_unbacked(payload, data);
+}
+
+void own_messages_copy(SimulatedRank *self, Data to, Data from, gint64 bytes)
 {
     Payload *payload = self->simulation->payload;
-    if (payload_is_unbacked(payload, to.address) || payload_is_unbacked(payload, from.address) ||
-        (type_is_predefined(to.type) && type_is_predefined(from.type))) {
+    if ((is_flat(payload, to) && is_flat(payload, from)) || bytes > G_MAXINT) {
         local_copy(self, to.address, from.address, bytes);
         return;
     }
     /* Only SMPI knows a derived type's layout. The copy in place moves nothing, but is charged. */
-    if (payload_send(payload, self->rank, from.address, bytes))
-        own_messages_convert(self, to, from);
+    payload_send(payload, self->rank, from.address, bytes);
+    own_messages_convert(self, to, from);
     payload_receive(payload, self->rank, to.address, bytes);
     local_copy(self, to.address, to.address, bytes);
 }
@@ -33,7 +38,7 @@ void own_messages_deliver(Operation *send, Operation *receive)
 {
     Data from = send->saved ? (Data){send->saved, (int)send->bytes, MPI_PACKED} : send->data;
     if (send->bytes > 0 && send->bytes <= receive->bytes)
-        copy(send->owner, receive->data, from, send->bytes);
+        own_messages_copy(send->owner, receive->data, from, send->bytes);
     matching_release(receive);
     send->is_complete = receive->is_complete = TRUE;
 }
@@ -46,8 +51,7 @@ void own_messages_save(Operation *send)
     if (!is_eager && send->kind != OPERATION_BUFFERED_SEND)
         return;
     send->is_complete = TRUE;
-    if (send->bytes == 0 ||
-        payload_is_unbacked(send->owner->simulation->payload, send->data.address))
+    if (send->bytes == 0 || data_is_unbacked(send->owner->simulation->payload, send->data))
         return;
     send->saved = g_malloc(send->bytes);
     own_messages_convert(send->owner, (Data){send->saved, (int)send->bytes, MPI_PACKED},

@@ -12,6 +12,9 @@ static inline gboolean is_own_message(const Operation *operation)
 /* Copies between two layouts, in no time. */
 void own_messages_convert(const SimulatedRank *self, Data to, Data from);
 
+/* The same for the time that a copy of so many `bytes` takes. */
+void own_messages_copy(SimulatedRank *self, Data to, Data from, gint64 bytes);
+
 /* Copies, and completes both halves. */
 void own_messages_deliver(Operation *send, Operation *receive);
 

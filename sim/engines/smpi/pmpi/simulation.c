@@ -99,8 +99,8 @@ static void run_rank(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
     simulation_gather();
 
     current->start = simgrid_get_clock();
-    if (current->has_node && rank == 0)
-        node_resources_watch();
+    if (rank == 0 && (current->has_node || (current->payload && current->payload->loaded)))
+        s4u_count_transfers(&current->transfers);
     self->running = TRUE;
     current->rank_main(rank, current->data);
     self->running = FALSE;
@@ -184,6 +184,7 @@ void simulation_run(Simulation *simulation, const Setup *setup)
     s4u_run();
     if (!simulation->failure)
         simulation->failure = describe_deadlock();
-    simulation->bypassed_node = simulation->has_node && node_resources_were_bypassed();
+    simulation->bypassed_node =
+        simulation->has_node && simulation->transfers > card_flows_arrived();
     current = NULL;
 }

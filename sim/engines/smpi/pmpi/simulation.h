@@ -61,6 +61,7 @@ struct Simulation {
     double start, end;      /* in seconds: the common entry and the last return */
     int error_class;        /* of the first point-to-point call that failed, or MPI_SUCCESS */
     char *failure;          /* that failure in words, or else a deadlock; NULL if all went well */
+    gint64 transfers;       /* on the links; counted only with a node or a loaded function */
     gboolean bypassed_node; /* SMPI sent messages of its own, which know of no node */
 };
 
