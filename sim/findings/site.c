@@ -61,15 +61,16 @@ static char *shown_path(const char *path, gboolean module)
 /* One line for each frame, inlined ones included: "path:line", perhaps with more after it. */
 static GStrv look_up(const char *program, const char *addresses)
 {
+    if (!*addresses)
+        return g_new0(char *, 1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) each = g_strsplit(addresses, " ", -1);
     g_strv_builder_add_many(builder, "addr2line", "--inlines", "-e", program, NULL);
     g_strv_builder_addv(builder, (const char **)each + 1);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_autofree char *output = NULL;
-    if (*addresses)
-        g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                     NULL, &output, NULL, NULL, NULL);
+    g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                 &output, NULL, NULL, NULL);
     return g_strsplit(output ? output : "", "\n", -1);
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/support/units.h"
 #include "sim/engines/invocation/set_up.h"
+#include "sim/support/caveats.h"
 #include "sim/timeline/chrome_trace.h"
 #include "sim/timeline/critical_path.h"
 
@@ -37,6 +38,19 @@ void timed_call_run_rank(int rank, const Payload *payload, void *call)
         call_once(rank, payload, timed);
 }
 
+/* With a list of counts, all blocks of the other ranks may be empty. */
+static const char *caveat_of(const TimedCall *timed)
+{
+    const Case *call = &timed->invocation->call;
+    const CollCollectiveInfo *info = &coll_collectives[call->collective];
+    gboolean must_send =
+        call->ranks > 1 && !info->has_counts && (call->count > 0 || !info->has_data);
+    if (!call->loaded || !must_send || timed->meter->messages > 0 || timed->sent_unmetered)
+        return timed->caveat;
+    return caveats_join(timed->caveat, "the function sent no message, so this is not the time of "
+                                       "the collective; `collsim check` shows what is missing");
+}
+
 /* An error code comes before the deadlock that it caused. */
 static void judge(const TimedCall *call, TimeReply *reply)
 {
@@ -50,7 +64,7 @@ static void judge(const TimedCall *call, TimeReply *reply)
                            : refusals ? g_strdup_printf("rank %d returned error %d", first, code)
                                       : g_strdup(call->failure);
     reply->status = declined ? TIMING_NOT_APPLICABLE : why ? TIMING_FAILED : TIMING_OK;
-    reply->note = g_intern_string(why ? why : call->caveat);
+    reply->note = g_intern_string(why ? why : caveat_of(call));
 }
 
 static void report(TimedCall *call, TimingExtras extras, TimeReply *reply)

@@ -18,6 +18,7 @@ typedef struct {
     GArray *links; /* as in a TimeReply, if the engine has any */
     double time_us, mean_time_us;
     const char *caveat;
+    gboolean sent_unmetered; /* as SMPI's own collectives do */
     char *failure;
     gboolean aborted; /* the failure is an error in an MPI call, and no effect of a return code */
     gboolean late;    /* the failure is that it passed the request's deadline */

@@ -77,6 +77,13 @@ static void run_in_catalogue(const RunningCollective *running, CollCall call)
             shape.count * shape.element_bytes >= rules[rule].from_bytes &&
             !coll_choice_unmet(choice_of_rule(rule), &shape))
             choice = choice_of_rule(rule);
+    /* The catalogue would cut a message after INT_MAX elements, which differ between ranks. */
+    if (running->info->has_data && !running->info->reduces && !running->info->has_displs &&
+        call.count * shape.ranks > G_MAXINT) {
+        call.type = datatype_repeated(call.type, 0, call.count, call.type->extent);
+        ((Datatype *)call.type)->is_committed = TRUE;
+        call.count = 1;
+    }
     call.op = arguments->op;
     call.root = arguments->root;
     call.comm = running->comm.handle;

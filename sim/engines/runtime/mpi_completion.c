@@ -277,7 +277,7 @@ int MPI_Cancel(MPI_Request *request)
                      "cancelled a send, which this engine cannot do; use --engine smpi");
     queue_remove(&runtime.ranks[runtime.running].posted, behind);
     if (runtime.observer.detach)
-        runtime.observer.detach(behind);
+        runtime.observer.detach(behind, TRUE);
     behind->state |= REQUEST_COMPLETE | REQUEST_SETTLED;
     return MPI_SUCCESS;
 }
@@ -305,7 +305,7 @@ int MPI_Request_free(MPI_Request *request)
     if (request_is_real(active) && active->kind == REQUEST_RECEIVE)
         task_start(finish_receive, active);
     else if (request_is_real(active))
-        request_detach(active);
+        request_detach(active, FALSE);
     if (proxy)
         proxy->self = NULL;
     runtime_account(proxy, NULL, NULL);

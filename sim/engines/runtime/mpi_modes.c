@@ -28,11 +28,11 @@ static void require_posted_receive(MpiCall call, const Envelope *envelope)
 static void require_attached_room(MpiCall call, gint64 bytes)
 {
     const RankExtras *extras = own_extras();
-    if (bytes > extras->attached.size - extras->attached.used)
+    if (bytes + MPI_BSEND_OVERHEAD > extras->attached.size - extras->attached.used)
         runtime_stop(RUN_BAD_ARGUMENT,
                      "called %s for a buffered send of %" G_GINT64_FORMAT
-                     " bytes, with %" G_GINT64_FORMAT " in use of the %" G_GINT64_FORMAT
-                     " that are attached",
+                     " bytes and MPI_BSEND_OVERHEAD, with %" G_GINT64_FORMAT
+                     " in use of the %" G_GINT64_FORMAT " that are attached",
                      call.name, bytes, extras->attached.used, extras->attached.size);
 }
 
@@ -40,9 +40,9 @@ static void leave_in_buffer(Request *send)
 {
     if (!request_watch(send)) {
         send->is_buffered = TRUE;
-        own_extras()->attached.used += request_bytes(send);
+        own_extras()->attached.used += request_bytes(send) + MPI_BSEND_OVERHEAD;
     }
-    request_detach(send);
+    request_detach(send, TRUE);
 }
 
 static Request *carry_out(MpiCall call, const MessageOrder *order, gboolean is_blocking)

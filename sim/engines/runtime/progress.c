@@ -34,7 +34,7 @@ void runtime_notify(int rank)
 void progress_note_completion(Request *request)
 {
     if (request->is_buffered)
-        rank_extras(request->owner)->attached.used -= request_bytes(request);
+        rank_extras(request->owner)->attached.used -= request_bytes(request) + MPI_BSEND_OVERHEAD;
     runtime_notify(request->owner);
 }
 
@@ -129,6 +129,8 @@ static void forget_polls_after_a_post(void)
 static gboolean is_idle(guint64 poll)
 {
     PollStreak *streak = &own_extras()->streak;
+    if (runtime.observer.prolongs_polling && runtime.observer.prolongs_polling())
+        return FALSE;
     if (runtime.observer.pass_time) {
         double time = runtime.observer.pass_time(0);
         if (time != streak->time || runtime.posts != streak->posts)

@@ -71,10 +71,10 @@ Request *request_post_anywhere(MpiCall call, RequestKind kind, Blocking blocking
                          envelope_resolve(call, kind, peer, tag, comm));
 }
 
-void request_detach(Request *send)
+void request_detach(Request *send, gboolean frees_buffer)
 {
     if (runtime.observer.detach)
-        runtime.observer.detach(send);
+        runtime.observer.detach(send, frees_buffer);
     if (send->state & REQUEST_COMPLETE)
         request_release(send);
     else

@@ -192,7 +192,7 @@ ALWAYS_INLINE Request *request_post(MpiCall call, RequestKind kind, Blocking blo
 }
 
 /* Gives up a send, which goes on without its owner. */
-void request_detach(Request *send);
+void request_detach(Request *send, gboolean frees_buffer);
 
 /* Copies between two layouts, by a message to the rank itself that enters no queue. */
 void requests_copy(MpiCall call, void *to, gint64 to_count, MPI_Datatype to_type, const void *from,

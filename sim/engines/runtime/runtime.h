@@ -123,14 +123,17 @@ typedef struct {
      * MPI_ANY_SOURCE, a wait for any, a test or a probe. Also called after a wait that retires no
      * request. */
     void (*before_choice)(void);
+    /* Optional. A poll was in vain. TRUE keeps the rank from being suspended for it. */
+    gboolean (*prolongs_polling)(void);
     /* Optional. The call at `site` is about to read these bytes of arguments, or to store results.
      */
     void (*bookkeep)(const void *address, size_t bytes, gboolean stores, const void *site);
     /* Optional. A call is about to fill in these statuses, and with this hook only as far as MPI
      * demands: MPI_ERROR keeps its value, and all that describes a send is STATUS_UNSET. */
     void (*before_statuses)(MPI_Status *statuses, int count);
-    /* Optional. No wait will retire this send or cancelled receive, and its buffer is free. */
-    void (*detach)(Request *request);
+    /* Optional. No wait will retire this send or cancelled receive. Its buffer `is_free`
+     * unless it was MPI_Request_free that gave it up. */
+    void (*detach)(Request *request, gboolean is_free);
     /* Optional. Whether a probe can see this unmatched send yet. If not, runtime_notify() its peer
      * once it can. */
     gboolean (*has_announced)(Request *send);

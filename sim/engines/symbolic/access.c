@@ -100,11 +100,6 @@ void access_require(Access *access)
                      access_describe(access));
 }
 
-static const Request *claimant(const Claim *claim)
-{
-    return (const Request *)claim - 1;
-}
-
 static gboolean is_local(const Request *request)
 {
     return request && request->peer == request->owner;

@@ -28,6 +28,11 @@ struct Claim {
     const void *touch_site;
 };
 
+static inline const Request *claimant(const Claim *claim)
+{
+    return (const Request *)claim - 1;
+}
+
 /* Whether all of a non-empty access lies within the blocks of the running rank. */
 gboolean access_locate(Access *access);
 

@@ -5,12 +5,13 @@
 #include "sim/engines/symbolic/memory.h"
 #include "sim/engines/symbolic/run.h"
 #include "sim/engines/symbolic/watch.h"
+#include "sim/findings/mix.h"
 #include "sim/findings/trial.h"
 #include "sim/worker/serve.h"
 
 /* Further orders for code whose outcome depends on which message is first. */
 enum { ORDERS_WHEN_SMALL = 6, SMALL_RANKS = 33, MOST_RANKS_REORDERED = 1 << 17 };
-enum { MOST_RANKS_AHEAD = 512 };
+enum { MOST_RANKS_AHEAD = 512, FEW_RANKS = 4 };
 
 /* Messages a rank may handle for each doubling of the ranks, with a margin for wide trees. */
 enum { MESSAGES_PER_DOUBLING = 8 };
@@ -48,16 +49,32 @@ static void check_claimed_cost(const Invocation *invocation, guint busiest, Find
                      busiest);
 }
 
+static void try_schedule(const Invocation *invocation, Schedule schedule, Findings *findings)
+{
+    if (!findings_trial_failed(findings))
+        run_and_explain(invocation, schedule, findings);
+}
+
+/* A built-in chooses only which of its own requests to serve first. On more than a few ranks, each
+ * of its many cases takes one of the orders. */
 static void try_other_orders(const Invocation *invocation, Findings *findings)
 {
-    int ranks = invocation->call.ranks;
-    gboolean is_small = ranks <= SMALL_RANKS && invocation->call.message_budget == 0;
-    int first = invocation->earlier && ranks <= MOST_RANKS_AHEAD ? ORDER_HIGHEST_AHEAD : 0;
-    int end = is_small ? ORDERS_WHEN_SMALL : ranks <= MOST_RANKS_REORDERED ? 2 : 0;
+    const Case *call = &invocation->call;
+    gboolean is_small = call->ranks <= SMALL_RANKS && call->message_budget == 0;
+    int first = invocation->earlier && call->ranks <= MOST_RANKS_AHEAD ? ORDER_HIGHEST_AHEAD : 0;
+    int end = is_small ? ORDERS_WHEN_SMALL : call->ranks <= MOST_RANKS_REORDERED ? 2 : 0;
+    if (!call->loaded && call->ranks > FEW_RANKS && end > 0) {
+        guint64 draw = mix_pair(mix_pair(call->ranks, call->count), g_str_hash(call->algorithm));
+        int order = first + (int)(draw / 2 % (guint)(end - first));
+        try_schedule(invocation, (Schedule){draw % 2 || order == ORDER_NATURAL, .order = order},
+                     findings);
+        return;
+    }
     for (int order = first; order < end; order++)
         for (int eager = order == ORDER_NATURAL; eager < 2; eager++)
-            if (!findings_trial_failed(findings))
-                run_and_explain(invocation, (Schedule){eager, order}, findings);
+            try_schedule(invocation, (Schedule){eager, .order = order}, findings);
+    if (call->loaded && call->ranks == 2 && call->count <= 1)
+        try_schedule(invocation, (Schedule){.order = ORDER_REVERSED, .is_slow = TRUE}, findings);
 }
 
 /* Without choices, matching is the same under every schedule, and a run in which no send is

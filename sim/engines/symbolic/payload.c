@@ -19,7 +19,7 @@ static struct {
     gint64 pieces;  /* of the current operation, taken one by one */
     GArray *writes; /* of Extent: such pieces that are yet to be written, rising */
     Block *written;
-    gboolean gathers_writes;
+    int direct_writes; /* of this access; those after the first few are gathered */
 } state;
 
 void symbolic_payload_begin(void)
@@ -196,7 +196,8 @@ static void write_range(const Access *access, Extent range)
     if (G_UNLIKELY(byte) && access->site && block == memory_buffer(byte->rank, byte->role) &&
         range.start <= byte->offset && byte->offset < range.end)
         checker.last_writer = checker_site(access->site);
-    if (!state.gathers_writes) {
+    if (state.direct_writes < FEW_WRITES) {
+        state.direct_writes++;
         range_map_set(&block->map, range.start, range.end, range.content);
         return;
     }
@@ -256,9 +257,10 @@ static void write_stream(const Access *access, gint64 start, gint64 end, Content
         const Strip *strip = &walk.strip;
         Access part = access->is_scattered ? access_part(access, strip->packed, walk.at) : *access;
         /* Part of an element, or a single one of the caller's, has no gaps to span. */
-        if (strip->count > 1 && write_with_gaps(&part, strip, content))
+        if (strip->count > 1 && write_with_gaps(&part, strip, content)) {
+            count_piece(access);
             continue;
-        state.gathers_writes |= strip->count > FEW_WRITES;
+        }
         for (gint64 i = 0; i < strip->count; i++) {
             count_piece(access);
             write_piece(&part, part.origin + strip->offset + i * strip->stride, strip->bytes,
@@ -270,7 +272,7 @@ static void write_stream(const Access *access, gint64 start, gint64 end, Content
 void symbolic_payload_put(const Access *access, gint64 start, gint64 end, Content content)
 {
     state.pieces = 0;
-    state.gathers_writes = FALSE;
+    state.direct_writes = 0;
     write_stream(access, start, end, content);
     flush_writes();
 }
@@ -278,7 +280,7 @@ void symbolic_payload_put(const Access *access, gint64 start, gint64 end, Conten
 void symbolic_payload_write(const SymbolicPayload *payload, const Access *access)
 {
     state.pieces = -payload->length;
-    state.gathers_writes = payload->length > FEW_WRITES;
+    state.direct_writes = 0;
     for (const Extent *piece = payload->pieces; piece < payload->pieces + payload->length; piece++)
         write_stream(access, piece->start, piece->end, piece->content);
     flush_writes();

@@ -50,6 +50,7 @@ static gboolean make_call(const CheckedCall *call, int rank, int number)
         run.refusing_rank = rank;
         run.refusal_code = code;
     }
+    transfer_check_freed_sends(rank);
     if (is_barrier && code == MPI_SUCCESS)
         check_barrier(rank, number);
     return code == MPI_SUCCESS;
@@ -284,6 +285,7 @@ RunSummary symbolic_run(const Invocation *invocation, Schedule schedule, const R
         .retire = transfer_retire,
         .detach = transfer_detach,
         .before_choice = note_choice,
+        .prolongs_polling = schedule.is_slow ? schedule_prolongs_polling : NULL,
         .bookkeep = local_bookkeep,
         .before_statuses = statuses_begin() ? statuses_prepare : NULL,
         .account = leaks_account,

@@ -12,10 +12,17 @@ static Schedule current;
 static GArray *held;
 static guint64 draws;
 
+/* A loop that sleeps between its polls would take hours over so many. */
+enum { PROLONGED_POLLS = 20000, MOST_PROLONGED_MICROSECONDS = 100000 };
+
+static int prolonged_polls;
+static gint64 first_poll_time;
+
 void schedule_begin(Schedule schedule)
 {
     current = schedule;
     draws = 0;
+    prolonged_polls = 0;
     if (!held)
         held = g_array_new(FALSE, FALSE, sizeof(Deferred));
     g_array_set_size(held, 0);
@@ -46,7 +53,7 @@ static void complete(Request *request)
         g_array_append_vals(held, &(Deferred){request, -1}, 1);
 }
 
-static gboolean is_buffered(const Request *request)
+gboolean schedule_buffers(const Request *request)
 {
     return current.eager && request->kind == REQUEST_SEND;
 }
@@ -55,15 +62,23 @@ void schedule_posted(Request *request)
 {
     if (runs_ahead() && request->kind != REQUEST_RECEIVE && request->peer != request->owner)
         hold_rank(request->owner);
-    if (is_buffered(request))
+    if (schedule_buffers(request))
         complete(request);
 }
 
 void schedule_matched(Request *send, Request *receive)
 {
-    if (!is_buffered(send))
+    if (!schedule_buffers(send))
         complete(send);
     complete(receive);
+}
+
+gboolean schedule_prolongs_polling(void)
+{
+    if (prolonged_polls == 0)
+        first_poll_time = g_get_monotonic_time();
+    return prolonged_polls++ < PROLONGED_POLLS &&
+           g_get_monotonic_time() - first_poll_time < MOST_PROLONGED_MICROSECONDS;
 }
 
 static guint next_index(void)

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     gboolean eager; /* a standard send completes at once; otherwise when its receive is posted */
     int order;
+    gboolean is_slow; /* a rank that polls finds nothing for very long */
 } Schedule;
 
 void schedule_begin(Schedule schedule);
@@ -22,8 +23,12 @@ void schedule_begin(Schedule schedule);
 /* Each rank calls this first. */
 void schedule_enter(int rank);
 
+/* Whether it is a send that completes without its receive. */
+gboolean schedule_buffers(const Request *request);
+
 void schedule_posted(Request *request);
 void schedule_matched(Request *send, Request *receive);
 
-/* Observer.advance */
+/* The hooks of an Observer. */
+gboolean schedule_prolongs_polling(void);
 gboolean schedule_advance(void);

@@ -106,9 +106,25 @@ void transfer_match(Request *send, Request *receive)
     schedule_matched(send, receive);
 }
 
-void transfer_detach(Request *request)
+/* A send whose request is freed may read its buffer until its receive is complete. */
+void transfer_detach(Request *request, gboolean is_free)
 {
-    access_unclaim(&((Transfer *)request)->claim);
+    if (is_free || schedule_buffers(request) ||
+        (request->state & REQUEST_MATCHED && !request->partner))
+        access_unclaim(&((Transfer *)request)->claim);
+}
+
+void transfer_check_freed_sends(int rank)
+{
+    for (BufferRole role = 0; role < N_BUFFERS; role++) {
+        const Block *buffer = memory_buffer(rank, role);
+        for (const Claim *claim = buffer ? buffer->sends.first : NULL; claim; claim = claim->next)
+            if (claimant(claim)->state & REQUEST_RETIRED)
+                CHECKER_FIND(FAULT_BUFFER_RACE,
+                             "returns while its send to rank %d, posted at %s, may still read the "
+                             "caller's buffer; MPI_Request_free does not complete it",
+                             claimant(claim)->peer, checker_site(claimant(claim)->site));
+    }
 }
 
 /* From the first byte of a receive's window to the last that its message reaches. */
@@ -202,6 +218,10 @@ static void retire_receive(Transfer *receive)
     Transfer *send = (Transfer *)request->partner;
     if (receive->claim.touched != G_MAXINT64)
         access_check_touched(&receive->claim, delivered_span(request));
+    if (send->request.state & REQUEST_RETIRED) {
+        send->claim.touch_site = NULL; /* its owner's stack is out of reach */
+        access_unclaim(&send->claim);
+    }
     if (send->payload)
         deliver(request, send);
     if (request_bytes(request) > request_bytes(&send->request))

@@ -19,7 +19,10 @@ void transfer_begin(void);
 void transfer_post(Request *request);
 void transfer_match(Request *send, Request *receive);
 void transfer_retire(Request **requests, int count);
-void transfer_detach(Request *request);
+void transfer_detach(Request *request, gboolean is_free);
+
+/* The running rank has returned from a call. */
+void transfer_check_freed_sends(int rank);
 
 /* After a run in which every rank returned. */
 void transfer_check_leftovers(void);

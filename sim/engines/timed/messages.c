@@ -200,6 +200,11 @@ static void retire(Request **requests, int count)
         retire_one(requests[i]);
 }
 
+static void detach(Request *request, gboolean is_free G_GNUC_UNUSED)
+{
+    set_aside(request);
+}
+
 static void forget(Request *request)
 {
     g_free(timed(request)->real_bytes);
@@ -264,7 +269,7 @@ void processors_observe_messages(Observer *observer)
     observer->retire = retire;
     observer->forget = forget;
     observer->before_choice = before_choice;
-    observer->detach = set_aside;
+    observer->detach = detach;
     observer->has_announced = has_announced;
     observer->meet = meet;
     observer->pass_time = pass_time;

@@ -4,7 +4,7 @@
 #include "sim/findings/mix.h"
 
 /* Beyond the dimensions of plan.c. */
-enum { DIMENSION_OF_OP = 100, DIMENSION_OF_CIRCUMSTANCES };
+enum { DIMENSION_OF_WIDTH = 99, DIMENSION_OF_OP, DIMENSION_OF_CIRCUMSTANCES };
 
 guint variations_value_at(guint64 point, guint dimension, guint size, guint index)
 {
@@ -35,8 +35,22 @@ static void vary_operation(const Plan *plan, guint64 point, guint index, Case *t
         trial->type = CASE_TYPE_PAIR;
 }
 
+/* A function that reduces by itself has a branch for each type. */
+static void vary_width(guint64 point, guint index, Case *trial)
+{
+    if (variations_value_at(point, DIMENSION_OF_WIDTH, 3, index) > 0)
+        return;
+    if (trial->type == CASE_TYPE_DOUBLE)
+        trial->type = CASE_TYPE_FLOAT;
+    else if (trial->type == CASE_TYPE_INT)
+        trial->type = CASE_TYPE_LONG;
+}
+
 void variations_apply(const Plan *plan, gboolean varies, guint64 point, guint index, Case *trial)
 {
+    if (trial->loaded && !plan->plain && plan->type == PLAN_ANY && trial->message_budget == 0 &&
+        coll_collectives[trial->collective].reduces)
+        vary_width(point, index, trial);
     if (varies && !plan->plain && plan->op == PLAN_ANY && trial->op == CASE_OP_SUM &&
         coll_collectives[trial->collective].reduces)
         vary_operation(plan, point, index, trial);

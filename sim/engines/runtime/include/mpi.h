@@ -139,7 +139,7 @@ enum {
 #define MPI_COMM_NULL_COPY_FN ((MPI_Comm_copy_attr_function *)0)
 #define MPI_COMM_NULL_DELETE_FN ((MPI_Comm_delete_attr_function *)0)
 #define MPI_MAX_OBJECT_NAME 64
-#define MPI_BSEND_OVERHEAD 0
+#define MPI_BSEND_OVERHEAD 96 /* MPICH's; Open MPI has 128 */
 #define MPI_MAX_ERROR_STRING 256
 #define MPI_MAX_PROCESSOR_NAME 256
 #define MPI_MAX_LIBRARY_VERSION_STRING 256
