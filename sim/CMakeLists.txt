@@ -23,7 +23,7 @@ add_folder(sim/engines/symbolic USES sim/engines/runtime sim/engines/invocation 
 add_folder(sim/engines/timed USES sim/engines/runtime sim/engines/invocation sim/timeline sim/worker)
 add_folder(sim/engines/loggp USES sim/engines/timed)
 # A request is written and at once read again, field by field, and vector moves stall those reads.
-foreach(folder runtime timed loggp)
+foreach(folder runtime symbolic timed loggp)
   target_compile_options(sim_engines_${folder} PRIVATE -fno-tree-slp-vectorize)
 endforeach()
 add_folder(sim/engines/machine USES sim/worker LINKS PkgConfig::SIMGRID PkgConfig::XML)

@@ -89,6 +89,15 @@ typedef struct {
     CollTreePlan (*tree)(int ranks, int width); /* the shape, for those of phases/plain_tree.h */
 } CollAlgorithm;
 
+/* Whether it runs other algorithms. */
+static inline bool coll_is_composite(const CollAlgorithm *algorithm)
+{
+    for (int i = 0; algorithm->params[i]; i++)
+        if (algorithm->params[i]->kind == COLL_PARAM_ALGORITHM)
+            return true;
+    return false;
+}
+
 /* An algorithm with a value for each parameter, in the order of its `params`. */
 struct CollChoice {
     const CollAlgorithm *algorithm;

@@ -11,14 +11,18 @@ static ByteSpan span_of(const Access *access)
     return datatype_span(access->type, access->skipped, access->bytes);
 }
 
-void access_place(Access *access, Block *block, gint64 origin)
+static inline void place(Access *access, Block *block, gint64 origin, ByteSpan span)
 {
-    ByteSpan span = span_of(access);
     access->block = block;
     access->origin = origin;
     access->start = origin + span.low;
     access->end = origin + span.high;
     access->is_scattered = FALSE;
+}
+
+void access_place(Access *access, Block *block, gint64 origin)
+{
+    place(access, block, origin, span_of(access));
 }
 
 static void check_piece(char *piece, gint64 packed G_GNUC_UNUSED, gint64 bytes, void *is_allowed)
@@ -41,11 +45,12 @@ static gboolean is_within_variables(const Access *access)
 
 static gboolean locate_in_one_block(Access *access)
 {
-    const char *first = buffer_at(access->address, span_of(access).low);
+    ByteSpan span = span_of(access);
+    const char *first = buffer_at(access->address, span.low);
     Block *block = access->block = memory_find(first);
     if (!block)
         return FALSE;
-    access_place(access, block, (gint64)((guintptr)access->address - block->base));
+    place(access, block, (gint64)((guintptr)access->address - block->base), span);
     if (block->base == 0)
         return memory_find(buffer_at(first, access->end - access->start - 1)) == block &&
                is_within_variables(access);

@@ -21,9 +21,14 @@ typedef struct {
     gint64 shift;
     /* Whose inputs: see provenance.h. For poisoned content, the number of the reduction. */
     guint64 members;
-    guint64 grouping : 56; /* a hash of the tree of reductions */
-    guint64 kind : 4;
-    guint64 spacing : 4; /* 0, or the gaps that lie within the data: see payload.c */
+    union {
+        struct {
+            guint64 grouping : 56; /* a hash of the tree of reductions */
+            guint64 kind : 4;
+            guint64 spacing : 4; /* 0, or the gaps that lie within the data: see payload.c */
+        };
+        guint64 traits; /* all three, which are slow to copy one by one */
+    };
 } Content;
 
 typedef struct {
@@ -38,16 +43,14 @@ static inline Content content_of_kind(ContentKind kind)
 
 static inline gboolean content_equal(const Content *a, const Content *b)
 {
-    return a->shift == b->shift && a->members == b->members && a->grouping == b->grouping &&
-           a->kind == b->kind && a->spacing == b->spacing;
+    return a->shift == b->shift && a->members == b->members && a->traits == b->traits;
 }
 
 /* The same content in a container where its offsets are `distance` higher. */
 static inline Content content_moved(Content content, gint64 distance)
 {
-    if (content.kind == CONTENT_DATA)
-        content.shift = (gint64)((guint64)content.shift - (guint64)distance);
-    return content;
+    guint64 shift = (guint64)content.shift - (content.kind == CONTENT_DATA ? (guint64)distance : 0);
+    return (Content){(gint64)shift, content.members, .traits = content.traits};
 }
 
 /* Whether real memory lacks the values, so that the algorithm must not look at them. */

@@ -90,8 +90,9 @@ static inline void append(SymbolicPayload **into, gint64 start, gint64 end, Cont
         symbolic_payload_free(payload);
         payload = *into;
     }
-    payload->pieces[payload->length++] = (Extent){start, end, content};
-    payload->kinds |= 1U << content.kind;
+    Extent *piece = &payload->pieces[payload->length++];
+    *piece = (Extent){start, end, {content.shift, content.members, .traits = content.traits}};
+    payload->kinds |= 1U << piece->content.kind;
 }
 
 /* Spaced content that is read from `offset` on without its gaps, to `packed` in a stream. */
@@ -99,10 +100,10 @@ static Content without_gaps(Content content, gint64 offset, gint64 packed)
 {
     const Spacing *spacing = &state.spacings[content.spacing];
     gint64 position = offset + content.shift;
-    content.shift =
+    gint64 shift =
         position / spacing->stride * spacing->bytes + position % spacing->stride - packed;
-    content.spacing = 0;
-    return content;
+    return (Content){shift, content.members,
+                     .traits = content.traits & ~(Content){.spacing = MOST_SPACINGS - 1}.traits};
 }
 
 static gboolean meets_gap(const Content *content, gint64 start, gint64 end)
@@ -185,7 +186,7 @@ static void flush_writes(void)
     g_array_set_size(state.writes, 0);
 }
 
-static void write_range(const Access *access, Extent range)
+G_ALWAYS_INLINE static inline void write_range(const Access *access, Extent range)
 {
     Block *block = access->block;
     if (range.content.kind == CONTENT_UNWRITTEN)

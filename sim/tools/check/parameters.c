@@ -7,6 +7,7 @@ enum {
     N_NUMBERS = 8,
     N_SIZES = 4,
     MOST_SEGMENTS = 12,
+    MOST_COMPOSED_SEGMENTS = 6, /* each runs whole collectives; enough to fill four stages */
     MOST_DEFAULT_SEGMENTS = 4096,
     MOST_SEGMENTS_ON_BUDGET = 128,
     WHOLE_ELEMENTS = 1
@@ -21,10 +22,12 @@ static gint64 number_value(const CollParam *param, guint index, int ranks)
 
 /* Less than an element, whole elements, and a size between two. They grow with the count, so that
  * the number of messages does not. */
-static gint64 size_value(const CollParam *param, guint index, const Case *call)
+static gint64 size_value(const CollParam *param, guint index, const Case *call,
+                         gboolean is_composite)
 {
     gint64 element = case_types[call->type].size;
-    gint64 unit = element * (1 + call->count / MOST_SEGMENTS);
+    gint64 unit =
+        element * (1 + call->count / (is_composite ? MOST_COMPOSED_SEGMENTS : MOST_SEGMENTS));
     const gint64 values[N_SIZES] = {unit == element ? 1 : 5 * unit, unit, 2 * unit + 1, 3 * unit};
     return CLAMP(values[index], param->min, param->max);
 }
@@ -65,8 +68,10 @@ static gboolean makes_too_many_segments(const CollParam *param, const Case *call
                (call->message_budget > 0 ? MOST_SEGMENTS_ON_BUDGET : MOST_DEFAULT_SEGMENTS);
 }
 
-void parameters_append(GString *text, const CollParam *param, guint index, const Case *call)
+void parameters_append(GString *text, const CollAlgorithm *algorithm, int which, guint index,
+                       const Case *call)
 {
+    const CollParam *param = algorithm->params[which];
     if (index == 0 && makes_too_many_segments(param, call)) {
         if (call->message_budget == 0)
             note_once(
@@ -84,7 +89,8 @@ void parameters_append(GString *text, const CollParam *param, guint index, const
         g_string_append_printf(text, "%" G_GINT64_FORMAT, number_value(param, index, call->ranks));
         break;
     case COLL_PARAM_BYTES:
-        g_string_append_printf(text, "%" G_GINT64_FORMAT, size_value(param, index, call));
+        g_string_append_printf(text, "%" G_GINT64_FORMAT,
+                               size_value(param, index, call, coll_is_composite(algorithm)));
         break;
     case COLL_PARAM_WORD:
         g_string_append(text, param->words[index]);

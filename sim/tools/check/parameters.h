@@ -8,4 +8,5 @@ guint parameters_n_values(const CollParam *param);
 
 /* Appends ":name=value" to `text`, or nothing for the default. A default segment that would cut a
  * huge count into millions of messages gives way to a larger one. */
-void parameters_append(GString *text, const CollParam *param, guint index, const Case *call);
+void parameters_append(GString *text, const CollAlgorithm *algorithm, int which, guint index,
+                       const Case *call);

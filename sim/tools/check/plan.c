@@ -225,7 +225,7 @@ static Case trial_at(const TrialSpace *space, const Point *point, const guint at
     if (space->builtin) {
         g_string_assign(space->text, space->builtin->name);
         for (int i = 0; space->builtin->params[i]; i++)
-            parameters_append(space->text, space->builtin->params[i], at[FIRST_PARAM + i], &call);
+            parameters_append(space->text, space->builtin, i, at[FIRST_PARAM + i], &call);
         call.algorithm = g_intern_string(space->text->str);
     }
     return call;

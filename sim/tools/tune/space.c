@@ -186,15 +186,6 @@ static void add_variants(const Space *space, CollChoice choice, int param, gint6
     }
 }
 
-static gboolean is_composite(const CollAlgorithm *algorithm)
-{
-    for (int i = 0; algorithm->params[i]; i++) {
-        if (algorithm->params[i]->kind == COLL_PARAM_ALGORITHM)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* It runs its own collective again, among the leaders of the nodes. */
 static gboolean is_two_level(const CollAlgorithm *algorithm)
 {
@@ -213,7 +204,7 @@ static GPtrArray *inner_candidates(const Space *outer, CollCollective collective
     space.collective = collective;
     GPtrArray *candidates = g_ptr_array_new_with_free_func(candidate_free);
     for (const CollAlgorithm *const *entry = coll_catalog; *entry; entry++) {
-        if ((*entry)->collective != collective || is_composite(*entry) ||
+        if ((*entry)->collective != collective || coll_is_composite(*entry) ||
             ((*entry)->restrictions & ~(unsigned)COLL_NEEDS_COMMUTATIVE))
             continue;
         g_autoptr(CollChoice) preset = case_parse_algorithm(collective, (*entry)->name, NULL);
@@ -279,7 +270,7 @@ static void add_named(const Space *space, const char *text, gboolean as_typed, i
         return;
     }
     add_variants(space, *choice, 0, 0, ranks, candidates);
-    if (is_composite(choice->algorithm) && space->machine && !space->library)
+    if (coll_is_composite(choice->algorithm) && space->machine && !space->library)
         add_compositions(space, choice, ranks, candidates);
 }
 
@@ -347,7 +338,7 @@ gboolean space_covers(const Space *space, const Candidate *candidate, const Coll
         if (whole.algorithm->params[i]->kind == COLL_PARAM_BYTES)
             whole.values[i] = MIN(bytes, whole.algorithm->params[i]->max);
     }
-    return is_composite(whole.algorithm) ||
+    return coll_is_composite(whole.algorithm) ||
            formula_largest_message(&whole, shape) > (double)candidate->segment;
 }
 
