@@ -22,13 +22,13 @@ target_include_directories(sim_engines_runtime PUBLIC engines/runtime/include)
 add_folder(sim/engines/symbolic USES sim/engines/runtime sim/engines/invocation sim/findings)
 add_folder(sim/engines/timed USES sim/engines/runtime sim/engines/invocation sim/timeline sim/worker)
 add_folder(sim/engines/loggp USES sim/engines/timed)
-# A request is written and at once read again, field by field, and vector moves stall those reads.
-foreach(folder runtime symbolic timed loggp)
-  target_compile_options(sim_engines_${folder} PRIVATE -fno-tree-slp-vectorize)
-endforeach()
 add_folder(sim/engines/machine USES sim/worker LINKS PkgConfig::SIMGRID PkgConfig::XML)
 add_folder(sim/engines/flow/sharing USES sim/engines/timed models/platform)
 add_folder(sim/engines/flow USES sim/engines/flow/sharing sim/engines/machine)
+# Small structs are written and at once read again, field by field, and vector moves stall that.
+foreach(folder runtime symbolic timed loggp flow_sharing flow)
+  target_compile_options(sim_engines_${folder} PRIVATE -fno-tree-slp-vectorize)
+endforeach()
 add_folder(sim/engines/smpi/resources USES models/loggp LINKS PkgConfig::SIMGRID)
 add_folder(sim/engines/smpi/pmpi
            USES sim/engines/smpi/resources sim/engines/machine sim/engines/common sim/timeline)

@@ -20,6 +20,7 @@ const JobType time_job = {
                   FIELD(TimeRequest, deadline_us)),
     REPLY_CODEC(TimeReply, FIELD(TimeReply, status), FIELD(TimeReply, note),
                 FIELD(TimeReply, time_us), FIELD(TimeReply, mean_time_us),
+                FIELD(TimeReply, busiest_link_us),
                 FIELD_AS(FIELD_STRUCT, TimeReply, counters, &counters_codec),
                 FIELD_PACKING(TrafficPair, TimeReply, traffic),
                 FIELD_PACKING(double, TimeReply, explanation), FIELD(TimeReply, trace),

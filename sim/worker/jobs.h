@@ -55,8 +55,9 @@ typedef struct {
     TimingStatus status;
     const char *note; /* interned: why it is not ok, or a caveat; may be NULL */
     double time_us;
-    double mean_time_us; /* over the ranks, each from its own entry to its own return */
-    Spread spread;       /* no worker sends it; see sim/sweep/samples.h */
+    double mean_time_us;    /* over the ranks, each from its own entry to its own return */
+    double busiest_link_us; /* on flow: what that link needs for its bytes alone */
+    Spread spread;          /* no worker sends it; see sim/sweep/samples.h */
     Counters counters;
     /* NULL unless the extras ask for them. */
     GArray *traffic;     /* of TrafficPair */

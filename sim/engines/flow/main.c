@@ -33,6 +33,11 @@ static void add_caveat(TimedCall *call, const char *caveat)
 
 static void add_results(TimedCall *call)
 {
+    for (guint i = 0; i < link_table_all()->len; i++) {
+        const FlowLink *link = link_table_all()->pdata[i];
+        call->busiest_link_us =
+            MAX(call->busiest_link_us, link->load / link->capacity / TICKS_PER_MICROSECOND);
+    }
     if (call->wants_timeline)
         call->links = busiest_links(call->time_us);
     if (sharing_was_approximate())

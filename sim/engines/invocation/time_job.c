@@ -71,6 +71,7 @@ static void report(TimedCall *call, TimingExtras extras, TimeReply *reply)
 {
     reply->time_us = call->time_us;
     reply->mean_time_us = call->mean_time_us;
+    reply->busiest_link_us = call->benchmark ? 0 : call->busiest_link_us;
     if (call->benchmark) {
         reply->time_us = units_microseconds(benchmark_reported(call->benchmark));
         reply->mean_time_us = units_microseconds(benchmark_mean(call->benchmark));

@@ -16,7 +16,7 @@ typedef struct {
     Meter *meter;
     Timeline *timeline;
     GArray *links; /* as in a TimeReply, if the engine has any */
-    double time_us, mean_time_us;
+    double time_us, mean_time_us, busiest_link_us;
     const char *caveat;
     gboolean sent_unmetered; /* as SMPI's own collectives do */
     char *failure;

@@ -58,6 +58,23 @@ static void learn_trust(TimingGrid *grid, int candidate, const TuneTrial *trial)
     grid->least_trust = MIN(grid->least_trust, grid->trust[candidate]);
 }
 
+/* Where a shared link decides, closed forms rule nothing out, and every segment size ties. */
+static void learn_link(const TimingGrid *grid, const Point *point, const TuneTrial *trial)
+{
+    for (int at = 0; at < (int)grid->points->len && grid_point(grid, at)->count <= point->count;
+         at++) {
+        for (int i = 0; i < (int)grid->search->candidates->len; i++) {
+            TuneTrial *other = grid_point(grid, at)->cells[i].trial;
+            if (!other || other->traffic != trial->traffic || other->busiest_link_us > 0)
+                continue;
+            other->busiest_link_us =
+                trial->busiest_link_us * (double)other->call.count / (double)point->count;
+            other->least_us =
+                MAX(other->least_us, other->busiest_link_us * trial_correction(other));
+        }
+    }
+}
+
 /* More data takes no less time, and no more time for each byte. */
 void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
 {
@@ -69,6 +86,8 @@ void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
         return;
     if (trial->settled)
         learn_trust(grid, candidate, trial);
+    if (trial->settled && trial->traffic && trial->busiest_link_us > trial->formula_us / 2)
+        learn_link(grid, point, trial);
     for (int at = 0; at < (int)grid->points->len; at++) {
         TuneTrial *other = grid_point(grid, at)->cells[candidate].trial;
         if (!other || other->call.algorithm != trial->call.algorithm ||

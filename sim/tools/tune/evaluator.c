@@ -88,6 +88,16 @@ void evaluator_correct(Evaluator *evaluator, Corrections *corrections, int ppn)
     evaluator->ppn = ppn;
 }
 
+static const char *traffic_of(const char *algorithm)
+{
+    g_auto(GStrv) parts = g_strsplit(algorithm, ":", -1);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (char **part = parts; *part; part++)
+        if (!strstr(*part, "segment="))
+            g_string_append_printf(kept, "%s:", *part);
+    return g_intern_string(kept->str);
+}
+
 static TuneTrial *add_trial(GHashTable *trials, const Case *call)
 {
     TuneTrial *trial = g_new(TuneTrial, 1);
@@ -132,6 +142,7 @@ static TuneTrial *find_trial(Evaluator *evaluator, const Case *call, const CollC
         trial->formula_us =
             formula_time_in_cache(choice, call, evaluator->forms) * trial_correction(trial);
         trial->messages = formula_messages(choice, &shape);
+        trial->traffic = traffic_of(call->algorithm);
     }
     return trial;
 }
@@ -286,6 +297,7 @@ static void take_timing(Evaluator *evaluator, const QueuedRun *run, const TimeRe
         trial->messages = messages;
         trial->spread = spread_scaled(timing->spread, correction);
         trial->simulated_us = timing->time_us;
+        trial->busiest_link_us = timing->busiest_link_us;
         settle(trial, timing->time_us * correction, engine_names[engine]);
         if (timing->note)
             note_once("note: %s", timing->note);

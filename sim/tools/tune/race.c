@@ -8,8 +8,11 @@
 enum { CHEAP_MESSAGES_A_RANK = 32 };
 static const double deadline_factor = 1.5;
 
-/* A lead smaller than this is not looked for. */
-static const double least_lead = 1.002;
+/* A smaller lead is not looked for. Where one link decides, scores of candidates nearly tie. */
+static double least_lead(const TuneTrial *trial)
+{
+    return trial->busiest_link_us > trial->formula_us ? 1.02 : 1.002;
+}
 
 static gboolean is_essential(const Point *point, const TuneTrial *trial)
 {
@@ -51,7 +54,8 @@ static int find_favourite(const TimingGrid *grid, int at, double bound, Hazards 
     int favourite = -1;
     double least = INFINITY;
     for (int i = 0; i < (int)grid->search->candidates->len; i++) {
-        if (!is_open(grid, point, i, waived) || bounds_least(grid, point, i) * least_lead >= bound)
+        if (!is_open(grid, point, i, waived) ||
+            bounds_least(grid, point, i) * least_lead(point->cells[i].trial) >= bound)
             continue;
         const TuneTrial *trial = point->cells[i].trial;
         /* Of equals, the one timed first gets the rule: keep names short. */
@@ -66,6 +70,28 @@ static int find_favourite(const TimingGrid *grid, int at, double bound, Hazards 
     return favourite;
 }
 
+/* Before a dear run, a far cheaper one of the same traffic shows whether a link rules it out. */
+static int find_scout(const TimingGrid *grid, const Point *point, int favourite)
+{
+    const TuneTrial *dear = point->cells[favourite].trial;
+    if (dear->messages <= CHEAP_RUN_MESSAGES || !dear->traffic || dear->busiest_link_us > 0)
+        return favourite;
+    int scout = favourite;
+    double fewest = dear->messages / 4;
+    for (int i = 0; i < (int)grid->search->candidates->len; i++) {
+        const TuneTrial *trial = point->cells[i].trial;
+        if (!trial || trial->traffic != dear->traffic)
+            continue;
+        if (trial->settled)
+            return favourite;
+        if (trial->messages < fewest) {
+            fewest = trial->messages;
+            scout = i;
+        }
+    }
+    return scout;
+}
+
 /* Rounds of one run at each of the points, until no other candidate can win there. */
 static gboolean race_points(TimingGrid *grid, const GArray *points, Hazards waived, GError **error)
 {
@@ -76,10 +102,11 @@ static gboolean race_points(TimingGrid *grid, const GArray *points, Hazards waiv
             int at = g_array_index(points, int, i);
             const Point *point = grid_point(grid, at);
             double bound = time_to_beat(grid, point, waived);
-            entered[i] = find_favourite(grid, at, bound, waived);
+            int favourite = find_favourite(grid, at, bound, waived);
+            entered[i] = favourite < 0 ? -1 : find_scout(grid, point, favourite);
             if (entered[i] >= 0)
                 race_enter(grid, point, point->cells[entered[i]].trial,
-                           isfinite(bound) ? bound : 0);
+                           isfinite(bound) && entered[i] == favourite ? bound : 0);
         }
         if (!evaluator_has_queue(evaluator))
             return TRUE;
@@ -168,7 +195,8 @@ static void estimate_the_rest(const TimingGrid *grid, const Point *point)
         bounds_estimate(grid, point, point->untuned);
     for (int i = 0; i < (int)grid->search->candidates->len; i++) {
         TuneTrial *trial = point->cells[i].trial;
-        if (is_open(grid, point, i, 0) && bounds_least(grid, point, i) * least_lead < bound &&
+        if (is_open(grid, point, i, 0) &&
+            bounds_least(grid, point, i) * least_lead(trial) < bound &&
             !evaluator_affords(grid->search->evaluator, trial, 1, FALSE))
             bounds_estimate(grid, point, trial);
     }

@@ -18,6 +18,10 @@ typedef struct {
     double least_us;   /* it is known to take no less */
     gboolean queued;
 
+    /* Interned: its algorithm without any segment size. Such calls put the same bytes on a link. */
+    const char *traffic;
+    double busiest_link_us; /* for those bytes alone, as a simulation has shown; else 0 */
+
     gboolean settled;   /* `time_us` stands */
     gboolean confirmed; /* simulated or measured, rather than estimated */
     double time_us;     /* infinite if the function declined the call, or failed */

@@ -15,18 +15,22 @@ static gboolean precedes(const Ceiling *a, const Ceiling *b)
 #define HEAP_ENTRY Ceiling
 #include "sim/engines/timed/heap.h"
 
+/* The lowest ceiling often stops every route, so the others are put in order only after it. */
 static struct {
     Ceiling *heap;
-    size_t length, room;
+    size_t length, room, lowest;
+    size_t open_routes;
 } ceilings;
 
-static void add_ceiling(Ceiling ceiling)
+static inline void add_ceiling(double level, FlowLink *link, FlowRoute *route)
 {
-    if (ceilings.length == ceilings.room) {
+    if (G_UNLIKELY(ceilings.length == ceilings.room)) {
         ceilings.room = MAX(2 * ceilings.room, 256);
         ceilings.heap = g_renew(Ceiling, ceilings.heap, ceilings.room);
     }
-    heap_push(ceilings.heap, ceilings.length++, ceiling);
+    if (ceilings.length == 0 || level < ceilings.heap[ceilings.lowest].level)
+        ceilings.lowest = ceilings.length;
+    ceilings.heap[ceilings.length++] = (Ceiling){level, link, route};
 }
 
 static void open_route(FlowRoute *route, GPtrArray *links, guint visit)
@@ -35,6 +39,7 @@ static void open_route(FlowRoute *route, GPtrArray *links, guint visit)
     route->updated = events.now;
     route->visit = visit;
     route->is_open = TRUE;
+    ceilings.open_routes++;
     gboolean limit_binds = TRUE;
     for (const Hop *hop = route->hops; hop < route->hops + route->n_hops; hop++) {
         FlowLink *link = hop->link;
@@ -48,12 +53,13 @@ static void open_route(FlowRoute *route, GPtrArray *links, guint visit)
         limit_binds &= route->limit * hop->share < link->capacity;
     }
     if (limit_binds)
-        add_ceiling((Ceiling){route->limit / route->weight, NULL, route});
+        add_ceiling(route->limit / route->weight, NULL, route);
 }
 
 static void close_route(FlowRoute *route, double level, guint visit)
 {
     route->is_open = FALSE;
+    ceilings.open_routes--;
     route->flows.rate = MIN(level * route->weight, route->limit);
     for (const Hop *hop = route->hops; hop < route->hops + route->n_hops; hop++) {
         FlowLink *link = hop->link;
@@ -78,7 +84,7 @@ static void reach(Ceiling ceiling, guint visit)
         return;
     double level = link->spare / link->open_weight;
     if (level > ceiling.level * (1 + 1e-9)) {
-        add_ceiling((Ceiling){level, ceiling.link, NULL});
+        heap_push(ceilings.heap, ceilings.length++, (Ceiling){level, ceiling.link, NULL});
         return;
     }
     for (int i = 0; i < link->n_uses; i++)
@@ -104,9 +110,14 @@ gint64 filling_solve(GPtrArray *links, GPtrArray *routes, guint visit)
         FlowLink *link = links->pdata[i];
         link->spare = link->capacity;
         if (link->n_open > 0)
-            add_ceiling((Ceiling){link->capacity / link->open_weight, link, NULL});
+            add_ceiling(link->capacity / link->open_weight, link, NULL);
     }
-    while (ceilings.length > 0)
+    if (ceilings.length > 0)
+        reach(ceilings.heap[ceilings.lowest], visit);
+    for (size_t i = 1; ceilings.open_routes > 0 && i < ceilings.length; i++)
+        heap_push(ceilings.heap, i, ceilings.heap[i]);
+    while (ceilings.open_routes > 0 && ceilings.length > 0)
         reach(heap_pop(ceilings.heap, ceilings.length--), visit);
+    ceilings.length = ceilings.open_routes = 0;
     return hops;
 }
