@@ -100,6 +100,11 @@ gboolean circumstances_allow_lone_decline(const Case *call, gboolean in_earlier_
             call->circumstances[CIRCUMSTANCE_LAYOUTS] != LAYOUTS_SAME);
 }
 
+gboolean circumstances_allow_giving_up(const Case *call)
+{
+    return call->loaded && call->circumstances[CIRCUMSTANCE_LAYOUTS] != LAYOUTS_SAME;
+}
+
 OtherType circumstances_other_type(const Case *call)
 {
     OtherType other = {case_types[call->type], 1};

@@ -54,6 +54,9 @@ gboolean circumstances_earlier_call(const Case *call, Case *earlier);
  * different types, or may be in different calls, not all can be expected to. */
 gboolean circumstances_allow_lone_decline(const Case *call, gboolean in_earlier_call);
 
+/* Whether it also declines by giving up, as when it asserts that all types are alike. */
+gboolean circumstances_allow_giving_up(const Case *call);
+
 /* The other type is `group` elements of this layout in a row. */
 typedef struct {
     CaseTypeInfo element;

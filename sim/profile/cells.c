@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "algorithms/patterns/arithmetic.h"
 #include "models/support/lists.h"
 
 enum { MOST_EXACT_SIZES = 24 };
@@ -38,8 +39,7 @@ static gint64 bin_of(gint64 count, gboolean exact)
     if (exact || count < 4)
         return count;
     gint64 bits = g_bit_storage((gulong)count);
-    gboolean is_power = (count & (count - 1)) == 0;
-    return 4 * bits + (is_power ? 0 : 1 + (count >> (bits - 2) & 1));
+    return 4 * bits + (coll_is_power_of_two(count) ? 0 : 1 + (count >> (bits - 2) & 1));
 }
 
 static ProfileCell sum_of(const ProfileCell *first, const ProfileCell *end)

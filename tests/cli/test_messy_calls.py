@@ -61,6 +61,19 @@ def test_a_header_beside_the_payload_arrives(engine, properties):
     assert row["bytes_sent"] == 4 + 8
 
 
+def test_an_overrun_in_a_type_of_addresses_names_its_block():
+    function = bcast("""MPI_Aint places[2];
+        MPI_Datatype both;
+        MPI_Get_address(&flag, places);
+        MPI_Get_address(buffer, places + 1);
+        MPI_Type_create_struct(2, (int[]){1, 2 * count}, places, (MPI_Datatype[]){MPI_INT, type},
+                               &both);
+        MPI_Type_commit(&both);
+        MPI_Bcast(MPI_BOTTOM, 1, both, root, comm)""")
+    (row,) = rows("check", *function, "--ranks", 2, "--count", 1, *PLAIN, status=1)
+    assert "elements 0 to 1 of its 1-element" in row["faults"][0]["message"]
+
+
 PACKS = """int size = 8 * count, at = 0;
     char *packed = malloc(size);
     if (rank == root) MPI_Pack(buffer, count, type, packed, size, &at, comm);

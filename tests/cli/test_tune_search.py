@@ -44,12 +44,12 @@ def test_a_closed_form_rules_out_a_dear_run():
 
 
 def test_a_shared_link_rules_out_the_segment_sizes_that_tie_on_it():
-    """Every tree puts 31 times the data on the backbone, and a binomial one keeps it busy."""
+    """Every tree puts 63 times the data on the backbone, and a binomial one keeps it busy."""
     platform = write_cluster("p.xml", attributes='bb_bw="6GBps" bb_lat="0s"')
     call = "bcast", "--algorithm", "binomial,pipeline,chain,binary_tree", "--platform", platform, \
-        "--ranks", 32, "--size", "16M", *EXACT
+        "--ranks", 64, "--size", "16M", "--max-segments", 1024, *EXACT
     guided, exhaustive = tune(*call)[0], tune(*call, "--exhaustive")[0]
-    assert guided["rows"][-1]["rules"][0]["evidence"]["time_us"] <= 1.03 * 31 * 2**24 / 6e3
+    assert guided["rows"][-1]["rules"][0]["evidence"]["time_us"] <= 1.03 * 63 * 2**24 / 6e3
     assert (guided["source"]["work"]["flow_messages"]
             < exhaustive["source"]["work"]["flow_messages"] / 3)
 

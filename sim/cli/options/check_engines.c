@@ -1,6 +1,5 @@
 #include "sim/cli/options/check_engines.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "sim/support/ending.h"
@@ -44,7 +43,8 @@ GStrv check_engines_load(CheckEngines *engines, GError **error)
     GStrv functions;
     g_autoptr(GError) problem = NULL;
     int log = load_quietly(engines, engines->setup, &functions, &problem);
-    if (!functions && strstr(problem->message, "--engine smpi")) {
+    /* SimGrid has more of MPI, and any other fault shows there again. */
+    if (!functions) {
         g_autoptr(Setup) setup = setup_for_real_data(engines);
         g_autoptr(GError) second_problem = NULL;
         close(log);

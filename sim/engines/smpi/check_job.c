@@ -276,12 +276,11 @@ static void report_deadlock(void)
                  check.simulation.synchronous ? ". " HIDDEN_BY_BUFFERING : "");
 }
 
-/* After check_stop(). To assert that all types are alike is a way to decline others. */
+/* After check_stop(). */
 static void conclude_stopped(void)
 {
     Findings *findings = check.findings;
-    if (findings->refuses && check.trial->loaded &&
-        check.trial->circumstances[CIRCUMSTANCE_LAYOUTS] != LAYOUTS_SAME &&
+    if (findings->refuses && circumstances_allow_giving_up(check.trial) &&
         !check_access_has_communicated())
         check.declined = TRUE;
     if (check.declined) {

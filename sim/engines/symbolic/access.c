@@ -62,19 +62,26 @@ static TypeWalk walk_of(const Access *access)
     return (TypeWalk){access->type, access->skipped, .end = access->bytes};
 }
 
+/* Leaves the first strip that lies in no block in `part`, if there is one. */
+static gboolean locate_each_strip(const Access *access, Access *part)
+{
+    *part = *access;
+    for (TypeWalk walk = walk_of(access); datatype_walk(&walk);) {
+        part->skipped = walk.strip.packed;
+        part->bytes = walk.at;
+        if (!locate_in_one_block(part))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean access_locate(Access *access)
 {
     if (locate_in_one_block(access))
         return TRUE;
-    if (access->type->map->n_strips == 1 || !access->block)
+    Access part;
+    if (access->type->map->n_strips == 1 || !access->block || !locate_each_strip(access, &part))
         return FALSE;
-    Access part = *access;
-    for (TypeWalk walk = walk_of(access); datatype_walk(&walk);) {
-        part.skipped = walk.strip.packed;
-        part.bytes = walk.at;
-        if (!locate_in_one_block(&part))
-            return FALSE;
-    }
     return access->is_scattered = TRUE;
 }
 
@@ -100,9 +107,14 @@ const char *access_describe(const Access *access)
 
 void access_require(Access *access)
 {
-    if (!access_locate(access))
-        CHECKER_STOP(FAULT_OUT_OF_BOUNDS, "at %s %s %s", checker_site(access->site), access->verb,
-                     access_describe(access));
+    if (access_locate(access))
+        return;
+    /* A type of addresses spans what lies between its blocks too. */
+    Access part;
+    gboolean is_elsewhere = access->type->map->n_strips > 1 && !locate_each_strip(access, &part) &&
+                            part.block != access->block;
+    CHECKER_STOP(FAULT_OUT_OF_BOUNDS, "at %s %s %s", checker_site(access->site), access->verb,
+                 access_describe(is_elsewhere ? &part : access));
 }
 
 static gboolean is_local(const Request *request)

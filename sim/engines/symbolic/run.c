@@ -157,8 +157,7 @@ static gboolean excuse(const RunOutcome *outcome)
     gboolean is_undecided = outcome->end == RUN_UNSUPPORTED || library_touched_payload(outcome);
     if (is_undecided && budget_is_beyond_real_data())
         return checker.findings->over_budget = TRUE;
-    if (gave_up(outcome) && checker.call->loaded && outcome->rank >= 0 &&
-        checker.call->circumstances[CIRCUMSTANCE_LAYOUTS] != LAYOUTS_SAME &&
+    if (gave_up(outcome) && circumstances_allow_giving_up(checker.call) && outcome->rank >= 0 &&
         transfer_messages(outcome->rank) == 0)
         return run.summary.declined = TRUE;
     if ((outcome->end != RUN_BAD_ARGUMENT && outcome->end != RUN_TRUNCATION) ||

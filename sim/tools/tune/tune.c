@@ -235,6 +235,7 @@ static void announce(const Tuner *tuner)
     }
     forecast.seconds = workload_seconds(
         engine, options->budget < 0 ? messages : MIN(messages, (double)options->budget));
+    forecast.seconds *= options->has_second_search ? 2 : 1;
     forecast_announce(&forecast);
 }
 

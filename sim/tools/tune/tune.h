@@ -47,6 +47,7 @@ typedef struct {
     double uncertainty; /* by how much each cost may be off, as a fraction */
     guint32 seed;       /* of the perturbed machines */
     gboolean default_parameters;
+    gboolean has_second_search; /* of about as much work, for the estimate of the time */
     int max_segments;
     Corrections *corrections; /* of the engines' times; or NULL */
 } TuneOptions;
