@@ -334,16 +334,15 @@ SectionOutcome benchmark_section_add(Measurements *measurements, const Benchmark
     for (guint i = 0; i < G_N_ELEMENTS(COLLECTIVE_TESTS); i++)
         if (is_titled(title, COLLECTIVE_TESTS[i].title) && !section->has_bandwidth_only)
             collective = &COLLECTIVE_TESTS[i];
-    RunFacts own = *facts;
     const char *program =
         collective ? collective->name : (is_titled(title, "multi latency") ? "multi_lat" : "");
     if (g_strcmp0(section->launch.program, program) == 0)
-        launch_line_apply(&section->launch, section->path, &own, measurements);
-    Run run = {measurements, section, &own, .cyclic = g_strcmp0(own.placement, "cyclic") == 0};
+        launch_line_check(&section->launch, section->path, facts, measurements);
+    Run run = {measurements, section, facts, .cyclic = g_strcmp0(facts->placement, "cyclic") == 0};
     run.job_ranks = section->processes
                         ? section->processes * MAX(section->groups, 1) + section->idle
-                        : own.ranks;
-    run.ppn = run_facts_ppn(&own, run.job_ranks);
+                        : facts->ranks;
+    run.ppn = run_facts_ppn(facts, run.job_ranks);
     if (pairs)
         add_pairs(&run, pairs, rows);
     else if (collective)

@@ -40,21 +40,19 @@ gboolean launch_line_read(const char *text, int line, LaunchLine *launch)
     return TRUE;
 }
 
-/* The ranks stand in the file as IMB's do. The ppn stays the user's, which `validate` imposes. */
-void launch_line_apply(const LaunchLine *launch, const char *path, RunFacts *facts,
+/* Only a warning: the line may be a comment, or echo the run before. */
+void launch_line_check(const LaunchLine *launch, const char *path, const RunFacts *facts,
                        Measurements *measurements)
 {
     if (launch->ranks && facts->ranks && launch->ranks != facts->ranks)
         measurements_warn_once(measurements,
-                               "%s:%d: this run had %d ranks and not the %d that were given, so it "
-                               "is read as %d",
-                               path, launch->line, launch->ranks, facts->ranks, launch->ranks);
-    facts->ranks = launch->ranks ? launch->ranks : facts->ranks;
+                               "%s:%d: this command starts %d ranks, but the run below it is read "
+                               "with the %d that were given",
+                               path, launch->line, launch->ranks, facts->ranks);
     int told = run_facts_ppn(facts, facts->ranks);
     if (launch->ppn && told && MIN(launch->ppn, facts->ranks) != MIN(told, facts->ranks))
         measurements_warn_once(measurements,
-                               "%s:%d: this run had %d ranks a node, but is read with the %d that "
-                               "were given",
+                               "%s:%d: this command starts %d ranks a node, but the run below it "
+                               "is read with the %d that were given",
                                path, launch->line, launch->ppn, told);
-    facts->ppn = told ? facts->ppn : launch->ppn;
 }

@@ -12,6 +12,6 @@ typedef struct {
 /* FALSE if `text` is no such command. */
 gboolean launch_line_read(const char *text, int line, LaunchLine *launch);
 
-/* Adds what it says to the `facts` that the user told, and warns where it contradicts them. */
-void launch_line_apply(const LaunchLine *launch, const char *path, RunFacts *facts,
+/* Warns where it contradicts the `facts` that the user told. */
+void launch_line_check(const LaunchLine *launch, const char *path, const RunFacts *facts,
                        Measurements *measurements);

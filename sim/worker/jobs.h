@@ -56,7 +56,7 @@ typedef struct {
     const char *note; /* interned: why it is not ok, or a caveat; may be NULL */
     double time_us;
     double mean_time_us;    /* over the ranks, each from its own entry to its own return */
-    double busiest_link_us; /* on flow: what that link needs for its bytes alone */
+    double busiest_link_us; /* on flow: the least that link needs for its bytes */
     Spread spread;          /* no worker sends it; see sim/sweep/samples.h */
     Counters counters;
     /* NULL unless the extras ask for them. */

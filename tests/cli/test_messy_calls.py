@@ -190,6 +190,9 @@ TYPES = {
                   "MPI_Type_contiguous(2, inner, &made)", "0, 24", 48),
     "vector": ("MPI_Type_create_resized(MPI_DOUBLE, 0, 16, &inner);"
                "MPI_Type_vector(2, 1, 2, inner, &made)", "0, 32", 48),
+    "swapped": ("MPI_Type_indexed(2, (int[]){1, 1}, (int[]){1, 0}, MPI_DOUBLE, &made)", "8, 0", 16),
+    "subarray": ("MPI_Type_create_subarray(2, (int[]){2, 3}, (int[]){2, 1}, (int[]){0, 1},"
+                 "MPI_ORDER_C, MPI_DOUBLE, &made)", "8, 32", 48),
     "struct": ("MPI_Type_create_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){0, 8, 16},"
                "(MPI_Datatype[]){MPI_DOUBLE, MPI_DOUBLE, MPI_INT}, &made)", "0, 8", 24),
 }
@@ -214,3 +217,16 @@ def test_elements_of_a_type_with_gaps_lie_an_extent_apart(name, engine):
         if (inner != MPI_DATATYPE_NULL) MPI_Type_free(&inner);
         MPI_Bcast(buffer, count, type, root, comm)""")
     assert kinds(function, "--ranks", 2, "--count", 1, *PLAIN, "--engine", engine, status=0) == []
+
+
+@pytest.mark.parametrize("member, name", [("int first[2]", "MPI_2INT"),
+                                          ("long double first", "MPI_LONG_DOUBLE")])
+def test_a_struct_is_as_long_as_in_c(member, name):
+    function = bcast(f"""struct {{ {member}; int second; }} both;
+        MPI_Datatype made;
+        MPI_Aint lower, extent;
+        MPI_Type_create_struct(2, (int[]){{1, 1}}, (MPI_Aint[]){{0, sizeof both.first}},
+                               (MPI_Datatype[]){{{name}, MPI_INT}}, &made);
+        MPI_Type_get_extent(made, &lower, &extent);
+        if (extent != sizeof both) abort()""")
+    assert timed(function, "smpi", {})["status"] == "ok"

@@ -89,20 +89,17 @@ def jobs(found):
     "$ mpirun -np {} osu_allreduce", "+ srun -N 2 --ntasks={} ./osu_allreduce -m 8:8192",
     "me@login:~> /opt/bin/mpiexec.hydra -n {} -genv A 1 /opt/osu/osu_allreduce -n 3",
     "srun -n{} osu_allreduce"])
-def test_each_run_has_the_ranks_of_its_launcher(command):
+def test_a_launcher_that_contradicts_the_ranks_is_named(command):
     found, said = validate(f"{command.format(4)}\n{osu()}{command.format(8)}\n{osu(3)}")
-    assert jobs(found) == [(4, 2), (8, 2)]
-    assert "out.txt:8: this run had 8 ranks and not the 4" in said and "out.txt:1:" not in said
-    assert "several runs" not in said
+    assert jobs(found) == [(4, 2), (4, 2)]
+    assert "out.txt:8: this command starts 8 ranks" in said and "out.txt:1:" not in said
 
 
 @pytest.mark.parametrize("option", ["--map-by ppr:3:node", "-ppn 3", "--ntasks-per-node=3"])
-def test_the_launcher_gives_the_ppn_unless_the_user_does(option):
+def test_a_launcher_that_contradicts_the_ppn_is_named(option):
     text = f"mpirun -n 6 {option} osu_allreduce\n{osu()}"
-    found, said = validate(text, ["--algorithm", "ring"])
-    assert jobs(found) == [(6, 3)] and "out.txt" not in said
-    found, said = validate(text, JOB[2:])
-    assert jobs(found) == [(6, 2)] and "out.txt:1: this run had 3 ranks a node" in said
+    found, said = validate(text, ["--ranks", 6, *JOB[2:]])
+    assert jobs(found) == [(6, 2)] and "out.txt:1: this command starts 3 ranks a node" in said
 
 
 @pytest.mark.parametrize("commands", [
@@ -111,11 +108,12 @@ def test_the_launcher_gives_the_ppn_unless_the_user_does(option):
     "mpirun -np 4 osu_allreduce\nmpirun -np 8 osu_allreduce"])
 def test_a_command_that_is_not_plainly_the_runs_says_nothing(commands):
     found, said = validate(f"{commands}\n{osu()}")
-    assert jobs(found) == [(4, 2)] and "this run had" not in said
+    assert jobs(found) == [(4, 2)] and "this command" not in said
 
 
 def test_a_launchers_line_holds_for_one_run():
-    assert jobs(validate(f"mpirun -np 8 osu_allreduce\n{osu()}{osu()}")[0]) == [(8, 2), (4, 2)]
+    said = validate(f"mpirun -np 8 osu_allreduce\n{osu()}{osu()}")[1]
+    assert said.count("this command starts 8 ranks") == 1
 
 
 @pytest.mark.parametrize("text, warning", [

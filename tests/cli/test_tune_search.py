@@ -54,6 +54,15 @@ def test_a_shared_link_rules_out_the_segment_sizes_that_tie_on_it():
             < exhaustive["source"]["work"]["flow_messages"] / 3)
 
 
+def test_a_segment_size_with_a_wider_link_is_not_ruled_out():
+    platform = write_cluster("p.xml", attributes='bb_bw="3GBps" bb_lat="0s"',
+                             config={"smpi/bw-factor": "0:1;4096:1.3;16384:1"})
+    call = "reduce", "--platform", platform, "--ranks", 5, "--size", "16K..512K", *EXACT
+    guided, exhaustive = (min(timing["time_us"] for timing in tune(*call, *search)[0]["timings"]
+                              if timing["bytes"] == 2**18) for search in ((), ("--exhaustive",)))
+    assert guided <= 1.03 * exhaustive < 4 * 2**18 / 3e3
+
+
 def test_a_run_that_has_lost_is_abandoned():
     """A rule's runner-up is timed whole, so two unlike algorithms must beat the third."""
     table, _ = tune("alltoall", "--algorithm", "modified_bruck,k_brucks:radix=4,pairwise", *EXACT,

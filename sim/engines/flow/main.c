@@ -9,6 +9,7 @@
 #include "sim/engines/machine/effects.h"
 #include "sim/engines/machine/link_loads.h"
 #include "sim/engines/machine/machine.h"
+#include "sim/engines/machine/network_model.h"
 #include "sim/engines/timed/job.h"
 #include "sim/support/caveats.h"
 #include "sim/worker/serve.h"
@@ -38,6 +39,7 @@ static void add_results(TimedCall *call)
         call->busiest_link_us =
             MAX(call->busiest_link_us, link->load / link->capacity / TICKS_PER_MICROSECOND);
     }
+    call->busiest_link_us /= network_model_largest_bandwidth_factor();
     if (call->wants_timeline)
         call->links = busiest_links(call->time_us);
     if (sharing_was_approximate())

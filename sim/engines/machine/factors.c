@@ -1,6 +1,7 @@
 #include "sim/engines/machine/factors.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "models/support/error.h"
 #include "models/support/units.h"
@@ -69,4 +70,13 @@ double factors_factor(const char *text, gint64 bytes)
 {
     FactorPiece piece = find_piece(text, (double)bytes);
     return piece.size < (double)bytes ? piece.value : 1;
+}
+
+double factors_largest(const char *text)
+{
+    double largest = 1;
+    for (const char *piece = text; piece; piece = strchr(piece + 1, ';'))
+        largest = MAX(largest,
+                      factors_factor(text, g_ascii_strtoll(piece + (*piece == ';'), NULL, 10) + 1));
+    return largest;
 }

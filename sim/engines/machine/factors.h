@@ -12,3 +12,6 @@ double factors_overhead(const char *text, gint64 bytes);
 
 /* The multiplier that a latency or bandwidth setting gives a message. */
 double factors_factor(const char *text, gint64 bytes);
+
+/* The largest of those, and at least 1. */
+double factors_largest(const char *text);

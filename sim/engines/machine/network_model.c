@@ -29,3 +29,10 @@ double network_model_bandwidth_factor(gint64 bytes)
 {
     return factor(&factor_keys[FACTOR_OF_BANDWIDTH], 0.97, bytes);
 }
+
+double network_model_largest_bandwidth_factor(void)
+{
+    return settings_model_has_factors_by_size(machine_setting("network/model"))
+               ? factors_largest(machine_setting(factor_keys[FACTOR_OF_BANDWIDTH].by_size))
+               : network_model_bandwidth_factor(0);
+}

@@ -75,6 +75,13 @@ static void learn_link(const TimingGrid *grid, const Point *point, const TuneTri
     }
 }
 
+/* Its handshakes then hide behind other messages. */
+static gboolean is_bound_by_link(const TuneTrial *trial)
+{
+    return trial->settled && trial->busiest_link_us > trial->formula_us &&
+           trial->busiest_link_us > 0.75 * trial->simulated_us;
+}
+
 /* More data takes no less time, and no more time for each byte. */
 void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
 {
@@ -88,6 +95,7 @@ void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
         learn_trust(grid, candidate, trial);
     if (trial->settled && trial->traffic && trial->busiest_link_us > trial->formula_us / 2)
         learn_link(grid, point, trial);
+    double allowance = is_bound_by_link(trial) ? 1 : handshake_allowance;
     for (int at = 0; at < (int)grid->points->len; at++) {
         TuneTrial *other = grid_point(grid, at)->cells[candidate].trial;
         if (!other || other->call.algorithm != trial->call.algorithm ||
@@ -95,7 +103,7 @@ void bounds_learn(TimingGrid *grid, const Point *point, int candidate)
             continue;
         double share = other->call.count >= point->count
                            ? 1
-                           : (double)other->call.count / (double)point->count / handshake_allowance;
+                           : (double)other->call.count / (double)point->count / allowance;
         share *= trial_correction(other) / trial_correction(trial);
         other->least_us = MAX(other->least_us, known * share);
     }
