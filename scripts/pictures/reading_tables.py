@@ -113,7 +113,7 @@ def _add_times(rules: Sequence[Rule], runs: list[Run], into: Results) -> None:
         for size, timed in grouped(sweep, lambda run: run.size).items():
             times = {run.algorithm: run.time for run in timed}
             choice = [rule.algorithm for rule in row if rule.min_bytes <= size][-1]
-            choice = next((run.export_runs for run in timed if run.algorithm == choice), "") or choice
+            choice = {run.algorithm: run.export_runs for run in timed}.get(choice) or choice
             if times.get("default") and times.get(choice):
                 into.pairs.append(Pair(runs[0].facts.plus(subject="default against the table"),
                                        ranks, size, "default", times["default"], choice,

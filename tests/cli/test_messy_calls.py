@@ -146,7 +146,8 @@ def test_a_freed_send_needs_an_answer():
 def test_a_loop_of_tests_may_not_give_up(bound, status):
     function = linear("MPI_Send(buffer, count, type, to, 0, comm)",
                       f"""MPI_Irecv(buffer, count, type, root, 0, comm, &request);
-                          for (int i = 0; {bound} && !flag; i++) MPI_Test(&request, &flag, IGNORE)""")
+                          for (int i = 0; {bound} && !flag; i++)
+                              MPI_Test(&request, &flag, IGNORE)""")
     assert ("leak" in kinds(function, "--ranks", 2, "--count", 1, *PLAIN, status=status)) == status
 
 
@@ -185,7 +186,8 @@ def test_a_reduction_is_tried_on_the_other_widths(name):
 
 # Each makes `made`, with the bytes of its element's doubles and its extent as MPI defines them.
 TYPES = {
-    "indexed": ("MPI_Type_indexed(2, (int[]){1, 1}, (int[]){1, 3}, MPI_DOUBLE, &made)", "8, 24", 24),
+    "indexed": ("MPI_Type_indexed(2, (int[]){1, 1}, (int[]){1, 3}, MPI_DOUBLE, &made)",
+                "8, 24", 24),
     "of_padded": ("MPI_Type_create_resized(MPI_DOUBLE, 0, 24, &inner);"
                   "MPI_Type_contiguous(2, inner, &made)", "0, 24", 48),
     "vector": ("MPI_Type_create_resized(MPI_DOUBLE, 0, 16, &inner);"
