@@ -11,8 +11,7 @@
 #define COLLSIM_DEFINES_HOOKS
 #include "sim/engines/common/hooks.h"
 
-/* The calling rank, if its run is timed. */
-static SimulatedRank *timed_self(void)
+SimulatedRank *timed_self(void)
 {
     SimulatedRank *self = simulation_self();
     return self && self->simulation->payload ? self : NULL;

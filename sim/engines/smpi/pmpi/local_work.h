@@ -3,6 +3,9 @@
 
 #include "sim/engines/smpi/pmpi/simulation.h"
 
+/* The calling rank, if its run is timed. */
+SimulatedRank *timed_self(void);
+
 /* memmove, charged and counted if it is payload. Only for a simulation with a Payload. */
 void local_copy(SimulatedRank *self, void *to, const void *from, gint64 bytes);
 

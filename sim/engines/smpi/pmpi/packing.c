@@ -1,5 +1,6 @@
 /* In a timed run, packing is a copy like any other. */
 #include "sim/engines/smpi/pmpi/inspector.h"
+#include "sim/engines/smpi/pmpi/local_work.h"
 #include "sim/engines/smpi/pmpi/own_messages.h"
 
 static int transcribe(const char *call, gboolean packs, Data data, void *packed, int size,
@@ -21,17 +22,12 @@ static int transcribe(const char *call, gboolean packs, Data data, void *packed,
     return MPI_SUCCESS;
 }
 
-static gboolean is_timed(void)
-{
-    return simulation_self() && simulation_self()->simulation->payload;
-}
-
 int MPI_Pack(const void *inbuf, int incount, MPI_Datatype type, void *outbuf, int outsize,
              int *position, MPI_Comm comm)
 {
-    return is_timed() ? transcribe(__func__, TRUE, (Data){(void *)inbuf, incount, type}, outbuf,
-                                   outsize, position)
-                      : PMPI_Pack(inbuf, incount, type, outbuf, outsize, position, comm);
+    return timed_self() ? transcribe(__func__, TRUE, (Data){(void *)inbuf, incount, type}, outbuf,
+                                     outsize, position)
+                        : PMPI_Pack(inbuf, incount, type, outbuf, outsize, position, comm);
 }
 
 int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount,
@@ -40,8 +36,8 @@ int MPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int o
     Data data = {outbuf, outcount, type};
     if (inspector && outcount > 0 && type != MPI_DATATYPE_NULL)
         inspector->unpack(data);
-    return is_timed() ? transcribe(__func__, FALSE, data, (void *)inbuf, insize, position)
-                      : PMPI_Unpack(inbuf, insize, position, outbuf, outcount, type, comm);
+    return timed_self() ? transcribe(__func__, FALSE, data, (void *)inbuf, insize, position)
+                        : PMPI_Unpack(inbuf, insize, position, outbuf, outcount, type, comm);
 }
 
 /* SMPI's goes by the extent, and so differs between types of one signature. */
